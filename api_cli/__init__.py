@@ -1,0 +1,1 @@
+"""The Python API of puzzleq, and the command line over it."""

@@ -1,0 +1,117 @@
+"""The shape that every kind of puzzle has. Commands, readers and reports are built from it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
+
+from models.errors import UsageError
+from models.results import Answer
+
+P = TypeVar("P")
+
+Tone: TypeAlias = Literal[
+    "plain", "faint", "marked", "solid", "red", "yellow", "blue", "green", "white"
+]
+
+
+class PuzzleError(UsageError):
+    """Text that is no puzzle or no answer, or options that no puzzle fits."""
+
+
+class BadSolution(Exception):
+    """A solution that does not replay."""
+
+
+class IllegalMove(BadSolution):
+    """The solution can't be read, or breaks a rule. The message names the first bad move."""
+
+
+class GoalNotReached(BadSolution):
+    """Every move is legal, but the puzzle is not solved at the end."""
+
+
+class Replay(NamedTuple):
+    """What a valid solution amounts to."""
+
+    answer: Answer  # The answer, if this solution is a best one.
+    cost: int | None  # What the kind minimises, and `lower_bound` bounds.
+
+
+class Cell(NamedTuple):
+    """One square of a drawing. The text alone must tell it: the tone only helps the eye."""
+
+    text: str
+    tone: Tone = "plain"
+
+
+class Frame(NamedTuple):
+    """One step of a drawing."""
+
+    caption: str
+    rows: Sequence[Sequence[Cell]]
+
+
+@dataclass(frozen=True)
+class Field:
+    """One column of a puzzle. An optional field is also a command-line option."""
+
+    name: str
+    help: str
+    required: bool = True
+
+
+@dataclass(frozen=True)
+class Dial:
+    """One option of `generate`. A `bool` is a flag."""
+
+    name: str
+    help: str
+    type: type[int] | type[str] | type[bool]
+    default: int | str | bool | None = None
+
+
+@dataclass(frozen=True)
+class Notation(Generic[P]):
+    """Another way to print a solution, which `solve` offers as a flag and `check` accepts."""
+
+    name: str
+    help: str
+    write: Callable[[P, str | None], str]  # Gets None where the puzzle has no solution.
+
+
+@dataclass(frozen=True)
+class Kind(Generic[P]):
+    """A family of puzzles. Its module defines one of these, named `KIND`."""
+
+    name: str
+    summary: str
+    fields: tuple[Field, ...]  # The required ones first.
+    algorithms: tuple[str, ...]  # The choices besides `auto`.
+    answer_type: type[int] | type[str]
+    answer_label: str  # What an answer is, as on the axis of a chart: "moves".
+    cost_label: str | None  # The unit of `Replay.cost`, in the plural.
+
+    # Takes one text for each field, in order, as people write it; "" where it is left out.
+    # Returns a hashable puzzle that is safe to solve, or raises `PuzzleError`.
+    parse: Callable[..., P]
+    # The one spelling of each field. `parse(*write(puzzle)) == puzzle`, and no text holds "|".
+    write: Callable[[P], tuple[str, ...]]
+    # Reads an `expected` or a claimed answer, or raises `PuzzleError`.
+    parse_answer: Callable[[str], Answer]
+    # Replays a solution without the solver, or raises `BadSolution`.
+    check: Callable[[P, str], Replay]
+    # Draws the puzzle and then, given a valid solution, each of its steps.
+    render: Callable[[P, str | None], Iterator[Frame]]
+    # Takes `Dice` and one keyword for each dial, and yields random puzzles without end.
+    generate: Callable[..., Iterator[P]]
+
+    dials: tuple[Dial, ...] = ()
+    notations: tuple[Notation[P], ...] = ()
+
+    def encode(self, puzzle: P) -> str:
+        """The text under which a puzzle is stored and compared."""
+        return "|".join(self.write(puzzle))
+
+    def decode(self, text: str) -> P:
+        """The puzzle that `encode` wrote."""
+        return self.parse(*text.split("|"))

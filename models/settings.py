@@ -1,0 +1,94 @@
+"""Where puzzleq keeps things, from the `PUZZLEQ_*` environment variables."""
+
+import math
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import platformdirs
+
+from models.errors import UsageError
+
+DEFAULT_LEASE_SECONDS = 30.0
+_REDIS_SCHEMES = ("redis://", "rediss://", "redis+socket://")
+
+
+def cache_folder() -> Path:
+    """The folder for solver tables and compiled code. It is safe to delete."""
+    return _folder(os.environ.get("PUZZLEQ_CACHE") or platformdirs.user_cache_dir("puzzleq"))
+
+
+def without_password(url: str) -> str:
+    """`url`, fit to be printed."""
+    url = re.sub(r"(?i)(password=)[^&\s]*", r"\1***", url)
+    return re.sub(r"(?s)^((?:[\w+]+:/+)?[^:]*:).*@", r"\1***@", url)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """One deployment: a database, a broker and the length of a lease."""
+
+    home: Path
+    database_url: str = field(repr=False)
+    broker_url: str | None = field(repr=False)  # None stands for files under `home`.
+    lease_seconds: float
+
+    @classmethod
+    def load(
+        cls,
+        home: str | os.PathLike[str] | None = None,
+        database_url: str | None = None,
+        broker_url: str | None = None,
+    ) -> "Settings":
+        """Take each setting from its argument, else its variable, else its default."""
+        env = os.environ
+        folder = _folder(home or env.get("PUZZLEQ_HOME") or platformdirs.user_data_dir("puzzleq"))
+        database = _database_url(database_url or env.get("PUZZLEQ_DATABASE_URL"), folder)
+        broker = broker_url or env.get("PUZZLEQ_BROKER_URL") or None
+        if broker is None and not database.startswith("sqlite"):
+            raise UsageError(
+                "PostgreSQL needs a broker that every worker can reach. "
+                "Set PUZZLEQ_BROKER_URL, for example to redis://localhost:6379/0."
+            )
+        if broker is not None and not broker.startswith(_REDIS_SCHEMES):
+            raise UsageError(
+                f"PUZZLEQ_BROKER_URL is {without_password(broker)}, which is no Redis URL. "
+                "Write redis://:PASSWORD@HOST:PORT/0, or unset it to work without a server."
+            )
+        return cls(folder, database, broker, _lease_seconds(env.get("PUZZLEQ_LEASE_SECONDS")))
+
+    def as_environment(self) -> dict[str, str]:
+        """The variables that give another process these settings."""
+        return {
+            "PUZZLEQ_HOME": str(self.home),
+            "PUZZLEQ_DATABASE_URL": self.database_url,
+            "PUZZLEQ_BROKER_URL": self.broker_url or "",
+            "PUZZLEQ_LEASE_SECONDS": str(self.lease_seconds),
+        }
+
+
+def _folder(path: str | os.PathLike[str]) -> Path:
+    return Path(path).expanduser().absolute()
+
+
+def _database_url(url: str | None, home: Path) -> str:
+    scheme, _, rest = (url or f"sqlite:///{home / 'puzzleq.db'}").partition("://")
+    if scheme in ("postgres", "postgresql", "postgresql+psycopg"):
+        return f"postgresql+psycopg://{rest}"
+    if scheme == "sqlite" and rest.startswith("/") and rest not in ("/", "/:memory:"):
+        return f"sqlite:///{_folder(rest[1:])}"
+    raise UsageError(
+        f"PUZZLEQ_DATABASE_URL is {without_password(url or '')}. "
+        "Write postgresql://USER:PASSWORD@HOST/DATABASE or sqlite:///FILE, or unset it."
+    )
+
+
+def _lease_seconds(text: str | None) -> float:
+    try:
+        seconds = float(text or DEFAULT_LEASE_SECONDS)
+    except ValueError:
+        seconds = math.nan
+    if not 1 <= seconds <= 86_400:
+        raise UsageError(f"PUZZLEQ_LEASE_SECONDS is {text!r}. Set it to a number from 1 to 86400.")
+    return seconds

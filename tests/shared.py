@@ -1,0 +1,28 @@
+"""Things that a test needs from outside the project: a skip locally, a failure in CI."""
+
+import csv
+import os
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+SHARED = ROOT.parent / "shared"
+
+
+def missing(what):
+    if os.environ.get("CI"):
+        pytest.fail(f"{what} is missing, and CI must have it")
+    pytest.skip(f"{what} is missing")
+
+
+def case_file(name):
+    path = SHARED / "cases" / name
+    if not path.exists():
+        missing(f"../shared/cases/{name}")
+    return path
+
+
+def case_rows(name):
+    with case_file(name).open(newline="") as file:
+        return list(csv.DictReader(file))

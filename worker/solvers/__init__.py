@@ -1,0 +1,77 @@
+"""The solvers: one module for each kind, imported only when a puzzle of that kind comes."""
+
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from typing import Any, Protocol, TypeAlias, cast
+
+from models.puzzles.kind import BadSolution, Kind
+from models.results import Options, Result
+from worker.solvers.budget import Budget
+
+# Each name is a module of this package, and the name of the kind that it solves.
+SOLVER_NAMES = (
+    "zuma",
+    "sliding",
+    "bulls",
+    "tilt",
+    "codebreaker",
+)
+
+# Told what a slow preparation is doing, several times a second: "building the 4×4 tables (40%)".
+Notify: TypeAlias = Callable[[str], None]
+Search: TypeAlias = Callable[[Any, Budget], Result]
+
+
+class Solver(Protocol):
+    """What a solver module defines."""
+
+    def prepare(self, puzzle: Any, algorithm: str, notify: Notify) -> Search:
+        """Compile and load all that `puzzle` needs, off the clock. Every job calls this."""
+
+    def prepare_all(self, notify: Notify, large: bool) -> None:
+        """Do ahead of time what `prepare` would do for the usual puzzles."""
+
+
+@cache
+def solver_named(name: str) -> Solver:
+    if name not in SOLVER_NAMES:
+        raise LookupError(f"this release of puzzleq has no solver for {name!r}")
+    return cast(Solver, import_module(f"{__name__}.{name}"))
+
+
+class Runner:
+    """Solves one puzzle after another under the same options, and checks each solution."""
+
+    def __init__(
+        self,
+        options: Options,
+        notify: Notify = lambda activity: None,
+        pulse: Callable[[], None] = lambda: None,
+    ) -> None:
+        self._algorithm = options.algorithm
+        self._notify = notify
+        self._budget = Budget(options, pulse)
+
+    def solve(self, kind: Kind[Any], puzzle: Any) -> tuple[Result, float]:
+        """The result and the seconds of its search. Raises `BadSolution` if it doesn't replay."""
+        algorithm = self._algorithm if self._algorithm in kind.algorithms else "auto"
+        search = solver_named(kind.name).prepare(puzzle, algorithm, self._notify)
+        budget = self._budget
+        budget.start()
+        result = search(puzzle, budget)
+        seconds = budget.seconds()
+        if result.outcome == "solved" or result.solution is not None:
+            _verify(kind, puzzle, result)
+        return result, int(seconds * 1e6 + 0.5) / 1e6
+
+
+def _verify(kind: Kind[Any], puzzle: Any, result: Result) -> None:
+    answer, cost = kind.check(puzzle, result.solution or "")
+    if result.outcome == "solved" and answer != result.answer:
+        raise BadSolution(f"it gives the answer {answer}, not {result.answer}")
+    bound = result.lower_bound
+    if cost is None or bound is None:
+        return
+    if cost < bound or (result.optimal and cost != bound):
+        raise BadSolution(f"it takes {cost} {kind.cost_label}, against a lower bound of {bound}")
