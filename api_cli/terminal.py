@@ -1,0 +1,92 @@
+"""Writing to the terminal. Data goes to standard output, messages to standard error."""
+
+import re
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+import click
+
+# C0 and C1 controls, line separators, lone surrogates, and the marks that reorder text.
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_QUIET_SECONDS = 1.0
+_LOG_EVERY_SECONDS = 10.0
+
+
+def printable(text: str) -> str:
+    """`text` on one line, with each control code spelled out."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def say(message: str) -> None:
+    """Print a message on standard error."""
+    click.echo("\n".join(map(printable, message.split("\n"))), err=True)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    """A span of wall-clock time, roughly."""
+    whole = round(seconds)
+    if whole < 60:
+        return f"{whole} s"
+    if whole < 3600:
+        return f"{whole // 60} min {whole % 60} s"
+    return f"{whole // 3600} h {whole // 60 % 60} min"
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Print aligned columns, numbers to the right."""
+    lines = [list(header), *([_cell(value) for value in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    numeric = [any(isinstance(row[i], int | float) for row in rows) for i in range(len(header))]
+    for number, line in enumerate(lines):
+        cells = zip(line, widths, numeric, strict=True)
+        text = "  ".join(c.rjust(width) if right else c.ljust(width) for c, width, right in cells)
+        click.secho(text.rstrip(), bold=number == 0 or None)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.6f}"
+    return "" if value is None else printable(str(value))
+
+
+@contextmanager
+def activity() -> Iterator[Callable[[str], None]]:
+    """Yield a function that shows what a slow step is doing.
+
+    A terminal gets one line that rewrites itself and is cleared at the end. A log gets a line
+    when the step changes and now and then while it lasts, but none if all is over in a second.
+    """
+    live = sys.stderr.isatty()
+    next_line_at = time.monotonic() + _QUIET_SECONDS
+    shown = ""
+
+    def show(text: str) -> None:
+        nonlocal next_line_at, shown
+        if text == shown:
+            return
+        if live:
+            width = shutil.get_terminal_size().columns - 1
+            click.echo(f"\r\x1b[K{printable(text)[:width]}", nl=False, err=True)
+        elif time.monotonic() >= next_line_at or (shown and _step(text) != _step(shown)):
+            say(text)
+            next_line_at = time.monotonic() + _LOG_EVERY_SECONDS
+        else:
+            return
+        shown = text
+
+    try:
+        yield show
+    finally:
+        if live and shown:
+            click.echo("\r\x1b[K", nl=False, err=True)
+
+
+def _step(text: str) -> str:
+    return re.sub(r"[\d,.]+", "", text)
