@@ -1,0 +1,33 @@
+"""Sliding tiles: slide one tile at a time into the blank, until the board shows its goal."""
+
+from models.puzzles.kind import Field, Kind, Notation
+from models.puzzles.sliding.board import GOALS, Puzzle, is_solvable
+from models.puzzles.sliding.moves import check, render, write_directions
+from models.puzzles.sliding.shuffling import DIALS, generate
+from models.puzzles.sliding.spelling import parse, write
+from models.puzzles.text import parse_move_count
+
+__all__ = ["GOALS", "KIND", "Puzzle", "is_solvable"]
+
+KIND = Kind[Puzzle](
+    name="sliding",
+    summary="Slide tiles into the blank until the board shows its goal, in the fewest moves.",
+    fields=(
+        Field("board", "The tiles, row by row, with 0 for the blank: 1 2 3/4 0 5/7 8 6."),
+        Field("goal", "The sliding goal: last (the default), first, snail or a board.", False),
+    ),
+    algorithms=("table", "ida-pdb", "ida-manhattan", "astar", "bfs"),
+    answer_type=int,
+    answer_label="moves",
+    cost_label="moves",
+    parse=parse,
+    write=write,
+    parse_answer=parse_move_count,
+    check=check,
+    render=render,
+    generate=generate,
+    dials=DIALS,
+    notations=(
+        Notation("directions", "Print only the blank's directions: RRDL.", write_directions),
+    ),
+)

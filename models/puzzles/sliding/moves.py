@@ -1,0 +1,119 @@
+"""Replaying a solution: to judge it, to draw it, and to spell it as directions."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from models.puzzles.kind import Cell, Frame, GoalNotReached, IllegalMove, Replay, Tone
+from models.puzzles.sliding.board import BLANK, Puzzle, Shape, shape_of
+from models.puzzles.sliding.spelling import tile_number, words_of
+from models.puzzles.text import quote
+
+_DIRECTION_NAMES = {"U": "up", "D": "down", "L": "left", "R": "right"}
+_DIRECTION = re.compile("up|down|left|right|[udlr]")
+_ARROW = re.compile("-+>|\u2192")
+_NO_TILE = 255
+_DIGIT_TILES = bytes(b"0123456789".find(code) % 256 for code in range(256))  # Else `_NO_TILE`.
+
+
+def check(puzzle: Puzzle, solution: str) -> Replay:
+    """Replay moves given as the tiles that slide, or as the directions that the blank takes."""
+    rows, columns, tiles, goal = puzzle
+    shape = shape_of(rows, columns)
+    moves = _read_moves(shape, tiles, solution)
+    neighbours = shape.neighbours
+    cell_of = bytearray(bytes.maketrans(tiles, shape.cells))
+    blank = cell_of[BLANK]
+    for number, tile in enumerate(moves, 1):
+        cell = cell_of[tile]
+        if cell not in neighbours[blank] or tile == BLANK:
+            raise IllegalMove(f"move {number}: {_fault(shape, tile)}")
+        cell_of[tile] = blank
+        blank = cell
+    cell_of[BLANK] = blank
+    if goal.translate(cell_of) != shape.cells:
+        astray = min(tile for cell, tile in enumerate(goal) if tile and cell_of[tile] != cell)
+        raise GoalNotReached(f"at the end, tile {astray} is not in its place")
+    return Replay(len(moves), len(moves))
+
+
+def _fault(shape: Shape, tile: int) -> str:
+    if tile == BLANK:
+        return "name the tile that slides, not the blank"
+    if tile not in shape.cells:
+        return f"a {shape} board has no tile {tile}"
+    return f"tile {tile} is not beside the blank"
+
+
+def _read_moves(shape: Shape, tiles: bytes, solution: str) -> Sequence[int]:
+    """The tiles that a solution slides."""
+    if len(tiles) <= 10:  # Each digit is a tile, with or without spaces between them.
+        digits = solution.encode("ascii", "replace").translate(_DIGIT_TILES, b" ,")
+        if _NO_TILE not in digits:
+            return digits
+    words = words_of(_ARROW.sub(" ", solution.lower()))
+    if words and _DIRECTION.match(words[0]) and (words[0] != "d" or _all_directions(words)):
+        return list(_follow(shape, tiles, "".join(words)))
+    moves = []
+    for number, word in enumerate(words, 1):
+        tile = tile_number(word)
+        if tile is None or tile >= _NO_TILE:
+            raise IllegalMove(f"move {number}: {quote(word)} is no tile")
+        moves.append(tile)
+    return moves
+
+
+def _all_directions(words: list[str]) -> bool:
+    """Tell `d r` from `d e f`, where `d` is tile 13."""
+    return all(word == "d" or tile_number(word) is None for word in words)
+
+
+def _follow(shape: Shape, tiles: bytes, directions: str) -> Iterator[int]:
+    """The tiles that the blank meets on its way."""
+    board = bytearray(tiles)
+    blank = board.index(BLANK)
+    for number, word in enumerate(re.findall(f"{_DIRECTION.pattern}|.", directions), 1):
+        direction = word[0].upper()
+        if direction not in _DIRECTION_NAMES:
+            raise IllegalMove(f"move {number}: {quote(word)} is none of U, D, L and R")
+        cell = shape.steps[blank].get(direction)
+        if cell is None:
+            name = _DIRECTION_NAMES[direction]
+            raise IllegalMove(f"move {number}: the blank is at the edge and can't go {name}")
+        yield board[cell]
+        board[blank], blank = board[cell], cell
+
+
+def _play(puzzle: Puzzle, solution: str) -> Iterator[tuple[int, str, bytes]]:
+    """For each move of a valid solution: its tile, the blank's direction and the board after."""
+    shape = shape_of(puzzle.rows, puzzle.columns)
+    board = bytearray(puzzle.tiles)
+    for tile in _read_moves(shape, puzzle.tiles, solution):
+        blank, cell = board.index(BLANK), board.index(tile)
+        board[blank], board[cell] = tile, BLANK
+        direction = next(name for name, step in shape.steps[blank].items() if step == cell)
+        yield tile, direction, bytes(board)
+
+
+def write_directions(puzzle: Puzzle, solution: str | None) -> str:
+    if solution is None:
+        return "unsolvable"
+    return "".join(direction for _, direction, _ in _play(puzzle, solution))
+
+
+def render(puzzle: Puzzle, solution: str | None) -> Iterator[Frame]:
+    yield _frame("start", puzzle, puzzle.tiles, moved=BLANK)
+    for number, (tile, direction, board) in enumerate(_play(puzzle, solution or ""), 1):
+        tile_goes = _DIRECTION_NAMES["DURL"["UDLR".index(direction)]]
+        yield _frame(f"{number}. {tile} {tile_goes}", puzzle, board, moved=tile)
+
+
+def _frame(caption: str, puzzle: Puzzle, board: bytes, moved: int) -> Frame:
+    def draw(tile: int, wanted: int) -> Cell:
+        if tile == BLANK:
+            return Cell("_", "faint")
+        tone: Tone = "marked" if tile == moved else "green" if tile == wanted else "plain"
+        return Cell(str(tile), tone)
+
+    cells = list(map(draw, board, puzzle.goal))
+    width = puzzle.columns
+    return Frame(caption, [cells[start : start + width] for start in range(0, len(cells), width)])

@@ -1,0 +1,158 @@
+"""Reading boards as people write them, and writing them in one way."""
+
+import math
+import re
+from functools import lru_cache
+
+from models.puzzles.kind import PuzzleError
+from models.puzzles.sliding.board import BLANK, GOALS, SIDES, Puzzle, Shape, shape_of
+from models.puzzles.text import quote, unwrap
+
+_MAX_CHARACTERS = 10_000
+_EXAMPLE = "1 2 3/4 0 5"
+
+# The first of these that occurs in a board parts its rows. The others then part tiles.
+_ROW_BREAKS = [re.compile(pattern) for pattern in (r"[\])}][\s,;]*[\[({]", r"[/\r\n]", r";", r"\|")]
+_WORD = re.compile(r"[^\s,;|/\[\](){}\"'`\u201c\u201d\u2018\u2019\u200b]+")
+_BLANK_MARK = re.compile(r"_+|[-\u2013\u2014]+|x|null|none")
+_TILE = re.compile(r"([0-9]{1,3})(?:\.0+)?|([a-f])")
+_PACKED = re.compile(r"([0-9a-fx_-]{2,})(?:\.0)?")  # One character a tile.
+
+# Our own spelling of a board with one-digit tiles is read without a loop: with each digit turned
+# into 0, the text names its shape.
+_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
+_DIGIT_VALUES = bytes.maketrans(b"0123456789", bytes(range(10)))
+_SMALL_SHAPES = {
+    shape.template.replace("%d", "0").encode(): shape
+    for shape in [shape_of(r, c) for r in SIDES for c in SIDES if r * c <= 10]
+}
+_NUMBERS = {str(tile): tile for tile in range(SIDES[-1] ** 2 + 1)}
+
+
+def parse(board: str, goal: str = "") -> Puzzle:
+    """The puzzle with this board, and a goal that is a name, a board or left out."""
+    raw = board.encode("ascii", "replace")
+    shape = _SMALL_SHAPES.get(raw.translate(_DIGITS_AS_ZERO))
+    tiles = raw.translate(_DIGIT_VALUES, b" /")
+    if shape is None or shape.cells.translate(None, tiles):  # What is left is a missing tile.
+        shape, tiles = _read(board, "the board")
+    target = shape.goals.get(goal or "last") or _read_goal(goal, shape)
+    return Puzzle(shape.rows, shape.columns, tiles, target)
+
+
+def write(puzzle: Puzzle) -> tuple[str, str]:
+    """The board, and the goal by its name if it has one."""
+    rows, columns, tiles, goal = puzzle
+    shape = shape_of(rows, columns)
+    return shape.template % tuple(tiles), shape.goal_names.get(goal) or shape.template % tuple(goal)
+
+
+def tile_number(word: str) -> int | None:
+    """The tile that a word in small letters names, if any."""
+    if word in _NUMBERS:
+        return _NUMBERS[word]
+    if match := _TILE.fullmatch(word):
+        return int(match[1]) if match[1] else int(match[2], 16)
+    return BLANK if _BLANK_MARK.fullmatch(word) else None
+
+
+def words_of(text: str) -> list[str]:
+    """The words of `text`, without the spaces, commas, brackets and quotes between them."""
+    return _WORD.findall(text)
+
+
+@lru_cache(maxsize=64)
+def _read_goal(text: str, shape: Shape) -> bytes:
+    name = unwrap(text).lower() or "last"
+    if name in GOALS:
+        return shape.goals[name]
+    if not re.search("[0-9]", name):
+        raise PuzzleError(f"the goal is {quote(text)}; write {', '.join(GOALS)} or a board")
+    goal_shape, goal = _read(text, "the goal", flat_as=shape)
+    if goal_shape is not shape:
+        raise PuzzleError(f"the goal is {goal_shape} and the board {shape}; give them one shape")
+    return goal
+
+
+def _read(text: str, what: str, flat_as: Shape | None = None) -> tuple[Shape, bytes]:
+    if len(text) > _MAX_CHARACTERS:
+        raise PuzzleError(f"{what} has {len(text):,} characters, far more than a 10×10 board needs")
+    rows = _unpack(_split(unwrap(text).lower()))
+    if not rows:
+        raise PuzzleError(f"{what} is empty; write it like {_EXAMPLE}")
+    words = [word for row in rows for word in row]
+    tiles = [tile for tile in map(tile_number, words) if tile is not None]
+    if len(tiles) < len(words):
+        word = next(word for word in words if tile_number(word) is None)
+        raise PuzzleError(
+            f"{what} holds {quote(word)}, which is no tile; write numbers, and 0 for the blank"
+        )
+    if len(rows) in (1, len(tiles)):
+        fits = flat_as is not None and len(flat_as.cells) == len(tiles)
+        shape = flat_as if flat_as and fits else _square(tiles, what)
+    else:
+        shape = _rectangle(len(rows), [len(row) for row in rows], what)
+    return shape, _arrangement(tiles, shape, what)
+
+
+def _split(text: str) -> list[list[str]]:
+    """The words of each row."""
+    for row_break in _ROW_BREAKS:
+        rows = [words for part in row_break.split(text) if (words := words_of(part))]
+        if len(rows) > 1:
+            break
+    return rows
+
+
+def _unpack(rows: list[list[str]]) -> list[list[str]]:
+    """Spell out `123405`, `123/405` and `123 405`, where each character is a tile."""
+    if len(rows) > 1 and any(len(row) > 1 for row in rows):
+        return rows
+    matches = [_PACKED.fullmatch(word) for row in rows for word in row]
+    packed = [list(match[1]) for match in matches if match]
+    # A board of plain numbers has one-digit tiles too, unless it pads them all with zeros.
+    if len(packed) < len(matches) or sum(row[0] == "0" for row in packed) > 2:
+        return rows
+    return packed
+
+
+def _square(tiles: list[int], what: str) -> Shape:
+    count = len(tiles)
+    side = math.isqrt(count)
+    if side * side == count:
+        return _rectangle(side, [side], what)
+    if math.isqrt(count + 1) ** 2 == count + 1 and BLANK not in tiles:
+        advice = "if a spreadsheet dropped a leading 0, put it back; else part the rows with /"
+    else:
+        advice = f"part its rows with /, as in {_EXAMPLE}"
+    raise PuzzleError(f"{what} has {count} tiles in one row, which make no square; {advice}")
+
+
+def _rectangle(rows: int, widths: list[int], what: str) -> Shape:
+    columns = widths[0]
+    for number, width in enumerate(widths, 1):
+        if width != columns:
+            raise PuzzleError(
+                f"the rows of {what} differ in length: row 1 has {columns}, row {number} has {width}"
+            )
+    if rows not in SIDES or columns not in SIDES:
+        raise PuzzleError(f"{what} is {rows}×{columns}; each side must be from 2 to 10")
+    return shape_of(rows, columns)
+
+
+def _arrangement(tiles: list[int], shape: Shape, what: str) -> bytes:
+    count = len(tiles)
+    if BLANK not in tiles:
+        tiles = [BLANK if tile == count else tile for tile in tiles]
+    if missing := set(shape.cells).difference(tiles):
+        extra = next(tile for tile in tiles if tile >= count or tiles.count(tile) > 1)
+        fault = _name(extra) if extra >= count else f"{_name(extra)} more than once"
+        raise PuzzleError(
+            f"{what} has {fault} and lacks {_name(min(missing))}; "
+            f"a {shape} board has each of 1 to {count - 1} once, and one blank"
+        )
+    return bytes(tiles)
+
+
+def _name(tile: int) -> str:
+    return "the blank" if tile == BLANK else f"tile {tile}"
