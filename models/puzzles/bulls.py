@@ -1,0 +1,153 @@
+"""Bulls and Cows: score a guess against a secret.
+
+A *bull* is an equal digit in an equal place. A *cow* is a further digit that both codes share.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from models.puzzles.dice import Dice
+from models.puzzles.kind import Cell, Dial, Field, Frame, IllegalMove, Kind, PuzzleError, Replay
+from models.puzzles.text import quote, squeeze, unwrap
+
+DIGITS = "0123456789"
+MAX_LENGTH = 100_000
+_DRAWN_PLACES = 30
+
+_SPREADSHEET_NUMBER = re.compile(r"([0-9]+)\.0+")
+_SCORE = re.compile(r"([0-9]{1,6})(?:A|BULLS?)(?:AND)?([0-9]{1,6})(?:B|COWS?)")
+
+# The secret and the guess. A named tuple would take longer to make than to score.
+Codes: TypeAlias = tuple[str, str]
+
+
+def parse(secret: str, guess: str) -> Codes:
+    both = secret + guess
+    if not (both.isascii() and both.isdigit() and secret and guess):
+        secret, guess = _read_code(secret, "secret"), _read_code(guess, "guess")
+    if len(secret) != len(guess):
+        raise PuzzleError(
+            f"the lengths differ: the secret has {len(secret):,} digits and the guess "
+            f"{len(guess):,}; a spreadsheet may have dropped a leading zero, so keep both as text"
+        )
+    if len(secret) > MAX_LENGTH:
+        raise PuzzleError(f"the codes have {len(secret):,} digits; the most is {MAX_LENGTH:,}")
+    return secret, guess
+
+
+def _read_code(text: str, name: str) -> str:
+    number = _SPREADSHEET_NUMBER.fullmatch(unwrap(text))
+    code = number[1] if number else squeeze(text)
+    if not code:
+        raise PuzzleError(f"the {name} is empty; write its digits, as in 1807")
+    if code.isascii() and code.isdigit():
+        return code
+    rounded = "; a spreadsheet may have rounded it, so keep it as text" if "E+" in code else ""
+    raise PuzzleError(f"the {name} is {quote(text)}; write only the digits 0 to 9{rounded}")
+
+
+def write(codes: Codes) -> Codes:
+    return codes
+
+
+def read_score(text: str) -> tuple[int, int]:
+    """The bulls and the cows in `1A3B`."""
+    if match := _SCORE.fullmatch(squeeze(text)):
+        return int(match[1]), int(match[2])
+    raise PuzzleError(f"the score is {quote(text)}; write bulls and cows as in 1A3B")
+
+
+def parse_answer(text: str) -> str:
+    bulls, cows = read_score(text)
+    return f"{bulls}A{cows}B"
+
+
+def score(secret: str, guess: str) -> tuple[int, int]:
+    """The bulls and the cows."""
+    bulls = cows = 0
+    spare: dict[str, int] = {}  # The digits of the secret that are no bulls.
+    missed = []
+    for place, digit in enumerate(secret):
+        if digit == guess[place]:
+            bulls += 1
+        else:
+            spare[digit] = spare.get(digit, 0) + 1
+            missed.append(guess[place])
+    for digit in missed:
+        if spare.get(digit):
+            spare[digit] -= 1
+            cows += 1
+    return bulls, cows
+
+
+def check(codes: Codes, solution: str) -> Replay:
+    if solution and unwrap(solution):
+        raise IllegalMove("bulls has no moves; leave the solution empty, and give the answer")
+    bulls, cows = score(*codes)
+    return Replay(f"{bulls}A{cows}B", None)
+
+
+def render(codes: Codes, solution: str | None) -> Iterator[Frame]:
+    secret, guess = codes
+    cut = f" (the first {_DRAWN_PLACES} places)" if len(secret) > _DRAWN_PLACES else ""
+    top = [Cell(digit) for digit in secret[:_DRAWN_PLACES]]
+    yield Frame(f"secret over guess{cut}", [top, [Cell(digit) for digit in guess[:_DRAWN_PLACES]]])
+    if solution is not None:
+        marks = _marks(secret, guess)
+        bottom = [Cell(digit, mark.tone) for digit, mark in zip(guess, marks, strict=False)]
+        yield Frame("A is a bull, B a cow", [top, bottom, marks])
+
+
+def _marks(secret: str, guess: str) -> list[Cell]:
+    spare = [mine for mine, theirs in zip(secret, guess, strict=True) if mine != theirs]
+    marks = []
+    for place, digit in enumerate(guess[:_DRAWN_PLACES]):
+        if digit == secret[place]:
+            marks.append(Cell("A", "green"))
+        elif digit in spare:
+            spare.remove(digit)
+            marks.append(Cell("B", "yellow"))
+        else:
+            marks.append(Cell(".", "faint"))
+    return marks
+
+
+def random_code(dice: Dice, digits: str, length: int, repeats: bool) -> str:
+    if repeats:
+        return "".join([dice.pick(digits) for _ in range(length)])
+    left = list(digits)
+    return "".join([left.pop(dice.below(len(left))) for _ in range(length)])
+
+
+def generate(dice: Dice, length: int, distinct: bool) -> Iterator[Codes]:
+    most = len(DIGITS) if distinct else MAX_LENGTH
+    if not 1 <= length <= most:
+        raise PuzzleError(f"--length is {length}; give a number from 1 to {most:,}")
+    while True:
+        secret = random_code(dice, DIGITS, length, not distinct)
+        yield secret, random_code(dice, DIGITS, length, not distinct)
+
+
+KIND: Kind[Codes] = Kind(
+    name="bulls",
+    summary="Score a guess in Bulls and Cows.",
+    fields=(
+        Field("secret", "The digits to be guessed, such as 1807."),
+        Field("guess", "As many digits as the secret has."),
+    ),
+    algorithms=(),
+    answer_type=str,
+    answer_label="score",
+    cost_label=None,
+    parse=parse,
+    write=write,
+    parse_answer=parse_answer,
+    check=check,
+    render=render,
+    generate=generate,
+    dials=(
+        Dial("length", "Digits in a code.", int, 4),
+        Dial("distinct", "Repeat no digit within a code.", bool, False),
+    ),
+)
