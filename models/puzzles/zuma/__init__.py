@@ -1,0 +1,30 @@
+"""Zuma: clear a row of coloured balls with the fewest balls from a hand."""
+
+from models.puzzles.kind import Field, Kind
+from models.puzzles.text import parse_move_count
+from models.puzzles.zuma.generator import DIALS, generate
+from models.puzzles.zuma.play import check, render
+from models.puzzles.zuma.puzzle import COLOURS, MAX_BALLS, RULE_HELP, Zuma, parse, write
+
+__all__ = ["COLOURS", "KIND", "MAX_BALLS", "Zuma"]
+
+KIND: Kind[Zuma] = Kind(
+    name="zuma",
+    summary="Clear a row of coloured balls with the fewest balls from a hand.",
+    fields=(
+        Field("board", "The row: 1 to 16 balls of R, Y, B, G and W, such as WWRRBBWW."),
+        Field("hand", "The balls to play: 1 to 16, in any order, such as WRBRW."),
+        Field("rule", RULE_HELP, required=False),
+    ),
+    algorithms=("ida", "bfs", "brute"),
+    answer_type=int,
+    answer_label="balls",
+    cost_label="balls",
+    parse=parse,
+    write=write,
+    parse_answer=parse_move_count,
+    check=check,
+    render=render,
+    generate=generate,
+    dials=DIALS,
+)
