@@ -35,6 +35,7 @@ MAX_CODES = 1_000_000
 MAX_LENGTH = 19  # Two digits in more places would make too many codes.
 MAX_CLUES = 10_000
 
+_DRAWN_CLUES = 12
 _DRAWN_ROWS, _DRAWN_COLUMNS = 4, 4
 _BETWEEN_CLUES = r"[\s,;/\[\](){}\"'`\u201c\u201d\u2018\u2019]"
 _CLUE = re.compile(
@@ -194,6 +195,8 @@ def _fitting(codes: NDArray[np.uint8], clue: Clue) -> NDArray[np.uint8]:
 def render(game: Game, solution: str | None) -> Iterator[Frame]:
     secrets = _all_codes(game.length, game.digits, game.repeats)
     clues = [[Cell(str(clue))] for clue in game.clues] or [[Cell("no clues", "faint")]]
+    if len(clues) > _DRAWN_CLUES:
+        clues[_DRAWN_CLUES - 1 :] = [[Cell("...", "faint")]]
     yield Frame(f"{secrets.shape[1]:,} codes", clues)
     if solution is None:
         return

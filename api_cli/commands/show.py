@@ -1,0 +1,73 @@
+"""`puzzleq show`."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+import click
+
+from api_cli.commands.details import Fact, all_steps_option, print_facts, print_steps, result_facts
+from api_cli.terminal import print_table
+from models.puzzles import kind_named
+from models.records import Attempt, Job
+
+_LONGEST_INPUT = 500
+
+
+@click.command()
+@click.argument("batch")
+@click.argument("row", type=int)
+@all_steps_option
+def show(batch: str, row: int, all_steps: bool) -> None:
+    """Show one job: its result, its solution drawn step by step, and its attempts.
+
+    BATCH is an id, a name or `last`. ROW counts from 1.
+    """
+    from api_cli.client import Client
+
+    client = Client()
+    batch_id = client.status(batch).id
+    _print_job(batch_id, client.job(batch_id, row), all_steps)
+    _print_attempts(client.attempts(batch_id, row))
+
+
+def _print_job(batch_id: int, job: Job, all_steps: bool) -> None:
+    facts: list[Fact] = [("job", f"row {job.row} of batch {batch_id}"), *_input_facts(job)]
+    if job.kind is None or job.puzzle is None:
+        print_facts([*facts, *_status_facts(job)])
+        return
+    kind = kind_named(job.kind)
+    puzzle = kind.decode(job.puzzle)
+    facts += _status_facts(job)
+    if job.outcome:
+        facts += result_facts(kind, puzzle, job, job.seconds)
+    print_facts([*facts, ("worker", job.worker), ("attempts", job.attempts or None)])
+    print_steps(kind, puzzle, job.solution if job.outcome else None, all_steps)
+
+
+def _input_facts(job: Job) -> Iterator[Fact]:
+    yield "id", job.id
+    yield "kind", job.kind
+    for column, value in job.input.items():
+        text = "" if value is None else str(value)
+        if len(text) > _LONGEST_INPUT:
+            text = f"{text[:_LONGEST_INPUT]}... ({len(text):,} characters)"
+        yield column, text
+
+
+def _status_facts(job: Job) -> Iterator[Fact]:
+    yield "status", f"{job.status}: {job.reason}" if job.reason and not job.outcome else job.status
+    if job.matches is not None:
+        yield "matches", "yes" if job.matches else f"NO: {job.expected} was expected"
+
+
+def _print_attempts(attempts: Sequence[Attempt]) -> None:
+    if not attempts:
+        return
+    click.echo()
+    print_table(
+        ("attempt", "ended", "worker", "cause", "detail"),
+        [
+            (number, f"{datetime.fromtimestamp(ended):%Y-%m-%d %H:%M:%S}", worker, cause, detail)
+            for number, (worker, ended, cause, detail) in enumerate(attempts, 1)
+        ],
+    )

@@ -1,0 +1,91 @@
+"""Frames as terminal text. Click drops the colours unless it prints to a terminal."""
+
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, zip_longest
+from typing import Any
+
+import click
+
+from api_cli.terminal import printable
+from models.puzzles.kind import Cell, Frame, Tone
+
+MOST_FRAMES = 100
+_HEAD_FRAMES, _TAIL_FRAMES = 8, 4  # What is drawn of a longer solution.
+_FLAT_ROWS = 2
+_GAP = " " * 4
+
+_STYLES: dict[Tone, dict[str, Any]] = {
+    "plain": {},
+    "faint": {"dim": True},
+    "marked": {"bold": True, "reverse": True},
+    "solid": {"reverse": True},
+    "red": {"fg": "red", "bold": True},
+    "yellow": {"fg": "yellow", "bold": True},
+    "blue": {"fg": "bright_blue", "bold": True},
+    "green": {"fg": "green", "bold": True},
+    "white": {"bold": True},  # The terminal's own colour, as white ink is lost on a light one.
+}
+
+
+def draw(frames: Iterable[Frame], width: int, all_steps: bool = False) -> Iterator[str]:
+    """The lines of a drawing. A long one loses its middle, unless `all_steps` is set."""
+    rest = iter(frames)
+    shown = list(rest if all_steps else islice(rest, MOST_FRAMES + 1))
+    if all_steps or len(shown) <= MOST_FRAMES:
+        yield from _lay_out(shown, width)
+        return
+    tail = deque(enumerate(shown, 1), _TAIL_FRAMES)
+    tail.extend(enumerate(rest, len(shown) + 1))
+    left_out = tail[-1][0] - _HEAD_FRAMES - _TAIL_FRAMES
+    yield from _lay_out(shown[:_HEAD_FRAMES], width)
+    yield from ("", f"... {left_out:,} more steps, which --all-steps draws ...", "")
+    yield from _lay_out([frame for _, frame in tail], width)
+
+
+def _lay_out(frames: Sequence[Frame], width: int) -> Iterator[str]:
+    captions = [printable(frame.caption) for frame in frames]
+    pictures = [_picture(frame.rows) for frame in frames]
+    if len(frames) > 1 and all(len(picture) <= _FLAT_ROWS for picture in pictures):
+        return _one_under_another(captions, pictures)
+    return _side_by_side([[c, *lines] for c, lines in zip(captions, pictures, strict=True)], width)
+
+
+def _one_under_another(captions: list[str], pictures: list[list[str]]) -> Iterator[str]:
+    """Flat pictures are easiest to compare in a column, each with its caption beside it."""
+    room = max((_width(line) for picture in pictures for line in picture), default=0)
+    for caption, picture in zip(captions, pictures, strict=True):
+        first, *others = picture or [""]
+        yield _padded(first, room) + _GAP + caption
+        yield from (line.rstrip() for line in others)
+
+
+def _side_by_side(panels: list[list[str]], width: int) -> Iterator[str]:
+    room = max(_width(line) for panel in panels for line in panel)
+    across = max(1, (width + len(_GAP)) // (room + len(_GAP)))
+    for start in range(0, len(panels), across):
+        if start:
+            yield ""
+        for lines in zip_longest(*panels[start : start + across], fillvalue=""):
+            yield _GAP.join(_padded(line, room) for line in lines).rstrip()
+
+
+def _picture(rows: Sequence[Sequence[Cell]]) -> list[str]:
+    """The lines of a frame, with the cells of a column aligned to the right."""
+    columns = zip_longest(*rows, fillvalue=Cell(""))
+    widths = [max(len(printable(cell.text)) for cell in column) for column in columns]
+    return [" ".join(map(_styled, row, widths)) for row in rows]
+
+
+def _styled(cell: Cell, width: int) -> str:
+    text, style = printable(cell.text).rjust(width), _STYLES[cell.tone]
+    return click.style(text, **style) if style and not os.environ.get("NO_COLOR") else text
+
+
+def _width(line: str) -> int:
+    return len(click.unstyle(line))
+
+
+def _padded(line: str, width: int) -> str:
+    return line + " " * (width - _width(line))
