@@ -1,0 +1,27 @@
+"""`puzzleq compare`."""
+
+from pathlib import Path
+
+import click
+
+from api_cli.commands.output import deliver, renderer_for, report_options
+
+
+@click.command()
+@click.argument("a")
+@click.argument("b")
+@report_options
+def compare(a: str, b: str, format: str | None, out: Path | None) -> None:
+    """Set two runs of the same puzzles side by side.
+
+    A and B are batches. Their jobs are matched by puzzle, whatever the rows' order. Make a second
+    run with `puzzleq run --from-batch A --algorithm NAME`.
+    """
+    from api_cli.client import Client
+    from api_cli.reports.comparison import Comparison
+
+    renderer = renderer_for(out, format)
+    client = Client()
+    first, second = client.status(a), client.status(b)
+    comparison = Comparison.of(first, client.results(first.id), second, client.results(second.id))
+    deliver(renderer.render_comparison(comparison), out)

@@ -1,0 +1,74 @@
+"""The columns of an export and their types, which all formats share."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from api_cli.blocks import blocks, by_field
+from models.puzzles import kind_named
+from models.records import RESULT_COLUMNS, Batch, Job
+
+_LEADING_COLUMNS = ("row", "id", "kind")
+_NOT_TEXT = {
+    "row": int,
+    "optimal": bool,
+    "lower_bound": int,
+    "matches": bool,
+    "nodes_expanded": int,
+    "nodes_generated": int,
+    "seconds": float,
+    "attempts": int,
+}
+
+
+class Column(NamedTuple):
+    name: str
+    type: type  # Any value may be None. `object` stands for any JSON value.
+
+
+class Table:
+    """The jobs of a batch as rows. It can be read once."""
+
+    def __init__(self, batch: Batch, jobs: Iterable[Job], filters: str) -> None:
+        self.batch = batch
+        self.filters = filters
+        self.rows_read = 0
+        self._jobs = jobs
+        answer_types = {kind_named(name).answer_type for name in batch.kinds}
+        types = _NOT_TEXT | {"answer": answer_types.pop() if len(answer_types) == 1 else object}
+        self.columns = [
+            *(Column(name, types.get(name, str)) for name in _LEADING_COLUMNS),
+            *(Column(name, object) for name in batch.columns),
+            *(Column(name, types.get(name, str)) for name in RESULT_COLUMNS),
+        ]
+        self.header = [column.name for column in self.columns]
+
+    def blocks(self) -> Iterator[list[Job]]:
+        for block in blocks(self._jobs):
+            self.rows_read += len(block)
+            yield block
+
+    def values(self, block: Sequence[Job]) -> list[Sequence[Any]]:
+        """The values of a block, one sequence for each column."""
+        fields = by_field(block)
+        return [
+            *(fields[name] for name in _LEADING_COLUMNS),
+            *([row.get(name) for row in fields["input"]] for name in self.batch.columns),
+            *(fields[name] for name in RESULT_COLUMNS),
+        ]
+
+    def typed_values(self, block: Sequence[Job]) -> list[Sequence[Any]]:
+        """As `values`, for formats that need one type in a column: mixed ones become text."""
+        return [
+            list(map(as_text, values)) if column.type is object else values
+            for column, values in zip(self.columns, self.values(block), strict=True)
+        ]
+
+
+def as_text(value: Any) -> str | None:
+    """Text and None as they are, and any other value as JSON."""
+    if value is None or type(value) is str:
+        return value
+    if type(value) is int:
+        return str(value)
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

@@ -1,0 +1,40 @@
+"""A kind's answers, gathered into a few bars."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from api_cli.reports.statistics import round_step
+from api_cli.reports.summary import KindSummary
+
+
+class Bar(NamedTuple):
+    label: str
+    jobs: int
+
+
+def histogram(summary: KindSummary, most: int) -> list[Bar]:
+    """At most `most` bars: equal ranges of numbers, or the commonest texts."""
+    others = summary.other_answers
+    if summary.kind.answer_type is int and summary.answers:
+        numbers = {int(answer): jobs for answer, jobs in summary.answers.items()}
+        bars = _ranges(numbers, most - bool(others))
+    else:
+        bars = [Bar(str(answer), jobs) for answer, jobs in summary.answers.items()]
+        if len(bars) + bool(others) > most:
+            others += sum(bar.jobs for bar in bars[most - 1 :])
+            del bars[most - 1 :]
+    return [*bars, Bar("others", others)] if others else bars
+
+
+def _ranges(numbers: dict[int, int], most: int) -> list[Bar]:
+    low, high = min(numbers), max(numbers)
+    width = 1
+    while high // width - low // width >= most:
+        width = round_step(width + 1)
+    counts: Counter[int] = Counter()
+    for number, jobs in numbers.items():
+        counts[number // width * width] += jobs
+    return [
+        Bar(f"{start}–{start + width - 1}" if width > 1 else str(start), counts[start])
+        for start in range(low // width * width, high + 1, width)
+    ]

@@ -1,0 +1,122 @@
+"""Reports for scripts. The keys are a contract, which docs/output.md describes."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+from api_cli.reports.advice import next_step
+from api_cli.reports.comparison import Comparison, Finding, Race
+from api_cli.reports.pairing import Run
+from api_cli.reports.statistics import Spread
+from api_cli.reports.summary import Counts, KindSummary, Problem, Summary, elapsed
+from models.records import Batch, Job
+
+_JOB_KEYS = ("row", "id", "puzzle", "outcome", "answer", "expected", "reason", "seconds")
+
+
+def render(summary: Summary) -> str:
+    report = {
+        "batch": _batch(summary.batch),
+        "finished": summary.finished,
+        "succeeded": summary.succeeded,
+        "counts": _counts(summary.counts),
+        "kinds": {kind.kind.name: _kind(kind) for kind in summary.kinds},
+        "problems": [_problem(problem) for problem in summary.problems],
+        "next": next_step(summary).command,
+    }
+    return json.dumps(report, indent=2)
+
+
+def render_comparison(comparison: Comparison) -> str:
+    report = {
+        "a": _batch(comparison.a),
+        "b": _batch(comparison.b),
+        "finished": comparison.a.finished and comparison.b.finished,
+        "disagree": _finding(comparison.disagree),
+        "only_a_solved": _finding(comparison.only_a_solved),
+        "only_b_solved": _finding(comparison.only_b_solved),
+        "kinds": {race.kind: _race(race) for race in comparison.races},
+        "counts": {
+            name: getattr(comparison, name)
+            for name in ("shared", "agree", "neither_solved", "only_in_a", "only_in_b")
+        },
+    }
+    return json.dumps(report, indent=2)
+
+
+def _batch(batch: Batch) -> dict[str, Any]:
+    wall_time = elapsed(batch)
+    return {
+        "id": batch.id,
+        "name": batch.name,
+        "source": batch.source,
+        "version": batch.version,
+        "options": asdict(batch.options),
+        "retries": [asdict(options) for options in batch.retries],
+        "submitted_at": batch.submitted_at,
+        "wall_seconds": wall_time and round(wall_time, 6),
+    }
+
+
+def _counts(counts: Counts) -> dict[str, int]:
+    return {
+        "total": counts.total,
+        **counts.states,
+        "matches": counts.matches,
+        "mismatches": counts.mismatches,
+        "unproved": counts.unproved,
+    }
+
+
+def _kind(summary: KindSummary) -> dict[str, Any]:
+    others = {"others": summary.other_answers} if summary.other_answers else {}
+    return {
+        "counts": _counts(summary.counts),
+        "algorithms": summary.algorithms,
+        "answers": {str(answer): jobs for answer, jobs in summary.answers.items()} | others,
+        "seconds": _spread(summary.seconds),
+        "nodes_generated": _spread(summary.nodes),
+        "workers": {share.name: share.jobs for share in summary.workers},
+        "hardest": [_job(job) for job in summary.hardest],
+    }
+
+
+def _spread(spread: Spread | None) -> dict[str, float] | None:
+    if spread is None:
+        return None
+    rounded = {name: round(value, 9) for name, value in asdict(spread).items()}
+    return {name: int(value) if value.is_integer() else value for name, value in rounded.items()}
+
+
+def _problem(problem: Problem) -> dict[str, Any]:
+    return {
+        "type": problem.trouble,
+        "kind": problem.kind,
+        "reason": problem.reason,
+        "count": problem.jobs,
+        "examples": [_job(job) for job in problem.examples],
+    }
+
+
+def _job(job: Job) -> dict[str, Any]:
+    return {key: getattr(job, key) for key in (*_JOB_KEYS, "nodes_generated")}
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    examples = [
+        {"kind": pair.kind, "puzzle": pair.puzzle, "a": _run(pair.a), "b": _run(pair.b)}
+        for pair in finding.examples
+    ]
+    return {"count": finding.puzzles, "examples": examples}
+
+
+def _run(run: Run) -> dict[str, Any]:
+    return {"row": run.row, "id": run.id, "state": run.state, "answer": run.answer}
+
+
+def _race(race: Race) -> dict[str, Any]:
+    return {
+        "searched": race.puzzles,
+        "time_ratio": race.seconds.ratio,
+        "node_ratio": race.nodes.ratio,
+    }

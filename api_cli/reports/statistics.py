@@ -1,0 +1,135 @@
+"""Statistics over any number of values, in bounded memory."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+
+MAX_EXACT_VALUES = 50_000
+MAX_POINTS = 1_000
+_CURVE_STEPS = 100
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
+    jobs: int  # How many lie at or near it.
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Where some values lie. Percentiles interpolate, as NumPy's do by default."""
+
+    min: float
+    p50: float
+    p90: float
+    p99: float
+    max: float
+    total: float
+
+
+class Distribution:
+    """Counts values that are 0 or more.
+
+    Once more than `MAX_EXACT_VALUES` of them differ, each is rounded to 4 significant digits,
+    which moves a percentile by 0.05% at most. The ends and the total stay exact.
+    """
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._values: Floats = np.empty(0)  # Distinct, and ascending.
+        self._weights: Floats = np.empty(0)
+        self._waiting: list[Floats] = []
+        self._waiting_count = 0
+        self._rounded = False
+        self._min, self._max, self._total = math.inf, 0.0, 0.0
+
+    def add(self, values: Floats) -> None:
+        if not len(values):
+            return
+        self.count += len(values)
+        self._min = min(self._min, float(values.min()))
+        self._max = max(self._max, float(values.max()))
+        self._total += float(values.sum())
+        self._waiting.append(values)
+        self._waiting_count += len(values)
+        if self._waiting_count > MAX_EXACT_VALUES:
+            self._merge()
+
+    def spread(self) -> Spread | None:
+        if not self.count:
+            return None
+        p50, p90, p99 = self._at(np.array([0.5, 0.9, 0.99]) * (self.count - 1)).tolist()
+        return Spread(self._min, p50, p90, p99, self._max, self._total)
+
+    def curve(self) -> list[tuple[int, float]]:
+        """Pairs (n, the n-th smallest value), closest together among the largest values."""
+        if not self.count:
+            return []
+        evenly = np.linspace(1, self.count, _CURVE_STEPS)
+        tail = self.count + 1 - np.geomspace(1, self.count, _CURVE_STEPS)
+        ranks = np.unique(np.rint([*evenly, *tail]))
+        return list(zip(map(int, ranks), self._at(ranks - 1).tolist(), strict=True))
+
+    def _at(self, ranks: Floats) -> Floats:
+        """The values at these places in the sorted order, counted from 0."""
+        self._merge()
+        ends = np.cumsum(self._weights)
+        below = self._values[np.searchsorted(ends, np.floor(ranks), side="right")]
+        above = self._values[np.searchsorted(ends, np.ceil(ranks), side="right")]
+        return np.clip(below + (above - below) * (ranks % 1), self._min, self._max)
+
+    def _merge(self) -> None:
+        values = np.concatenate([self._values, *self._waiting])
+        weights = np.concatenate([self._weights, np.ones(self._waiting_count)])
+        self._waiting, self._waiting_count = [], 0
+        self._rounded = self._rounded or len(np.unique(values)) > MAX_EXACT_VALUES
+        if self._rounded:
+            unit = 10 ** (np.floor(np.log10(np.where(values > 0, values, 1))) - 3)
+            values = np.rint(values / unit) * unit
+        self._values, places = np.unique(values, return_inverse=True)
+        self._weights = np.bincount(places, weights).astype(float)
+
+
+class Cloud:
+    """The points of a scatter plot, thinned to `MAX_POINTS` without losing the outliers.
+
+    Points fall on a logarithmic grid, and the first in each cell stands for the rest. When too
+    many cells are taken, the axis that has the most of them is made coarser.
+    """
+
+    def __init__(self) -> None:
+        self._points: Floats = np.empty((0, 2))
+        self._weights: Floats = np.empty(0)
+        self._cells_per_doubling = np.array([256.0, 256.0])
+
+    def add(self, xs: Floats | Sequence[float], ys: Floats | Sequence[float]) -> None:
+        """Add points. Those that a logarithmic axis can't show are left out."""
+        new = np.column_stack([xs, ys])
+        new = new[(new > 0).all(axis=1)]
+        points = np.concatenate([self._points, new])
+        weights = np.concatenate([self._weights, np.ones(len(new))])
+        while True:
+            columns, rows = np.floor(np.log2(points) * self._cells_per_doubling).T
+            cells = columns * 2**20 + rows
+            _, firsts, places = np.unique(cells, return_index=True, return_inverse=True)
+            if len(firsts) <= MAX_POINTS:
+                break
+            self._cells_per_doubling[int(len(set(rows)) >= len(set(columns)))] /= 2
+        self._points = points[firsts]
+        self._weights = np.bincount(places, weights).astype(float)
+
+    def points(self) -> list[Point]:
+        pairs = zip(self._points.tolist(), self._weights, strict=True)
+        return [Point(x, y, int(weight)) for (x, y), weight in pairs]
+
+
+def round_step(at_least: float) -> int:
+    """The first of 1, 2, 5, 10, 20, 50, ... that is no less than `at_least`."""
+    power = 10 ** math.floor(math.log10(max(at_least, 1)))
+    return int(next(power * step for step in (1, 2, 5, 10) if power * step >= at_least))

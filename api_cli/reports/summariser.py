@@ -1,0 +1,177 @@
+"""Building a `Summary` in one pass over the jobs, in bounded memory."""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import compress
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from api_cli.blocks import blocks, by_field
+from api_cli.reports.problems import ProblemGroups
+from api_cli.reports.statistics import Cloud, Distribution, Floats, round_step
+from api_cli.reports.summary import STATES, Counts, KindSummary, Summary, WorkerShare, elapsed
+from models.puzzles import KIND_NAMES, kind_named
+from models.records import Batch, Job
+from models.results import Answer
+
+MAX_ANSWERS = 5_000
+MAX_HARDEST = 6
+_MAX_TICKS = 50
+
+_standing = attrgetter("status", "outcome", "matches", "optimal")
+
+
+def summarise(batch: Batch, jobs: Iterable[Job]) -> Summary:
+    summariser = Summariser(batch)
+    for block in blocks(jobs):
+        summariser.add(block)
+    return summariser.summary()
+
+
+class Summariser:
+    """Takes the jobs of a batch a block at a time."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
+        self._tick = round_step((elapsed(batch) or 0) / _MAX_TICKS)
+        self._standings: defaultdict[str | None, Counter[Any]] = defaultdict(Counter)
+        self._results: dict[str, _Results] = {}
+        self._problems = ProblemGroups()
+        self._seconds, self._nodes = Distribution(), Distribution()
+
+    def add(self, block: Sequence[Job]) -> None:
+        by_kind = defaultdict(list)
+        for job in block:
+            by_kind[job.kind].append(job)
+            if job.reason or job.matches is False:
+                self._problems.add(job)
+        for name, jobs in by_kind.items():
+            self._standings[name].update(map(_standing, jobs))
+            if name is None:
+                continue
+            if name not in self._results:
+                self._results[name] = _Results(name, self._batch, self._tick)
+            if done := [job for job in jobs if job.status == "done"]:
+                seconds, nodes = self._results[name].add(done)
+                self._seconds.add(seconds)
+                self._nodes.add(nodes)
+
+    def summary(self) -> Summary:
+        return Summary(
+            batch=self._batch,
+            counts=_counts(sum(self._standings.values(), Counter())),
+            seconds=self._seconds.spread(),
+            nodes=self._nodes.spread(),
+            kinds=[
+                self._results[name].summary(_counts(self._standings[name]))
+                for name in KIND_NAMES
+                if name in self._results
+            ],
+            problems=self._problems.problems(),
+            tick=self._tick,
+        )
+
+
+def _counts(standings: Counter[Any]) -> Counts:
+    states = dict.fromkeys(STATES, 0)
+    verdicts: Counter[bool | None] = Counter()
+    unproved = 0
+    for (status, outcome, matches, optimal), jobs in standings.items():
+        states[outcome or status] += jobs
+        verdicts[matches] += jobs
+        if outcome == "solved" and optimal is False:
+            unproved += jobs
+    return Counts(states, verdicts[True], verdicts[False], unproved)
+
+
+class _Results:
+    """The statistics of one kind's jobs that are done."""
+
+    def __init__(self, name: str, batch: Batch, tick: int) -> None:
+        self._kind = kind_named(name)
+        self._algorithms: Counter[str] = Counter()
+        self._answers: Counter[Answer] = Counter()
+        self._other_answers = 0
+        self._seconds, self._nodes, self._decided = Distribution(), Distribution(), Distribution()
+        self._effort = Cloud()
+        self._throughput = _Throughput(batch, tick)
+        self._hardest: list[Job] = []
+
+    def add(self, jobs: list[Job]) -> tuple[Floats, Floats]:
+        """Count `jobs`, and return their seconds and nodes."""
+        fields = by_field(jobs)
+        seconds = np.array(fields["seconds"], dtype=float)
+        nodes = np.array(fields["nodes_generated"], dtype=float)
+        outcomes = np.array(fields["outcome"], dtype=object)
+        solved, decided = outcomes == "solved", outcomes != "limit"
+        numeric = self._kind.answer_type is int
+
+        self._algorithms.update(fields["algorithm"])
+        self._seconds.add(seconds)
+        self._nodes.add(nodes)
+        self._decided.add(seconds[decided])
+        # A number that stands for "no solution" has no place among numbers that count something.
+        self._add_answers(compress(fields["answer"], (solved if numeric else decided).tolist()))
+        if nodes.any():
+            sizes = np.array(fields["answer" if numeric else "lower_bound"], dtype=float)
+            self._effort.add(sizes[solved], nodes[solved])
+        self._throughput.add(fields["worker"], fields["finished_at"], seconds)
+        slowest = [jobs[i] for i in np.argsort(-seconds, kind="stable")[:MAX_HARDEST]]
+        self._hardest = heapq.nlargest(MAX_HARDEST, self._hardest + slowest, attrgetter("seconds"))
+        return seconds, nodes
+
+    def _add_answers(self, answers: Iterable[Answer]) -> None:
+        for answer, jobs in Counter(answers).items():
+            if answer in self._answers or len(self._answers) < MAX_ANSWERS:
+                self._answers[answer] += jobs
+            else:
+                self._other_answers += jobs
+
+    def summary(self, counts: Counts) -> KindSummary:
+        answers = sorted(self._answers.items())
+        if self._kind.answer_type is str:
+            answers.sort(key=lambda item: -item[1])
+        return KindSummary(
+            kind=self._kind,
+            counts=counts,
+            algorithms=dict(self._algorithms.most_common()),
+            answers=dict(answers),
+            other_answers=self._other_answers,
+            seconds=self._seconds.spread(),
+            nodes=self._nodes.spread(),
+            cactus=self._decided.curve(),
+            effort=self._effort.points(),
+            workers=self._throughput.shares(),
+            hardest=self._hardest,
+        )
+
+
+class _Throughput:
+    """How many jobs each worker finished, and when."""
+
+    def __init__(self, batch: Batch, tick: int) -> None:
+        self._start = batch.started_at or batch.submitted_at
+        self._tick = tick
+        self._ticks = int((elapsed(batch) or 0) // tick) + 1
+        self._timelines: dict[str, Floats] = defaultdict(lambda: np.zeros(self._ticks))
+        self._seconds: dict[str, float] = defaultdict(float)
+
+    def add(self, workers: Sequence[str], finished_at: Sequence[float], seconds: Floats) -> None:
+        # A result saved since the batch's counts were read goes into the last tick.
+        ticks = (np.array(finished_at) - self._start) // self._tick
+        ticks = ticks.clip(0, self._ticks - 1).astype(int)
+        names = np.array(workers, dtype=object)
+        for name in set(workers):
+            own = names == name
+            self._timelines[name] += np.bincount(ticks[own], minlength=self._ticks)
+            self._seconds[name] += float(seconds[own].sum())
+
+    def shares(self) -> list[WorkerShare]:
+        shares = [
+            WorkerShare(name, int(timeline.sum()), self._seconds[name], list(map(int, timeline)))
+            for name, timeline in self._timelines.items()
+        ]
+        return sorted(shares, key=lambda share: (-share.jobs, share.name))

@@ -1,0 +1,99 @@
+"""What a report says about a batch. Text, JSON and HTML all render this one object."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from api_cli.reports.statistics import Point, Spread
+from models.puzzles.kind import Kind
+from models.records import Batch, Job
+from models.results import Answer
+
+Trouble: TypeAlias = Literal["mismatch", "failed", "limit", "invalid"]
+
+TROUBLES: tuple[Trouble, ...] = ("mismatch", "failed", "limit", "invalid")  # The gravest first.
+
+# A job's state is its outcome if it is done, and otherwise its status.
+STATES = ("solved", "unsolvable", "limit", "failed", "invalid", "cancelled", "running", "queued")
+
+
+def state_of(job: Job) -> str:
+    return job.outcome or job.status
+
+
+@dataclass(frozen=True)
+class Counts:
+    states: dict[str, int]  # Has each of `STATES`.
+    matches: int
+    mismatches: int
+    unproved: int  # Solved, but not proved best.
+
+    @property
+    def total(self) -> int:
+        return sum(self.states.values())
+
+    @property
+    def decided(self) -> int:
+        return self.states["solved"] + self.states["unsolvable"]
+
+    @property
+    def waiting(self) -> int:
+        return self.states["queued"] + self.states["running"]
+
+
+@dataclass
+class Problem:
+    """Jobs of one kind that went wrong for one reason."""
+
+    trouble: Trouble
+    kind: str | None
+    reason: str
+    jobs: int
+    examples: list[Job]  # The first few.
+
+
+class WorkerShare(NamedTuple):
+    name: str
+    jobs: int
+    seconds: float  # Of search.
+    timeline: list[int]  # The jobs it finished in each `Summary.tick` since the batch started.
+
+
+@dataclass(frozen=True)
+class KindSummary:
+    kind: Kind[Any]
+    counts: Counts
+    algorithms: dict[str, int]  # The most used first.
+    answers: dict[Answer, int]  # Numbers ascending; texts, the commonest first.
+    other_answers: int  # Jobs whose answers found no room in `answers`.
+    seconds: Spread | None  # Over the jobs that are done, as is `nodes`.
+    nodes: Spread | None
+    cactus: list[tuple[int, float]]  # (n, seconds): n jobs were each decided within that time.
+    effort: list[Point]  # Nodes against the answer or, where that is text, the lower bound.
+    workers: list[WorkerShare]  # The busiest first.
+    hardest: list[Job]  # The slowest first.
+
+
+@dataclass(frozen=True)
+class Summary:
+    batch: Batch
+    counts: Counts
+    seconds: Spread | None
+    nodes: Spread | None
+    kinds: list[KindSummary]
+    problems: list[Problem]  # The gravest first.
+    tick: int  # The seconds in one step of a timeline.
+
+    @property
+    def finished(self) -> bool:
+        return self.counts.waiting == 0
+
+    @property
+    def succeeded(self) -> bool:
+        return self.counts.decided == self.counts.total and not self.counts.mismatches
+
+
+def elapsed(batch: Batch) -> float | None:
+    """The seconds from the start of work to the latest result."""
+    if batch.started_at is None or batch.saved_at is None:
+        return None
+    return max(batch.saved_at - batch.started_at, 0.0)
