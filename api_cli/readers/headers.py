@@ -1,0 +1,83 @@
+"""Column names: which of them are ours, and which row of a table holds them."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from api_cli.readers.limits import MAX_COLUMNS, Unreadable
+from api_cli.readers.rows import Header
+from models.puzzles import all_kinds
+from models.puzzles.kind import Kind
+from models.records import RESULT_COLUMNS
+
+HEADER_WITHIN = 50  # The rows at the top of a table that may hold its header.
+LABELS = ("id", "kind", "expected")
+EXPORTED = ("row", *RESULT_COLUMNS)
+
+_ALIASES = dict.fromkeys(("expectedanswer", "expectedoutput", "expectedresult"), "expected")
+_NOISE = re.compile("[\\s_\\-*\"'`\u201c\u201d\u200b\ufeff]+")
+
+
+def required(kind: Kind[Any]) -> list[str]:
+    return [field.name for field in kind.fields if field.required]
+
+
+@cache
+def field_names() -> frozenset[str]:
+    return frozenset(field.name for kind in all_kinds() for field in kind.fields)
+
+
+@cache
+def _our_names() -> dict[str, str]:
+    return {_NOISE.sub("", name): name for name in (*LABELS, *EXPORTED, *field_names())} | _ALIASES
+
+
+def our_name(name: str) -> str | None:
+    """The column of ours that `name` means in any case or spacing, if any."""
+    return _our_names().get(_NOISE.sub("", name).lower())
+
+
+def names_a_puzzle(names: Sequence[str]) -> bool:
+    """Whether any of `names` is a field that some kind requires."""
+    ours = set(map(our_name, names))
+    return any(ours.intersection(required(kind)) for kind in all_kinds())
+
+
+def is_export(names: Sequence[str]) -> bool:
+    """Whether this is the header of our own export, perhaps with some columns deleted."""
+    found = set(map(our_name, names)).intersection(EXPORTED)
+    return found >= {"row", "status", "outcome"} or 2 * len(found) > len(EXPORTED)
+
+
+def strength(names: Sequence[str]) -> int:
+    """How much a row looks like a header: 0 if not at all."""
+    return len(set(map(our_name, names)) - {None}) if names_a_puzzle(names) else 0
+
+
+def find_header(rows: Sequence[Sequence[str]]) -> int | None:
+    """The index of the header among the first rows of a table."""
+    filled = [(index, strength(row)) for index, row in enumerate(rows) if "".join(row).strip()]
+    for (index, own), (_, below) in zip(filled, [*filled[1:], (0, 0)], strict=False):
+        if own > 0 and own >= below:  # Else it is a title, or names a group of columns.
+            return index
+    return None
+
+
+def checked_header(names: Sequence[str], line: int | None) -> Header:
+    """The names as a header, unless they are too many or name one of our columns twice."""
+    if len(names) > MAX_COLUMNS:
+        raise Unreadable(f"the header has more than the limit of {MAX_COLUMNS:,} columns", line)
+    if name := doubled(names):
+        raise Unreadable(f"two columns are named {name}; rename one of them", line)
+    return tuple(names)
+
+
+def doubled(names: Sequence[str]) -> str | None:
+    """A column that we read, and that `names` holds twice."""
+    read = [name for name in map(our_name, names) if name and name not in EXPORTED]
+    return next((name for name in read if read.count(name) > 1), None)
+
+
+def column_advice(kinds: Sequence[Kind[Any]]) -> str:
+    return "; ".join(f"{' and '.join(required(kind))} for {kind.name}" for kind in kinds)

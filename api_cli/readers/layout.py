@@ -1,0 +1,223 @@
+"""Turning rows into jobs. All that depends on the header alone is worked out once."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from operator import itemgetter
+from typing import Any, TypeAlias
+
+from api_cli.readers import headers
+from api_cli.readers.options import ReadOptions, Warn
+from api_cli.readers.rows import Header, storable
+from models.puzzles import all_kinds, kind_named
+from models.puzzles.kind import Kind, PuzzleError
+from models.puzzles.text import unwrap
+from models.records import NewJob
+
+# Takes a row's cells as text and as values. Raises `PuzzleError` if the row is no puzzle.
+Maker: TypeAlias = Callable[[Sequence[str], Sequence[Any]], NewJob]
+
+_EMPTY_MARKS = frozenset({"NA", "NaN", "nan", "NULL", "null", "None", "<NA>", "\\N"})
+_TEXT_FORMULA = re.compile(r'="(.*)"')  # How a CSV file makes Excel keep a leading zero.
+
+
+class Layout:
+    """What each column of one header means."""
+
+    def __init__(self, header: Header, options: ReadOptions, warn: Warn) -> None:
+        names = [storable(str(name)).strip() for name in header]
+        ours = [headers.our_name(name) for name in names]
+        self.columns = {name: at for at, name in enumerate(ours) if name}
+        self.own = _own_columns(names)
+        self._unnamed = [name for name, at in self.own if not names[at]]
+        self._doubled = headers.doubled(names)
+        self._options = options
+        self._warn = warn
+        self._makers = {kind.name: self._maker(kind) for kind in all_kinds()}
+        self._candidates = self._kinds_with_columns()
+        self._by_name = lru_cache(64)(self._maker_named)
+        self._by_cells = lru_cache(64)(self._maker_for_filled)
+        # The fast way to make a row's job. Where it fails, try `tidied_job`.
+        self.job = self._choose_maker()
+
+    def tidied_job(self, texts: Sequence[str], values: Sequence[Any]) -> NewJob:
+        """The job of a row once it is rid of what other programs leave in cells."""
+        tidy = list(texts)
+        for name, at in self.columns.items():
+            if name != "id":
+                tidy[at] = _tidy(texts[at])
+        return self.job(tidy, values)
+
+    def invalid_job(self, texts: Sequence[str], values: Sequence[Any], problem: str) -> NewJob:
+        kind = None
+        with suppress(PuzzleError):
+            kind = self._named_kind(self.text("kind", texts))
+        if kind is None and len(self._candidates) == 1:
+            kind = self._candidates[0].name
+        own = {name: values[at] for name, at in self.own if texts[at] or name not in self._unnamed}
+        return NewJob(self.text("id", texts).strip(" ") or None, kind, None, None, own, problem)
+
+    def text(self, name: str, texts: Sequence[str]) -> str:
+        """The cell of a row under one of our names, or "" if there is no such column."""
+        return texts[self.columns[name]] if name in self.columns else ""
+
+    def _kinds_with_columns(self) -> list[Kind[Any]]:
+        """The kinds that a row without `kind` may have."""
+        kinds = self._options.kinds()
+        whole = [k for k in kinds if all(name in self.columns for name in headers.required(k))]
+        partial = [k for k in kinds if any(name in self.columns for name in headers.required(k))]
+        return kinds if self._options.kind else whole or partial
+
+    def _choose_maker(self) -> Maker:
+        if self._doubled:
+            return _refuse(f"two columns are named {self._doubled}; rename one of them")
+        if "kind" not in self.columns:
+            return self._by_name("")
+        at, by_name = self.columns["kind"], self._by_name
+        return lambda texts, values: by_name(texts[at])(texts, values)
+
+    def _named_kind(self, text: str) -> str | None:
+        name = unwrap(text).lower()
+        return kind_named(name).name if name else None
+
+    def _maker_named(self, text: str) -> Maker:
+        if name := self._named_kind(text):
+            return self._makers[name]
+        if len(self._candidates) == 1:
+            return self._makers[self._candidates[0].name]
+        if not self._candidates:
+            advice = headers.column_advice(all_kinds())
+            return _refuse(f"no column holds a puzzle; name them {advice}")
+        fields = headers.field_names()
+        names = tuple(name for name in self.columns if name in fields)
+        pick, by_cells = _picker([self.columns[name] for name in names]), self._by_cells
+        return lambda texts, values: by_cells(names, *map(bool, pick(texts)))(texts, values)
+
+    def _maker_for_filled(self, names: Sequence[str], *flags: bool) -> Maker:
+        """How to read a row without `kind`, given which of its fields are filled."""
+        filled = {name for name, flag in zip(names, flags, strict=True) if flag}
+        needs = {kind.name: set(headers.required(kind)) for kind in self._candidates}
+        whole = [name for name, fields in needs.items() if fields <= filled]
+        fits = [name for name in whole if not any(needs[name] < needs[other] for other in whole)]
+        if len(fits) > 1:
+            return self._only_one_of(fits)
+        touched = [k.name for k in self._candidates if any(f.name in filled for f in k.fields)]
+        if fits and len(touched) > 1:
+            return _noting(self._makers[fits[0]], f"read as {fits[0]}, by the cells that it fills")
+        if touched:
+            return self._makers[touched[0]]
+        return _refuse(f"the row holds no puzzle; fill {headers.column_advice(self._candidates)}")
+
+    def _only_one_of(self, kinds: list[str]) -> Maker:
+        either, advice = " or ".join(kinds), "add a kind column, or use --kind"
+
+        def make(texts: Sequence[str], values: Sequence[Any]) -> NewJob:
+            jobs, faults = [], []
+            for kind in kinds:
+                try:
+                    jobs.append(self._makers[kind](texts, values))
+                except PuzzleError as error:
+                    faults.append(f"as {kind}, {error}")
+            if len(jobs) > 1:
+                raise PuzzleError(f"the row could be {either}; {advice}")
+            if not jobs:
+                raise PuzzleError("; ".join(faults))
+            self._warn(
+                f"Rows with the columns of {either} are read as the one that fits; {advice}."
+            )
+            return jobs[0]
+
+        return make
+
+    def _maker(self, kind: Kind[Any]) -> Maker:
+        """The code that runs for every row. It looks nothing up by name."""
+        columns, own_columns, unnamed = self.columns, self.own, self._unnamed
+        name, parse, write, new = kind.name, kind.parse, kind.write, tuple.__new__
+        defaults = [self._options.defaults.get(field.name, "") for field in kind.fields]
+        # A field without a column is picked from `defaults`, which go after the row's cells.
+        places = [columns.get(f.name, at - len(defaults)) for at, f in enumerate(kind.fields)]
+        pick, padded = _picker(places), min(places) < 0
+        filling = [(at, kind.fields[at].name, text) for at, text in enumerate(defaults) if text]
+        lacking = [field for field in headers.required(kind) if field not in columns]
+        id_at, expected_at = columns.get("id"), columns.get("expected")
+        read_expected = lru_cache(256)(lambda text: _expected(kind, text))
+
+        def make(texts: Sequence[str], values: Sequence[Any]) -> NewJob:
+            own = {}
+            for column, at in own_columns:
+                own[column] = values[at]
+            for column in unnamed:
+                if own[column] in ("", None):
+                    del own[column]
+            fields = pick([*texts, *defaults] if padded else texts)
+            if filling:
+                fields = list(fields)
+                for at, column, default in filling:
+                    if places[at] < 0 or not fields[at].strip():
+                        own[column] = fields[at] = default
+            try:
+                puzzle = "|".join(write(parse(*fields)))
+            except PuzzleError:
+                if lacking:
+                    raise PuzzleError(f"{name} needs a column named {lacking[0]}") from None
+                raise
+            label = None if id_at is None else texts[id_at].strip(" ") or None
+            expected = None if expected_at is None else read_expected(texts[expected_at])
+            return new(NewJob, (label, name, puzzle, expected, own, None))
+
+        return make
+
+
+def _own_columns(names: Sequence[str]) -> list[tuple[str, int]]:
+    """The columns that come back in an export: the name of each there, and its place here."""
+    dropped = {"id", "kind", *(headers.EXPORTED if headers.is_export(names) else ())}
+    own: dict[str, int] = {}
+    for at, written in enumerate(names):
+        ours = headers.our_name(written)
+        if ours in dropped:
+            continue
+        name = f"input_{ours}" if ours in headers.EXPORTED else ours or written
+        name = name or f"column_{at + 1}"
+        while name in own or (name != written and not (ours and name == ours) and name in names):
+            name = f"{name}_{at + 1}"
+        own[name] = at
+    return list(own.items())
+
+
+def _picker(places: Sequence[int]) -> Callable[[Sequence[str]], Sequence[str]]:
+    if len(places) == 1:
+        return itemgetter(slice(places[0], places[0] + 1 or None))
+    return itemgetter(*places)
+
+
+def _expected(kind: Kind[Any], text: str) -> str | None:
+    try:
+        return str(kind.parse_answer(text)) if unwrap(text) else None
+    except PuzzleError as error:
+        raise PuzzleError(f"in expected, {error}") from None
+
+
+def _tidy(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).strip()
+    if formula := _TEXT_FORMULA.fullmatch(text):
+        return formula[1]
+    return "" if text in _EMPTY_MARKS else text
+
+
+def _refuse(cause: str) -> Maker:
+    def make(texts: Sequence[str], values: Sequence[Any]) -> NewJob:
+        raise PuzzleError(cause)
+
+    return make
+
+
+def _noting(maker: Maker, note: str) -> Maker:
+    def make(texts: Sequence[str], values: Sequence[Any]) -> NewJob:
+        try:
+            return maker(texts, values)
+        except PuzzleError as error:
+            raise PuzzleError(f"{error} ({note})") from None
+
+    return make

@@ -1,0 +1,115 @@
+"""Rows: what the reader of every format yields."""
+
+import datetime
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import orjson
+
+from api_cli.readers.limits import MAX_COLUMNS, MAX_NESTING, MAX_RECORD
+from models.puzzles.kind import PuzzleError
+
+Line: TypeAlias = int | str  # In a workbook with several sheets, `Sheet!7`.
+Header: TypeAlias = tuple[str, ...]
+# Its line, its header, its cells as text, and the same cells as JSON values. It is a plain tuple,
+# because a named one takes as long to make as the row takes to read.
+Row: TypeAlias = tuple[Line, Header, Sequence[str], Sequence[Any]]
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_EXACT_FLOATS = 2**53
+_KEPT_CHARACTERS = 1_000
+
+
+class Garbled(NamedTuple):
+    """A piece of a file that should be a row, but can't be split into cells."""
+
+    line: Line
+    cause: str
+    text: str = ""
+
+
+Rows: TypeAlias = Iterator[Row | Garbled]
+
+
+def garbled(line: Line, cause: object, text: str = "") -> Garbled:
+    return Garbled(line, str(cause), storable(text.strip()[:_KEPT_CHARACTERS]))
+
+
+def storable(text: str) -> str:
+    """`text`, with a mark in place of each character that a database refuses."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def typed_row(line: Line, header: Header, cells: Sequence[Any]) -> Row | Garbled:
+    """The row whose cells are any Python values."""
+    try:
+        text = "".join(cells)
+        if text.isprintable() and len(text) <= MAX_RECORD:
+            return line, header, cells, cells
+    except TypeError:
+        pass
+    try:
+        values = [_json_value(cell, MAX_NESTING) for cell in cells]
+    except PuzzleError as error:
+        return garbled(line, error)
+    return line, header, [_text(value) for value in values], values
+
+
+def mapping_row(line: Line, mapping: Mapping[Any, Any]) -> Row | Garbled:
+    if len(mapping) > MAX_COLUMNS:
+        return garbled(line, f"the row has more than the limit of {MAX_COLUMNS:,} columns")
+    return typed_row(line, tuple(mapping), list(mapping.values()))
+
+
+def _json_value(value: Any, depth: int) -> Any:
+    kind = type(value)
+    if kind is str:
+        return _checked(value)
+    if value is None or kind is bool:
+        return value
+    if kind is int:
+        return value if value.bit_length() < 64 else _digits(value)
+    if kind is float:  # NaN is how a data frame says "empty".
+        return value if math.isfinite(value) else None if math.isnan(value) else str(value)
+    if depth == 0:
+        raise PuzzleError(f"a value is nested deeper than the limit of {MAX_NESTING} levels")
+    if isinstance(value, list | tuple):
+        return [_json_value(item, depth - 1) for item in value]
+    if isinstance(value, Mapping):
+        return {_checked(str(key)): _json_value(item, depth - 1) for key, item in value.items()}
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
+    if isinstance(value, bytes):
+        return _checked(value.decode(errors="replace"))
+    if hasattr(value, "tolist"):  # NumPy's arrays and numbers.
+        return _json_value(value.tolist(), depth - 1)
+    return _checked(str(value))
+
+
+def _checked(text: str) -> str:
+    if len(text) > MAX_RECORD:
+        raise PuzzleError(f"a value is longer than the limit of {MAX_RECORD:,} characters")
+    if not text.isprintable() and (match := _UNSTORABLE.search(text)):
+        what = "a NUL" if match[0] == "\0" else "half of a surrogate pair"
+        raise PuzzleError(f"a value holds {what}, {match[0]!a}, which is no text; remove it")
+    return text
+
+
+def _digits(number: int) -> str:
+    try:
+        return str(number)
+    except ValueError:
+        raise PuzzleError("a number has too many digits; give it as text") from None
+
+
+def _text(value: Any) -> str:
+    kind = type(value)
+    if kind is str or kind is int:
+        return str(value)
+    if value is None:
+        return ""
+    if kind is float and value.is_integer() and abs(value) < _EXACT_FLOATS:
+        return str(int(value))
+    return orjson.dumps(value).decode()

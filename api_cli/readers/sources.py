@@ -1,0 +1,128 @@
+"""Finding the files that some paths name, and getting at their bytes."""
+
+import gzip
+import io
+import os
+import re
+import sys
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from api_cli.readers.limits import Unreadable, require_sane_unpacking
+from api_cli.readers.options import Warn
+from api_cli.readers.rows import storable
+from models.errors import InputError
+
+SOLUTION_SUFFIXES = (".ans", ".out")
+
+_CHUNK_BYTES = 1 << 18
+_PUZZLE_SUFFIXES = (
+    *(".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson"),
+    *(".xlsx", ".xlsm", ".parquet", ".txt", ".in", ".dat", ""),
+)
+# What a folder holds that nobody would take for input.
+_BYSTANDER = re.compile(r"(?i)[.~].*|__\w+|(readme|licen[cs]e)(\..*)?|thumbs\.db|desktop\.ini")
+
+
+class Source(NamedTuple):
+    """One file."""
+
+    path: Path | None  # None for standard input.
+    label: str | None = None  # The id of its puzzle, if it holds only one.
+
+    @property
+    def name(self) -> str:
+        return "<stdin>" if self.path is None else storable(str(self.path))
+
+    @property
+    def suffix(self) -> str:
+        return "" if self.path is None else Path(self.path.name.lower().removesuffix(".gz")).suffix
+
+
+def find_sources(paths: Sequence[str], warn: Warn) -> Iterator[Source]:
+    if not paths:
+        raise InputError(["There is no file to read. Name one, or - for standard input."])
+    for text in paths:
+        path = Path(text)
+        if text == "-":
+            yield Source(None)
+        elif text and os.path.isdir(path):  # noqa: PTH112 (`is_dir` raises on a name too long)
+            yield from _folder(path, warn)
+        else:
+            yield Source(path, storable(path.name))
+
+
+def _folder(folder: Path, warn: Warn) -> list[Source]:
+    def refuse(error: OSError) -> None:
+        raise InputError([f"{error.filename}: {error.strerror}"])
+
+    found = []
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = [name for name in folders if not _BYSTANDER.fullmatch(name)]
+        paths = [Path(parent, name) for name in names if not _BYSTANDER.fullmatch(name)]
+        found += [Source(path, storable(path.relative_to(folder).as_posix())) for path in paths]
+    found.sort(key=_natural_order)
+    others = [s.name for s in found if s.suffix not in _PUZZLE_SUFFIXES + SOLUTION_SUFFIXES]
+    if others:
+        more = f" and {len(others) - 1:,} more" if len(others) > 1 else ""
+        warn(f"Skipped {others[0]}{more}, going by the extension. To read such a file, name it.")
+    sources = [source for source in found if source.suffix in _PUZZLE_SUFFIXES]
+    if not sources:
+        raise InputError([f"{folder}: the folder holds no files of puzzles"])
+    return sources
+
+
+def _natural_order(source: Source) -> list[str]:
+    """A key that puts `2.in` before `10.in`."""
+    return re.sub(r"[0-9]+", lambda number: number[0].zfill(20), source.name).split(os.sep)  # noqa: PTH206
+
+
+def chunks_of(source: Source) -> Iterator[bytes]:
+    """The bytes of a file, unpacked if it is gzip."""
+    try:
+        with _opened(source) as file:
+            head = file.read(_CHUNK_BYTES)
+            if head.startswith(b"\x1f\x8b"):
+                yield from _unpacked(_Rewound(head, file))
+            elif head:
+                yield head
+                if len(head) == _CHUNK_BYTES:  # Else a terminal would want a second Ctrl-D.
+                    yield from iter(lambda: file.read(_CHUNK_BYTES), b"")
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise Unreadable("the gzip file is damaged or cut short") from None
+    except FileNotFoundError:
+        raise Unreadable("there is no such file") from None
+    except OSError as error:
+        raise Unreadable(f"it can't be read: {error.strerror or error}") from None
+
+
+@contextmanager
+def _opened(source: Source) -> Iterator[IO[bytes]]:
+    if source.path is None and sys.stdin is None:
+        raise Unreadable("it is closed")
+    with source.path.open("rb") if source.path else nullcontext(sys.stdin.buffer) as file:
+        yield file
+
+
+class _Rewound(io.RawIOBase):
+    """A stream with its first bytes put back. It counts the bytes that it gives."""
+
+    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
+        self._head = io.BytesIO(head)
+        self._rest = rest
+        self.given = 0
+
+    def read(self, size: int = -1, /) -> bytes:
+        data = self._head.read(size) or self._rest.read(size)
+        self.given += len(data)
+        return data
+
+
+def _unpacked(packed: _Rewound) -> Iterator[bytes]:
+    with gzip.GzipFile(fileobj=packed) as file:
+        while chunk := file.read(_CHUNK_BYTES):
+            require_sane_unpacking(packed.given, file.tell())
+            yield chunk
