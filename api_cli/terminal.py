@@ -11,6 +11,7 @@ import click
 
 # C0 and C1 controls, line separators, lone surrogates, and the marks that reorder text.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_CLEAR_LINE = "\r\x1b[K"
 _QUIET_SECONDS = 1.0
 _LOG_EVERY_SECONDS = 10.0
 
@@ -21,7 +22,9 @@ def printable(text: str) -> str:
 
 
 def say(message: str) -> None:
-    """Print a message on standard error."""
+    """Print a message on standard error, in place of any live line of `activity`."""
+    if sys.stderr.isatty():
+        click.echo(_CLEAR_LINE, nl=False, err=True)
     click.echo("\n".join(map(printable, message.split("\n"))), err=True)
 
 
@@ -73,7 +76,7 @@ def activity() -> Iterator[Callable[[str], None]]:
             return
         if live:
             width = shutil.get_terminal_size().columns - 1
-            click.echo(f"\r\x1b[K{printable(text)[:width]}", nl=False, err=True)
+            click.echo(_CLEAR_LINE + printable(text)[:width], nl=False, err=True)
         elif time.monotonic() >= next_line_at or (shown and _step(text) != _step(shown)):
             say(text)
             next_line_at = time.monotonic() + _LOG_EVERY_SECONDS
@@ -85,8 +88,8 @@ def activity() -> Iterator[Callable[[str], None]]:
         yield show
     finally:
         if live and shown:
-            click.echo("\r\x1b[K", nl=False, err=True)
+            click.echo(_CLEAR_LINE, nl=False, err=True)
 
 
 def _step(text: str) -> str:
-    return re.sub(r"[\d,.]+", "", text)
+    return re.sub(r"[\d,.]+( (s|min|h)\b ?)?", "", text)

@@ -105,3 +105,26 @@ class Attempt(NamedTuple):
     ended_at: float
     cause: str  # Why it ended: an outcome, `failed`, `crashed` or `lease ran out`.
     detail: str | None
+
+
+@dataclass(frozen=True)
+class RunningChunk:
+    """What one slot of a worker is doing."""
+
+    batch: int
+    first_row: int
+    jobs: int
+    seconds: float  # Since it was claimed.
+    activity: str | None  # What it waits for, such as a table, if it is not searching.
+
+
+@dataclass(frozen=True)
+class Worker:
+    """A live worker."""
+
+    name: str
+    host: str
+    pid: int
+    slots: int
+    started_at: float
+    running: tuple[RunningChunk, ...]

@@ -30,3 +30,10 @@ search_options = stack(
     ),
     click.option("--node-limit", type=int, metavar="N", help="Nodes that a job may generate."),
 )
+
+concurrency_option = click.option(
+    "--concurrency",
+    type=click.IntRange(1, 1024),
+    metavar="N",
+    help="How many jobs the worker solves at once.  [default: one for each core]",
+)

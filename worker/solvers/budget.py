@@ -47,13 +47,15 @@ class Budget:
         if self._quota == 0:
             self._quota = first
         else:
+            paused = thread_time()
             self._pulse()
             now = thread_time()
+            self._started += now - paused  # A pulse may save results, which is no part of a search.
             time_left = self.time_limit - (now - self._started)
             if time_left <= 0:
                 self.reason = f"the time limit of {self.time_limit:g} s ran out"
                 return 0
-            growth = min(SLICE_SECONDS, time_left) / max(now - self._granted, 1e-6)
+            growth = min(SLICE_SECONDS, time_left) / max(paused - self._granted, 1e-6)
             self._quota = int(self._quota * min(growth, 8)) + 1
             self._granted = now
         if self.node_limit is None:

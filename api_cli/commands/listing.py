@@ -1,0 +1,110 @@
+"""`batches`, `jobs` and `workers`."""
+
+import json
+import sys
+import time
+from collections.abc import Iterable
+from dataclasses import asdict
+from itertools import islice
+from typing import Any
+
+import click
+
+from api_cli.commands.options import batch_argument, json_option
+from api_cli.progress import as_json as batch_as_json
+from api_cli.progress import counts
+from api_cli.terminal import duration, plural, print_table, say
+from models.records import RESULT_COLUMNS, Job, RunningChunk
+from models.results import OUTCOMES, STATUSES
+
+_TABLE_ROWS = 1_000  # `jobs` streams, so it aligns this many lines at a time.
+
+
+@click.command()
+@json_option
+def batches(as_json: bool) -> None:
+    """List the batches."""
+    from api_cli.client import Client
+
+    with Client() as client:
+        found = client.batches()
+    if as_json:
+        _print_array(map(batch_as_json, found))
+    elif not found:
+        say("There is no batch yet. Start one with `puzzleq run FILE`.")
+    else:
+        print_table(
+            ("id", "name", "submitted", "source", "jobs", "status"),
+            [(b.id, b.name, _when(b.submitted_at), b.source, b.total, counts(b)) for b in found],
+        )
+
+
+@click.command()
+@batch_argument
+@click.option("--status", type=click.Choice(STATUSES), help="Only jobs with this status.")
+@click.option("--outcome", type=click.Choice(OUTCOMES), help="Only jobs with this outcome.")
+@json_option
+def jobs(batch: str, status: str | None, outcome: str | None, as_json: bool) -> None:
+    """List a batch's jobs."""
+    from api_cli.client import Client
+
+    with Client() as client:
+        found = client.results(batch, status=status, outcome=outcome)
+        if as_json:
+            _print_array(map(_job_as_json, found))
+            return
+        header = ("row", "id", "kind", "status", "outcome", "answer", "seconds", "reason")
+        lines = (tuple(getattr(job, name) for name in header) for job in found)
+        page = list(islice(lines, _TABLE_ROWS))
+        if not page:
+            say("No job matches.")
+        while page:
+            print_table(header, page)
+            page = list(islice(lines, _TABLE_ROWS))
+
+
+@click.command()
+@json_option
+def workers(as_json: bool) -> None:
+    """List the live workers, and what each is doing."""
+    from api_cli.client import Client
+
+    with Client() as client:
+        found = client.workers()
+    if as_json:
+        _print_array(map(asdict, found))
+    elif not found:
+        say("No worker is alive. Start one with `puzzleq worker`.")
+    else:
+        lines: list[tuple[object, ...]] = []
+        for worker in found:
+            first, *others = [*map(_doing, worker.running)] or ["idle"]
+            lines.append((worker.name, worker.host, worker.slots, _when(worker.started_at), first))
+            lines += [(None, None, None, None, doing) for doing in others]
+        print_table(("name", "host", "slots", "started", "doing"), lines)
+
+
+def _doing(chunk: RunningChunk) -> str:
+    rows = f"row {chunk.first_row}"
+    if chunk.jobs > 1:
+        rows = f"{plural(chunk.jobs, 'job')} from {rows}"
+    text = f"batch {chunk.batch}, {rows}, for {duration(chunk.seconds)}"
+    return f"{text}: {chunk.activity}" if chunk.activity else text
+
+
+def _job_as_json(job: Job) -> dict[str, Any]:
+    own = {"row": job.row, "id": job.id, "kind": job.kind}
+    return own | job.input | {name: getattr(job, name) for name in RESULT_COLUMNS}
+
+
+def _when(unix_time: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(unix_time))
+
+
+def _print_array(items: Iterable[dict[str, Any]]) -> None:
+    """Stream a JSON array, an item a line."""
+    opening = "["
+    for item in items:
+        sys.stdout.write(f"{opening}\n{json.dumps(item)}")
+        opening = ","
+    sys.stdout.write("[]\n" if opening == "[" else "\n]\n")

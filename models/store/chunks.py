@@ -1,0 +1,39 @@
+"""Which jobs a chunk holds. Its rows are stored as spans: `1-500,502`."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from sqlalchemy import Connection, insert
+
+from models.store.tables import chunks
+
+# The values that leave a chunk without an owner, and so void its token.
+UNLEASED = dict.fromkeys(("token", "lease_until", "worker", "activity", "since"))
+
+
+def rows_of(spans: str) -> Sequence[int]:
+    """The rows in `spans`, in order."""
+    ends = [span.partition("-") for span in spans.split(",")]
+    ranges = [range(int(first), int(last or first) + 1) for first, _, last in ends]
+    return ranges[0] if len(ranges) == 1 else [row for span in ranges for row in span]
+
+
+def holding(rows: Sequence[int]) -> dict[str, Any]:
+    """The values that make a chunk hold `rows`, which ascend."""
+    if rows[-1] - rows[0] + 1 == len(rows):
+        runs = [rows]
+    else:
+        groups = groupby(enumerate(rows), lambda pair: pair[1] - pair[0])
+        runs = [[row for _, row in group] for _, group in groups]
+    spans = ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return {"spans": spans, "first_row": rows[0], "last_row": rows[-1], "size": len(rows)}
+
+
+def add_waiting(
+    db: Connection, batch_id: int, rows: Sequence[int], options: Any, crashes: int = 0
+) -> None:
+    """Queue `rows`, if there are any, as a new chunk."""
+    if rows:
+        chunk = {"batch_id": batch_id, "state": "waiting", "options": options, "crashes": crashes}
+        db.execute(insert(chunks), chunk | holding(rows))

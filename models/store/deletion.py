@@ -1,0 +1,48 @@
+"""Deleting a batch: it vanishes at once, and its rows follow in parts."""
+
+import time
+
+from sqlalchemy import delete, func, select, update
+
+from models.store.database import Database, Now
+from models.store.tables import attempts, batches, chunks, jobs, results
+
+_ROWS_PER_STEP = 20_000
+
+
+def delete_batch(database: Database, batch_id: int) -> None:
+    """Stop and remove a batch. If this is cut short, `clear_away` finishes it."""
+    with database.controlling() as db:
+        db.execute(
+            update(batches)
+            .where(batches.c.id == batch_id)
+            .values(state="deleting", name=None, lease_until=Now())
+        )
+        db.execute(delete(chunks).where(chunks.c.batch_id == batch_id))
+    while _delete_some_rows(database, batch_id):
+        time.sleep(0.005)  # Other writers get SQLite's lock in between.
+
+
+def clear_away(database: Database) -> int | None:
+    """Remove some of a batch whose submit or delete died, and return its id if there is one."""
+    with database.reading() as db:
+        batch_id: int | None = db.scalar(select(batches.c.id).where(batches.c.lease_until < Now()))
+    if batch_id is not None:
+        _delete_some_rows(database, batch_id)
+    return batch_id
+
+
+def _delete_some_rows(database: Database, batch_id: int) -> bool:
+    """Return whether more remain."""
+    with database.writing() as db:
+        abandoned = (batches.c.id == batch_id) & (batches.c.lease_until <= Now())
+        if db.execute(update(batches).where(abandoned).values(state="deleting")).rowcount == 0:
+            return False
+        last_row = db.scalar(select(func.max(jobs.c.row)).where(jobs.c.batch_id == batch_id)) or 0
+        kept = max(last_row - _ROWS_PER_STEP, 0)
+        for table in (attempts, results, jobs):
+            db.execute(delete(table).where(table.c.batch_id == batch_id, table.c.row > kept))
+        if kept == 0:
+            db.execute(delete(chunks).where(chunks.c.batch_id == batch_id))
+            db.execute(delete(batches).where(batches.c.id == batch_id))
+        return kept > 0

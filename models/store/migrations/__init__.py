@@ -1,0 +1,1 @@
+"""Alembic's migrations, which `models.store.schema` applies."""

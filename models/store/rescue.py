@@ -1,0 +1,95 @@
+"""Getting jobs back from a process that died or froze, and from a broker that lost a message."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, delete, select, update
+
+from models.store.bulk import insert_rows
+from models.store.chunks import UNLEASED, add_waiting, rows_of
+from models.store.database import Database, Now
+from models.store.leases import Finished, Lease, count_attempts, store_results
+from models.store.tables import attempts, chunks
+
+MAX_CRASHES = 3
+
+
+class Expired(NamedTuple):
+    batch_id: int
+    worker: str
+    size: int
+
+
+class Crash(NamedTuple):
+    batch_id: int
+    crashes: int  # Of the job under way, this one included. 0 if no job was under way.
+
+
+def requeue_expired(database: Database) -> list[Expired]:
+    """Queue again the chunks whose lease ran out. That counts against no job."""
+    expired = (chunks.c.state == "running") & (chunks.c.lease_until < Now())
+    with database.reading() as db:
+        if db.execute(select(chunks.c.id).where(expired)).first() is None:
+            return []
+    with database.controlling() as db:
+        found = db.execute(
+            select(chunks, Now().label("now")).where(expired).with_for_update()
+        ).all()
+        for chunk in found:
+            _note_attempts(db, chunk, rows_of(chunk.spans), "lease ran out", counted=False)
+            requeue = update(chunks).where(chunks.c.id == chunk.id)
+            db.execute(requeue.values(state="waiting", **UNLEASED))
+    return [Expired(chunk.batch_id, chunk.worker, chunk.size) for chunk in found]
+
+
+def requeue_crashed(database: Database, lease: Lease, row: int | None, how: str) -> Crash | None:
+    """Queue again the chunk of a process that died, or return None if it held none.
+
+    The job `row` that it was solving goes on alone, and fails on its last allowed crash.
+    """
+    held = (chunks.c.id == lease.chunk_id) & (chunks.c.token == lease.token)
+    with database.controlling() as db:
+        chunk = db.execute(select(chunks, Now().label("now")).where(held)).first()
+        if chunk is None:
+            return None
+        rows = rows_of(chunk.spans)
+        if row is None or row not in rows:
+            db.execute(update(chunks).where(held).values(state="waiting", **UNLEASED))
+            return Crash(chunk.batch_id, 0)
+        db.execute(delete(chunks).where(held))
+        add_waiting(db, chunk.batch_id, [other for other in rows if other != row], chunk.options)
+        crashes = chunk.crashes + 1
+        if crashes < MAX_CRASHES:
+            _note_attempts(db, chunk, [row], "crashed", counted=True, detail=f"its process {how}")
+            add_waiting(db, chunk.batch_id, [row], chunk.options, crashes)
+        else:
+            tried = count_attempts(db, chunk.batch_id, [row]).get(row, 0) + 1
+            reason = f"its process crashed {crashes} times, and the last one {how}"
+            failure = Finished(row, tried, "failed", reason)
+            store_results(db, chunk.batch_id, [failure], lease.worker, chunk.now)
+        return Crash(chunk.batch_id, crashes)
+
+
+def take_unclaimed(database: Database, seconds: float) -> list[int]:
+    """The chunks published over `seconds` ago and still unclaimed. The caller sends them again."""
+    unclaimed = (chunks.c.state == "published") & (chunks.c.since < Now() - seconds)
+    with database.reading() as db:
+        if db.execute(select(chunks.c.id).where(unclaimed)).first() is None:
+            return []
+    with database.dispatching() as db:
+        return list(
+            db.scalars(update(chunks).where(unclaimed).values(since=Now()).returning(chunks.c.id))
+        )
+
+
+def _note_attempts(
+    db: Connection,
+    chunk: Any,
+    rows: Sequence[int],
+    cause: str,
+    counted: bool,
+    detail: str | None = None,
+) -> None:
+    shared = {"batch_id": chunk.batch_id, "worker": chunk.worker, "ended_at": chunk.now}
+    shared |= {"cause": cause, "detail": detail, "counted": counted}
+    insert_rows(db, attempts, shared, ("row",), [(row,) for row in rows])

@@ -1,0 +1,196 @@
+"""Storing a batch: in parts, so that others can write meanwhile, and unseen until it is whole."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field
+from itertools import chain
+from typing import Any
+
+import orjson
+from sqlalchemy import Connection, insert, select, update
+from sqlalchemy.exc import IntegrityError
+
+from models import __version__
+from models.errors import Unreachable, UsageError
+from models.options import require_algorithm
+from models.records import NewJob
+from models.results import Options
+from models.store.bulk import insert_rows
+from models.store.chunks import add_waiting
+from models.store.database import Database, Now
+from models.store.deletion import clear_away, delete_batch
+from models.store.tables import batches, jobs, results
+
+# A part ends at whichever comes first. No chunk is larger than a part.
+PART_ROWS = 10_000
+PART_BYTES = 4_000_000
+MAX_NAME_LENGTH = 200
+
+_JOB_COLUMNS = ("row", "label", "kind", "puzzle", "expected", "input")
+
+
+@dataclass
+class _Part:
+    jobs: list[tuple[Any, ...]] = field(default_factory=list)
+    problems: list[tuple[int, str]] = field(default_factory=list)
+
+
+@dataclass
+class _Tally:
+    """What the parts so far hold. The dicts serve as sets that keep their order."""
+
+    total: int = 0
+    invalid: int = 0
+    page_rows: int = PART_ROWS
+    kinds: dict[str | None, None] = field(default_factory=dict)
+    columns: dict[str, Any] = field(default_factory=dict)
+
+
+def store_batch(
+    database: Database,
+    new_jobs: Iterable[NewJob],
+    options: Options,
+    name: str | None = None,
+    source: str = "",
+    on_progress: Callable[[int], None] = lambda stored: None,
+) -> int:
+    """Store and queue `new_jobs` and return the batch's id, or raise and leave nothing behind."""
+    if name is not None:
+        _require_free_name(database, name)
+    while clear_away(database):  # What a killed submit left, in case no worker runs.
+        pass
+    tally = _Tally()
+    parts = _cut_into_parts(new_jobs, tally)
+    first_part = next(parts, None)  # Most bad input ends here, before anything is written.
+    if first_part is None:
+        raise UsageError("There are no puzzles to submit.")
+    batch_id = _begin(database, options, source)
+    try:
+        with _renewing(database, batch_id):
+            for part in chain([first_part], parts):
+                _store_part(database, batch_id, part, options)
+                on_progress(tally.total)
+        kinds = [kind for kind in tally.kinds if kind]
+        require_algorithm(options.algorithm, kinds)
+        _reveal(database, batch_id, name, kinds, tally)
+    except Unreachable:
+        raise  # The lease runs out, and then the rows are cleared away.
+    except BaseException:
+        with suppress(Unreachable):
+            delete_batch(database, batch_id)
+        raise
+    return batch_id
+
+
+def _require_free_name(database: Database, name: str) -> None:
+    if name.isdecimal() or name.lower() == "last":
+        raise UsageError(f"A batch can't be named {name!r}: that picks a batch. Add a letter.")
+    if not name.strip() or not name.isprintable() or len(name) > MAX_NAME_LENGTH:
+        raise UsageError(f"A batch's name takes 1 to {MAX_NAME_LENGTH} printable characters.")
+    with database.reading() as db:
+        if db.scalar(select(batches.c.id).where(batches.c.name == name)):
+            raise _name_taken(name)
+
+
+def _name_taken(name: str | None) -> UsageError:
+    return UsageError(f"A batch is already named {name!r}. Choose another --name, or delete it.")
+
+
+def _cut_into_parts(new_jobs: Iterable[NewJob], tally: _Tally) -> Iterator[_Part]:
+    part, size = _Part(), 0
+    kinds, note_columns, dumps = tally.kinds, tally.columns.update, orjson.dumps
+    for row, (label, kind, puzzle, expected, cells, problem) in enumerate(new_jobs, 1):
+        text = dumps(cells).decode()
+        part.jobs.append((row, label, kind, puzzle, expected, text))
+        note_columns(cells)
+        kinds[kind] = None
+        if problem is not None:
+            part.problems.append((row, problem))
+            tally.invalid += 1
+        size += len(text)
+        if size >= PART_BYTES or len(part.jobs) == PART_ROWS:
+            tally.total, tally.page_rows = row, min(tally.page_rows, len(part.jobs))
+            yield part
+            part, size = _Part(), 0
+    if part.jobs:
+        tally.total += len(part.jobs)
+        yield part
+
+
+def _begin(database: Database, options: Options, source: str) -> int:
+    batch = insert(batches).values(
+        state="submitting",
+        lease_until=Now() + database.lease_seconds,
+        source=source,
+        version=__version__,
+        options=asdict(options),
+        retries=[],
+        kinds=[],
+        input_columns=[],
+        page_rows=PART_ROWS,
+        submitted_at=Now(),
+    )
+    with database.writing() as db:
+        return int(db.execute(batch.returning(batches.c.id)).scalar_one())
+
+
+def _update_unless_cleared(db: Connection, batch_id: int, **values: Any) -> None:
+    mine = update(batches).where(batches.c.id == batch_id, batches.c.state == "submitting")
+    if db.execute(mine.values(values)).rowcount == 0:
+        raise Unreachable(
+            "The submit was out of touch with the database for longer than a lease, "
+            "so its rows were cleared away. Submit again."
+        )
+
+
+@contextmanager
+def _renewing(database: Database, batch_id: int) -> Iterator[None]:
+    """Keep the submit's lease, however slowly the input comes."""
+    ended = threading.Event()
+
+    def renew() -> None:
+        while not ended.wait(database.lease_seconds / 3):
+            with suppress(Unreachable), database.writing() as db:
+                _update_unless_cleared(db, batch_id, lease_until=Now() + database.lease_seconds)
+
+    thread = threading.Thread(target=renew, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        ended.set()
+    thread.join()
+
+
+def _store_part(database: Database, batch_id: int, part: _Part, options: Options) -> None:
+    invalid = {"batch_id": batch_id, "status": "invalid", "attempts": 0}
+    bad_rows = {row for row, _ in part.problems}
+    rows = range(part.jobs[0][0], part.jobs[-1][0] + 1)
+    queued = [row for row in rows if row not in bad_rows] if bad_rows else rows
+    with database.writing() as db:
+        _update_unless_cleared(db, batch_id, lease_until=Now() + database.lease_seconds)
+        insert_rows(db, jobs, {"batch_id": batch_id}, _JOB_COLUMNS, part.jobs)
+        insert_rows(db, results, invalid, ("row", "reason"), part.problems)
+        add_waiting(db, batch_id, queued, asdict(options))
+
+
+def _reveal(
+    database: Database, batch_id: int, name: str | None, kinds: list[str], tally: _Tally
+) -> None:
+    try:
+        with database.writing() as db:
+            _update_unless_cleared(
+                db,
+                batch_id,
+                state="ready",
+                lease_until=None,
+                name=name,
+                kinds=kinds,
+                input_columns=list(tally.columns),
+                page_rows=tally.page_rows,
+                total=tally.total,
+                invalid=tally.invalid,
+            )
+    except IntegrityError:  # Another submit took the name meanwhile.
+        raise _name_taken(name) from None

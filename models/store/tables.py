@@ -1,0 +1,138 @@
+"""The tables. A change here needs a migration in `migrations/versions`.
+
+A job's state is not a column. A job with a row in `results` has that row's status. Any other job
+is in exactly one chunk and takes its status from it, so moving 10,000 jobs is one update.
+All times are Unix times by the database's clock.
+"""
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+)
+
+metadata = MetaData(naming_convention={"uq": "%(table_name)s_%(column_0_name)s_key"})
+
+# SQLite counts up only a column declared INTEGER, which holds 64 bits there.
+_Id = BigInteger().with_variant(Integer, "sqlite")
+
+# One row. Its random name keeps workers of another database away from this one's messages.
+queue = Table("queue", metadata, Column("name", Text, primary_key=True))
+
+batches = Table(
+    "batches",
+    metadata,
+    Column("id", _Id, primary_key=True),
+    Column("name", Text, unique=True),
+    Column("state", Text, nullable=False),  # submitting, ready or deleting.
+    Column("lease_until", Double, index=True),  # Set unless ready. Once past, it is cleared away.
+    Column("source", Text, nullable=False),
+    Column("version", Text, nullable=False),
+    Column("options", JSON, nullable=False),
+    Column("retries", JSON, nullable=False),
+    Column("kinds", JSON, nullable=False),
+    Column("input_columns", JSON, nullable=False),
+    Column("page_rows", Integer, nullable=False),  # How many of its jobs fit in memory at once.
+    *(
+        Column(name, BigInteger, nullable=False, server_default="0")
+        for name in ("total", "done", "failed", "cancelled", "invalid", "limits", "mismatches")
+    ),
+    Column("submitted_at", Double, nullable=False),
+    Column("started_at", Double),
+    Column("saved_at", Double),
+    Column("turn_at", Double, nullable=False, server_default="0"),  # When it last had a turn.
+    Column("job_seconds", Double),  # What a job cost in its latest chunk.
+    Column("pace_since", Double),  # When the present stretch of work on it began,
+    Column("pace_jobs", BigInteger, nullable=False, server_default="0"),  # and what that has saved.
+    sqlite_autoincrement=True,
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("batch_id", BigInteger, primary_key=True),
+    Column("row", BigInteger, primary_key=True),
+    Column("label", Text),
+    Column("kind", Text),
+    Column("puzzle", Text),
+    Column("expected", Text),
+    Column("input", Text, nullable=False),  # A JSON object.
+    sqlite_with_rowid=False,
+)
+
+results = Table(
+    "results",
+    metadata,
+    Column("batch_id", BigInteger, primary_key=True),
+    Column("row", BigInteger, primary_key=True),
+    Column("status", Text, nullable=False),  # done, failed or invalid.
+    Column("outcome", Text),
+    Column("answer", Text),
+    Column("solution", Text),
+    Column("optimal", Boolean),
+    Column("lower_bound", BigInteger),
+    Column("matches", Boolean),
+    Column("reason", Text),
+    Column("algorithm", Text),
+    Column("nodes_expanded", BigInteger),
+    Column("nodes_generated", BigInteger),
+    Column("seconds", Double),
+    Column("worker", Text),
+    Column("attempts", Integer, nullable=False),
+    Column("finished_at", Double),
+    sqlite_with_rowid=False,
+)
+
+# The attempts before the one in `results`. Most jobs have none.
+attempts = Table(
+    "attempts",
+    metadata,
+    Column("id", _Id, primary_key=True),
+    Column("batch_id", BigInteger, nullable=False),
+    Column("row", BigInteger, nullable=False),
+    Column("worker", Text, nullable=False),
+    Column("ended_at", Double, nullable=False),
+    Column("cause", Text, nullable=False),
+    Column("detail", Text),
+    Column("counted", Boolean, nullable=False),  # False where the job was not to blame.
+    Index("attempts_by_job", "batch_id", "row"),
+)
+
+chunks = Table(
+    "chunks",
+    metadata,
+    Column("id", _Id, primary_key=True),
+    Column("batch_id", BigInteger, nullable=False),
+    Column("state", Text, nullable=False),  # waiting, published, running or cancelled.
+    Column("spans", Text, nullable=False),  # Its rows: `1-500,502`.
+    Column("first_row", BigInteger, nullable=False),
+    Column("last_row", BigInteger, nullable=False),
+    Column("size", Integer, nullable=False),
+    Column("options", JSON, nullable=False),
+    Column("crashes", Integer, nullable=False, server_default="0"),  # Only of a job on its own.
+    Column("since", Double),  # When it was published or claimed.
+    Column("token", BigInteger),  # These four are set exactly while it runs.
+    Column("lease_until", Double),
+    Column("worker", Text),
+    Column("activity", Text),  # What it is waiting for, if it is not searching.
+    Index("chunks_by_state", "state", "batch_id", "first_row"),
+    sqlite_autoincrement=True,
+)
+
+workers = Table(
+    "workers",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("host", Text, nullable=False),
+    Column("pid", Integer, nullable=False),
+    Column("slots", Integer, nullable=False),
+    Column("started_at", Double, nullable=False),
+    Column("alive_until", Double, nullable=False),
+)

@@ -1,0 +1,87 @@
+"""The Celery app, and sending chunk ids through it."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+from celery import Celery
+from kombu.exceptions import KombuError
+
+from models.errors import Unreachable, UsageError
+from models.settings import Settings, without_password
+
+TASK_NAME = "puzzleq.solve_chunk"
+
+_REDIS_OPTIONS = {
+    # Unbounded, a silent server would hang a publish for minutes.
+    "max_retries": 0,
+    "socket_connect_timeout": 2,
+    "socket_timeout": 2,
+    "socket_keepalive": True,
+    # Leases redeliver. The transport's own redelivery would only add repeats.
+    "ack_emulation": False,
+}
+
+
+class Broker:
+    """Carries chunk ids to workers. It may lose, repeat or delay any of them without harm."""
+
+    def __init__(self, settings: Settings, queue: str) -> None:
+        folder = settings.home / "messages"
+        self.name = without_password(settings.broker_url or str(folder))
+        self.app = Celery("puzzleq", set_as_current=False, fixups=[])
+        # Unlike `broker_url`, these two can't be overridden by another project's CELERY_BROKER_URL.
+        url = settings.broker_url or "memory://"
+        self.app.conf.update(
+            broker_read_url=url,
+            broker_write_url=url,
+            broker_transport=None if settings.broker_url else "worker.file_transport:Transport",
+            broker_transport_options=_REDIS_OPTIONS if settings.broker_url else {"folder": folder},
+            broker_connection_retry=False,
+            broker_connection_retry_on_startup=False,
+            task_default_queue=queue,
+            task_ignore_result=True,
+            task_publish_retry=False,
+            worker_enable_remote_control=False,
+            worker_prefetch_multiplier=1,
+        )
+        self._connection: Any = None
+
+    def check(self) -> None:
+        """Raise `Unreachable` unless the broker answers."""
+        queue = self.app.conf.task_default_queue
+        self._use(lambda connection: connection.default_channel.queue_declare(queue))
+
+    def publish(self, chunk_ids: Iterable[int]) -> None:
+        for chunk_id in chunk_ids:
+            self._use(partial(self._send, chunk_id))
+
+    def close(self) -> None:
+        """Drop the connection, as is needed before a fork. Later use connects again."""
+        if self._connection is not None:
+            self._connection.collect(socket_timeout=0.1)
+            self._connection = None
+
+    def _send(self, chunk_id: int, connection: Any) -> None:
+        self.app.send_task(TASK_NAME, [chunk_id], connection=connection, ignore_result=True)
+
+    def _use(self, action: Callable[[Any], object]) -> None:
+        is_fresh = self._connection is None
+        if is_fresh:
+            try:
+                self._connection = self.app.connection_for_write()
+            except ValueError:
+                raise UsageError(
+                    f"PUZZLEQ_BROKER_URL is {self.name}, which can't be read. "
+                    "Write redis://:PASSWORD@HOST:PORT/0, with %2F for / in a password."
+                ) from None
+        connection = self._connection
+        outages = (OSError, KombuError, *connection.connection_errors, *connection.channel_errors)
+        try:
+            action(connection)
+        except outages as error:
+            self.close()
+            if is_fresh:
+                detail = str(error).rstrip(".")
+                raise Unreachable(f"Can't use the broker {self.name}: {detail}.") from error
+            self._use(action)  # The server may only have restarted since the last use.

@@ -1,0 +1,170 @@
+"""Solving one chunk, from claim to save."""
+
+import errno
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from models.errors import Unreachable
+from models.puzzles import kind_named
+from models.puzzles.kind import BadSolution
+from models.store import leases
+from models.store.database import Database
+from models.store.dispatch import CHUNK_SECONDS
+from models.store.leases import Claim, Finished, Lease
+from worker.heartbeat import Heartbeat
+from worker.outage import Outage
+from worker.solvers import Runner
+from worker.solvers.budget import Interrupted
+
+T = TypeVar("T")
+
+# After this long, finished jobs are saved and unstarted ones go back to the queue.
+TURN_SECONDS = 2 * CHUNK_SECONDS
+_RETRY_SECONDS = 0.25
+_DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_MAX_REASON_LENGTH = 500
+
+log = logging.getLogger("puzzleq")
+
+
+class ChunkRun:
+    """One turn of one slot."""
+
+    def __init__(
+        self,
+        database: Database,
+        lease: Lease,
+        current_row: memoryview,
+        publish_more: Callable[[], None],
+    ) -> None:
+        self.is_stopping = False  # Set from outside, to save what is done and end the turn.
+        self._database = database
+        self._lease = lease
+        self._current_row = current_row  # Its one item tells who is to blame for a crash.
+        self._publish_more = publish_more
+        self._heartbeat = Heartbeat(database, lease)
+        self._outage = Outage("database")
+        self._finished: list[Finished] = []
+        self._work: Claim
+        self._started = 0.0
+
+    def run(self) -> None:
+        try:
+            work = self._patiently(self._outage, lambda: leases.claim(self._database, self._lease))
+            if work is None:
+                return
+            self._work, self._started = work, time.monotonic()
+            with self._heartbeat:
+                self._solve_all()
+                if not self._save():
+                    log.info("Dropped a chunk of batch %d: it is no longer ours.", work.batch_id)
+        except Interrupted:
+            log.warning("Stopped without the database. The chunk runs again when its lease ends.")
+
+    def _solve_all(self) -> None:
+        runner = Runner(self._work.options, self._notify, self._pulse)
+        earlier_attempts = self._work.earlier_attempts
+        finished, current_row, clock = self._finished, self._current_row, time.monotonic
+        turn_ends = self._started + TURN_SECONDS
+        try:
+            for row, kind, puzzle, expected in self._work.jobs:
+                current_row[0] = row
+                attempt = earlier_attempts.get(row, 0) + 1
+                try:
+                    result = _solve(runner, row, attempt, kind, puzzle, expected)
+                except Unreachable:
+                    result = self._wait_for_disk(runner, row, attempt, kind, puzzle, expected)
+                finished.append(result)
+                if clock() > turn_ends or self.is_stopping or len(self._work.jobs) == 1:
+                    break
+        except Interrupted:
+            pass
+        finally:
+            current_row[0] = 0
+
+    def _wait_for_disk(
+        self, runner: Runner, row: int, attempt: int, kind: str, puzzle: str, expected: str | None
+    ) -> Finished:
+        def try_again() -> Finished:
+            self._notify("waiting for room on the disk")
+            return _solve(runner, row, attempt, kind, puzzle, expected)
+
+        return self._patiently(Outage("disk"), try_again)
+
+    def _notify(self, activity: str) -> None:
+        """A slow preparation is under way. The other jobs needn't wait for it."""
+        self._heartbeat.activity = activity
+        self._hand_back()
+        self._end_if_told()
+
+    def _pulse(self) -> None:
+        """Called between the slices of a search, which goes on unless it is told to end."""
+        self._heartbeat.activity = None
+        self._end_if_told()
+        if time.monotonic() > self._started + TURN_SECONDS:
+            self._hand_back()
+
+    def _end_if_told(self) -> None:
+        if self.is_stopping or self._heartbeat.is_void:
+            raise Interrupted
+
+    def _hand_back(self) -> None:
+        """Save the finished jobs and queue the unstarted ones, keeping only the one under way."""
+        if len(self._work.jobs) == 1:
+            return
+        if not self._save(keep_next=True):
+            raise Interrupted
+        self._work = replace(self._work, jobs=[self._work.jobs[len(self._finished)]])
+        self._started = time.monotonic()
+        self._finished.clear()
+        self._publish_more()
+
+    def _save(self, keep_next: bool = False) -> bool:
+        work, finished, seconds = self._work, self._finished, time.monotonic() - self._started
+        saved = self._patiently(
+            self._outage,
+            lambda: leases.save(self._database, self._lease, work, finished, seconds, keep_next),
+        )
+        if saved and (failures := [job for job in finished if job.status == "failed"]):
+            message = "Batch %d: %d failed, from row %d on: %s"
+            log.warning(message, work.batch_id, len(failures), failures[0].row, failures[0].reason)
+        return saved
+
+    def _patiently(self, outage: Outage, action: Callable[[], T]) -> T:
+        """Repeat `action` until it gets through. No job is to blame for an outage."""
+        while True:
+            with outage.tolerated():
+                return action()
+            if self.is_stopping:
+                raise Interrupted
+            time.sleep(_RETRY_SECONDS)
+
+
+def _solve(
+    runner: Runner, row: int, attempt: int, kind_name: str, puzzle: str, expected: str | None
+) -> Finished:
+    try:
+        kind = kind_named(kind_name)
+        result, seconds = runner.solve(kind, kind.decode(puzzle))
+    except BadSolution as error:
+        return _failure(row, attempt, f"the solver's solution does not replay: {error}")
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in _DISK_FULL:
+            raise Unreachable(f"Can't write to the cache: {error.strerror}.") from error
+        return _failure(row, attempt, f"the solver raised {type(error).__name__}: {error}")
+    outcome, algorithm, answer, solution, optimal, bound, expanded, generated, reason = result
+    text = None if answer is None else str(answer)
+    matches = None if text is None or expected is None else text == expected
+    # Positional, as this runs for every job and keywords double its cost.
+    return Finished(
+        row, attempt, "done", reason, outcome, text, solution, optimal, bound, matches,
+        algorithm, expanded, generated, seconds,
+    )  # fmt: skip
+
+
+def _failure(row: int, attempt: int, reason: str) -> Finished:
+    storable = "".join(c if c.isprintable() else " " for c in reason[:_MAX_REASON_LENGTH])
+    return Finished(row, attempt, "failed", storable)

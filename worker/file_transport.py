@@ -1,0 +1,43 @@
+"""The broker with no server: each message is a file in a folder."""
+
+import os
+import time
+from pathlib import Path
+from queue import Empty
+from typing import Any
+
+from kombu.transport import virtual
+from kombu.utils import json
+
+
+class Channel(virtual.Channel):  # type: ignore[misc]
+    """Kombu's own file transport can hand out a half-written message, so this one renames."""
+
+    def _folder(self, queue: str) -> Path:
+        return Path(self.connection.client.transport_options["folder"], queue)
+
+    def _put(self, queue: str, message: Any, **options: Any) -> None:
+        folder = self._folder(queue)
+        folder.mkdir(parents=True, exist_ok=True)
+        draft = folder / f"{time.time_ns():020}-{os.getpid()}.draft"
+        try:
+            draft.write_text(json.dumps(message))
+            draft.rename(draft.with_suffix(".json"))
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
+        for path in sorted(self._folder(queue).glob("*.json")):
+            try:
+                text = path.read_bytes()
+                path.unlink()  # Of all readers, only one succeeds.
+                return json.loads(text)
+            except (FileNotFoundError, ValueError):  # Another reader's, or cut off by a power cut.
+                continue
+        raise Empty
+
+
+class Transport(virtual.Transport):  # type: ignore[misc]
+    Channel = Channel
+    driver_type = driver_name = "files"
+    polling_interval = 0.02

@@ -1,0 +1,103 @@
+"""The slot processes of one worker.
+
+Celery's prefork pool is not used: with no event loop, as on the file transport, its children share
+a lock, and one that is killed while idle takes the lock with it and stalls the rest.
+"""
+
+import multiprocessing
+import signal
+import time
+from dataclasses import dataclass
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
+from typing import NamedTuple
+
+from models.store.database import Database
+from models.store.leases import Lease
+from worker.broker import Broker
+from worker.slot import STOP_SECONDS, STOP_SIGNALS, Note, Slot
+
+_START_SECONDS = 1.0  # A new slot is not listening yet.
+
+
+class Death(NamedTuple):
+    how: str | None  # Completes "its process ...". None for an orderly end.
+    lease: Lease | None
+    row: int | None
+
+
+@dataclass
+class _Child:
+    process: BaseProcess
+    note: Note
+    idle_from: float
+
+
+class Pool:
+    def __init__(self, database: Database, broker: Broker, worker: str, size: int) -> None:
+        self._database = database
+        self._broker = broker
+        self._worker = worker
+        self._size = size
+        self._children: list[_Child] = []
+
+    def fill(self) -> None:
+        """Start slots until there are enough. The caller must have no other thread."""
+        while len(self._children) < self._size:
+            # A child must inherit no connection. One to SQLite could even corrupt the file.
+            self._database.close()
+            self._broker.close()
+            note = Note(self._worker)
+            slot = Slot(self._database, self._broker, note)
+            process = multiprocessing.get_context("fork").Process(target=slot.main, daemon=True)
+            signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+            try:
+                process.start()
+                self._children.append(_Child(process, note, time.monotonic() + _START_SECONDS))
+            finally:
+                signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+
+    def has_idle_slot(self) -> bool:
+        """Whether a slot was idle at this call and the last, so that no message can be waiting."""
+        now = time.monotonic()
+        for child in self._children:
+            if child.note.lease:
+                child.idle_from = now + _START_SECONDS
+        return any(child.idle_from < now for child in self._children)
+
+    def reap(self) -> list[Death]:
+        """The slots that have ended since the last call."""
+        dead = [child for child in self._children if child.process.exitcode is not None]
+        self._children = [child for child in self._children if child not in dead]
+        return [
+            Death(_describe(child.process.exitcode), child.note.lease, child.note.row[0] or None)
+            for child in dead
+        ]
+
+    def ask_to_stop(self) -> None:
+        for child in self._children:
+            child.process.terminate()
+
+    def kill(self) -> None:
+        for child in self._children:
+            child.process.kill()
+
+    def stop(self) -> list[Death]:
+        """End every slot, by force if it takes too long."""
+        self.ask_to_stop()
+        deadline = time.monotonic() + STOP_SECONDS
+        for child in self._children:
+            wait([child.process.sentinel], max(deadline - time.monotonic(), 0))
+        self.kill()
+        for child in self._children:
+            child.process.join()
+        return self.reap()
+
+
+def _describe(exit_code: int | None) -> str | None:
+    if not exit_code:
+        return None
+    if exit_code > 0:
+        return f"exited with code {exit_code}"
+    names = {number.value: number.name for number in signal.Signals}
+    return f"was killed by {names.get(-exit_code, f'signal {-exit_code}')}"
