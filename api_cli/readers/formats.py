@@ -1,24 +1,122 @@
 """Telling a file's format by its content, and handing it to that format's reader."""
 
-from itertools import chain
+import re
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain, islice
+from typing import IO
 
-from api_cli.readers.decoding import decode
+from api_cli.readers import headers
+from api_cli.readers.decoding import all_lines, decode, lines_of
 from api_cli.readers.delimited import find_table, read_table
 from api_cli.readers.json_rows import read_json, read_json_lines
 from api_cli.readers.limits import Unreadable
 from api_cli.readers.options import ReadOptions, Warn
-from api_cli.readers.rows import Rows, garbled
+from api_cli.readers.parquet import read_parquet
+from api_cli.readers.rows import Garbled, Rows
 from api_cli.readers.sources import Source, chunks_of
+from api_cli.readers.text import pasted
+from api_cli.readers.text.reader import TextReader
+from api_cli.readers.text.unnamed import Guesser
+
+_BINARY = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet"}
+_FOREIGN = {
+    b"\xd0\xcf\x11\xe0": "an old or encrypted Excel file; save it as .xlsx without a password",
+    b"BZh91AY": "packed with bzip2; unpack it, or use gzip",
+    b"\xfd7zXZ": "packed with xz; unpack it, or use gzip",
+    b"\x28\xb5\x2f\xfd": "packed with zstd; unpack it, or use gzip",
+    b"%PDF-": "a PDF file; copy its puzzles into a text file",
+    b"{\\rtf": "rich text; save it as plain text",
+}
+_TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_JSON_START = re.compile(r'\{\s*["\'}]|\[\s*(?:\{|\[\s*\[|//)')
+_SNIFFED_CHARACTERS = 1 << 16
 
 
 def rows_of(source: Source, options: ReadOptions, warn: Warn) -> Rows:
-    blocks = decode(chunks_of(source), options.encoding, lambda t: warn(f"{source.name} {t}"))
-    head = next(blocks, "")
-    blocks = chain([head], blocks)
-    if head.lstrip().startswith(("[", "{")):
-        read = read_json_lines if source.suffix == ".jsonl" else read_json
-        yield from read(blocks, lambda line, text: garbled(line, "give an object", text))
-    elif table := find_table(head):
-        yield from read_table(blocks, table)
-    else:
-        raise Unreadable("it has no header that names a puzzle's columns")
+    """The rows of a file. Nothing is opened until the first is asked for."""
+
+    def read() -> Iterator[Rows]:
+        yield _open(source, options, lambda text: warn(f"{source.name} {text}"))
+
+    return chain.from_iterable(read())
+
+
+def _open(source: Source, options: ReadOptions, warn: Warn) -> Rows:
+    chunks = chunks_of(source)
+    head = next(chunks, b"")
+    if not head:
+        raise Unreadable("it is empty")
+    for magic, what in _FOREIGN.items():
+        if head.startswith(magic):
+            raise Unreadable(f"it is {what}")
+    chunks = chain([head], chunks)
+    found = next((name for magic, name in _BINARY.items() if head.startswith(magic)), None)
+    if found and options.input_format not in (None, found):
+        raise Unreadable(f"it is {found}, not {options.input_format}; leave out --input-format")
+    if (format_ := options.input_format or found) in _BINARY.values():
+        return _read_binary(chunks, format_ == "xlsx", options, warn)
+    return _read_characters(decode(chunks, options.encoding, warn), source.suffix, options, warn)
+
+
+def _read_binary(chunks: Iterator[bytes], is_book: bool, options: ReadOptions, warn: Warn) -> Rows:
+    with _seekable(chunks) as file:
+        if not is_book:
+            yield from read_parquet(file)
+            return
+        from api_cli.readers.workbook import read_workbook
+
+        yield from read_workbook(file, lambda lines: _headless(lines, options, warn), warn)
+
+
+@contextmanager
+def _seekable(chunks: Iterator[bytes]) -> Iterator[IO[bytes]]:
+    """A copy that can be read from its end, which a pipe or a gzip file can't."""
+    with tempfile.TemporaryFile() as file:
+        try:
+            file.writelines(chunks)
+            file.seek(0)
+        except OSError as error:
+            raise Unreadable(f"it can't be copied to a temporary file: {error.strerror}") from None
+        yield file
+
+
+def _read_characters(blocks: Iterator[str], suffix: str, options: ReadOptions, warn: Warn) -> Rows:
+    first = next(blocks, "")
+    blocks, head = chain([first], blocks), first[:_SNIFFED_CHARACTERS]
+    chosen = options.input_format
+    format_ = chosen or _json_format(head, suffix)
+    if format_ in ("json", "jsonl"):
+        read = read_json if format_ == "json" else read_json_lines
+        return read(blocks, Guesser(options, warn).row)
+    is_table = chosen in ("csv", "tsv") or (chosen is None and suffix in _TABLE_SUFFIXES)
+    may_be_table = is_table or (chosen is None and not pasted.is_pasted(head))
+    if may_be_table and (table := find_table(head)):
+        return read_table(blocks, table)
+    if is_table:
+        return _headless(all_lines(blocks), options, warn)
+    return TextReader(all_lines(blocks), pasted.is_page(head), options, warn).rows()
+
+
+def _json_format(head: str, suffix: str) -> str | None:
+    filled = (text for line in lines_of(head) if (text := line.strip()))
+    lines = list(islice((text for text in filled if not text.startswith(("//", "```"))), 3))
+    if suffix not in _JSON_SUFFIXES and not _JSON_START.match("".join(lines)):
+        return None
+    is_whole = [text.startswith("{") and text.rstrip(",").endswith("}") for text in lines]
+    opens = bool(lines) and lines[0].count("[") > lines[0].count("]")
+    one_a_line = len(lines) > 1 and (is_whole[0] or (is_whole[1] and not opens and lines[0] != "{"))
+    return "jsonl" if one_a_line else "json"
+
+
+def _headless(lines: Iterable[str], options: ReadOptions, warn: Warn) -> Rows:
+    """The rows of a table without a header. Most such tables just have other names in theirs."""
+    rows = TextReader(lines, False, options, warn).rows()
+    first = next(rows, None)
+    if isinstance(first, Garbled) and pasted.is_prose(first.text):
+        raise headers.no_header(options.kinds(), int(first.line))
+    if first:
+        yield first
+        yield from rows

@@ -81,3 +81,7 @@ def doubled(names: Sequence[str]) -> str | None:
 
 def column_advice(kinds: Sequence[Kind[Any]]) -> str:
     return "; ".join(f"{' and '.join(required(kind))} for {kind.name}" for kind in kinds)
+
+
+def no_header(kinds: Sequence[Kind[Any]], line: int | None = None) -> Unreadable:
+    return Unreadable(f"no column names a puzzle; the header needs {column_advice(kinds)}", line)

@@ -1,6 +1,6 @@
 """What a user can say about the input."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -44,6 +44,11 @@ class ReadOptions:
         return [kind_named(self.kind)] if self.kind else all_kinds()
 
 
+def examples(kind: Kind[Any]) -> Iterator[Any]:
+    """Ordinary puzzles of a kind, always the same."""
+    return kind.generate(Dice(0), **{dial.name: dial.default for dial in kind.dials})
+
+
 def _require_encoding(name: str) -> None:
     try:
         b"a\0\0\0".decode(name, "replace")
@@ -60,7 +65,7 @@ def _require_some_puzzle(kind: Kind[Any], defaults: Mapping[str, str]) -> None:
     if not given:
         return
     count = len(kind.fields) - len(optional)
-    sample = next(kind.generate(Dice(0), **{dial.name: dial.default for dial in kind.dials}))
+    sample = next(examples(kind))
     # A goal suits itself as the board, and any length of code suits the lack of clues.
     for text in (*given.values(), ""):
         with suppress(PuzzleError):

@@ -1,0 +1,40 @@
+"""Parquet files."""
+
+from typing import IO
+
+from api_cli.readers import headers
+from api_cli.readers.limits import MAX_IN_MEMORY, Unreadable
+from api_cli.readers.rows import Rows, storable, typed_row
+from models.puzzles import all_kinds
+
+_BATCH_ROWS = 256  # One packed value may fill a whole batch with its copies.
+
+
+def read_parquet(file: IO[bytes]) -> Rows:
+    try:
+        import pyarrow
+        import pyarrow.parquet
+    except ImportError:
+        raise Unreadable(
+            'Parquet needs the extra `parquet`: run pip install ".[parquet]" in a clone of puzzleq'
+        ) from None
+    try:
+        table = pyarrow.parquet.ParquetFile(file)
+        header = headers.checked_header(table.schema_arrow.names, None)
+        if not headers.names_a_puzzle(header):
+            raise headers.no_header(all_kinds())
+        groups = map(table.metadata.row_group, range(table.num_row_groups))
+        if any(group.total_byte_size > MAX_IN_MEMORY for group in groups):
+            limit = f"{MAX_IN_MEMORY >> 20} MB"
+            raise Unreadable(
+                f"a row group unpacks to over the limit of {limit}; write smaller ones"
+            )
+        number = 0
+        for batch in table.iter_batches(_BATCH_ROWS, use_threads=False):
+            for cells in zip(*(column.to_pylist() for column in batch.columns), strict=True):
+                number += 1
+                if any(cell not in (None, "") for cell in cells):
+                    yield typed_row(number, header, cells)
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+        detail = storable(" ".join(str(error).split())[:100])
+        raise Unreadable(f"it is damaged or no Parquet file ({detail})") from None

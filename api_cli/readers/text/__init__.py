@@ -1,0 +1,1 @@
+"""Puzzles in plain text: grids, lines, and examples pasted from a problem page."""

@@ -1,0 +1,64 @@
+"""Sliding boards written a row to a line, with or without their size above them."""
+
+import re
+from contextlib import suppress
+from functools import lru_cache
+
+from api_cli.readers.text.lines import Lines
+from models.puzzles.kind import PuzzleError
+from models.puzzles.sliding import KIND, Puzzle
+from models.puzzles.sliding.board import SIDES
+from models.puzzles.sliding.spelling import tile_number, words_of
+
+_SIZE = re.compile(r"(?i)(?:(?:n|size)\s*[=:]\s*)?([0-9]{1,7})(?:\s*[x×*,\s]\s*([0-9]{1,2}))?[,;]*")
+_PACKED_ROW = re.compile(r"[0-9a-fx_-]{2,5}")
+_LONGEST_LINE = 200
+_MOST_ROWS = 2 * SIDES[-1]  # So that a board that is too large is refused as one.
+
+
+def size_in(text: str) -> tuple[int, int] | None:
+    """The sides that a line such as `3` or `3x4` would give."""
+    match = _SIZE.fullmatch(text)
+    return (int(match[1]), int(match[2] or match[1])) if match else None
+
+
+def has_size(board: Puzzle, size: tuple[int, int]) -> bool:
+    """Either side may come first, as the rows themselves show which is which."""
+    return sorted(size) == sorted((board.rows, board.columns))
+
+
+@lru_cache(64)
+def _tiles(text: str) -> tuple[str, ...]:
+    words = words_of(text.lower())
+    if len(words) == 1 and _PACKED_ROW.fullmatch(words[0]):
+        words = list(words[0])
+    tiles = [tile for tile in map(tile_number, words) if tile is not None]
+    is_row = 2 * len(tiles) > len(words) and max(tiles) <= _MOST_ROWS**2
+    return tuple(words) if is_row else ()
+
+
+def row_in(text: str) -> tuple[str, ...]:
+    """The tiles of a line that may be one row of a board, else nothing."""
+    return () if "/" in text or "[[" in text or len(text) > _LONGEST_LINE else _tiles(text)
+
+
+def rows_ahead(lines: Lines, most: int = _MOST_ROWS) -> list[str]:
+    """The next lines, as far as they are the rows of one board."""
+    rows: list[str] = []
+    seen: set[str] = set()
+    width = len(row_in(lines.text()))
+    while len(rows) < most and (row := row_in(text := lines.text(len(rows)))):
+        # No tile comes twice in a board, so a row that repeats most of them starts the next.
+        if 2 * len(seen.intersection(row)) > min(len(row), len(seen)):
+            break
+        if len(row) != width and size_in(text) and board_of(rows):
+            break
+        seen.update(row)
+        rows.append(" ".join(row))
+    return rows
+
+
+def board_of(rows: list[str]) -> Puzzle | None:
+    with suppress(PuzzleError):
+        return KIND.parse("/".join(rows)) if len(rows) > 1 else None
+    return None

@@ -1,0 +1,192 @@
+"""Reading a text from top to bottom. Its forms may be mixed freely."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+
+from api_cli.readers.headers import field_names, required
+from api_cli.readers.layout import Layout
+from api_cli.readers.limits import MAX_COLUMNS, Unreadable
+from api_cli.readers.options import ReadOptions, Warn
+from api_cli.readers.rows import Garbled, Row, Rows, garbled, mapping_row
+from api_cli.readers.text import grids, pasted
+from api_cli.readers.text.lines import Lines, TextLine, heading
+from api_cli.readers.text.unnamed import Cells, Guesser, is_one_word
+from models.puzzles import kind_named, sliding
+from models.puzzles.kind import PuzzleError
+
+_LINES_THAT_TELL = 24
+
+
+@dataclass
+class _Entry:
+    """A puzzle that later lines may still add to."""
+
+    line: int
+    cells: Cells
+    text: str = ""
+    fault: str | None = None
+
+
+class TextReader:
+    def __init__(self, lines: Iterable[str], is_page: bool, options: ReadOptions, warn: Warn):
+        self._lines = Lines(lines)
+        self._is_page = is_page
+        self._kind = kind_named(options.kind) if options.kind else None
+        self._has_grids = self._kind in (None, sliding.KIND)
+        self._guesser = Guesser(options, warn)
+        self._layout_of = lru_cache(64)(lambda header: Layout(header, options, warn))
+        self._count: TextLine | None = None  # A first line that says how many puzzles follow.
+
+    def rows(self) -> Rows:
+        self._refuse_unlabelled_arguments()
+        found = 0
+        for entry in self._entries():
+            found += 1
+            yield self._row(entry)
+        if self._count and self._count.text != str(found):
+            number, text = self._count
+            cause = (
+                f"{text} is neither the size of a board below nor the number of puzzles, {found}"
+            )
+            yield garbled(number, cause, text)
+
+    def _refuse_unlabelled_arguments(self) -> None:
+        if self._kind or not (first := self._lines.next_filled()):
+            return
+        texts = [text for skip in range(2 * _LINES_THAT_TELL) if (text := self._lines.text(skip))]
+        if kind := self._guesser.kind_of_arguments(texts[:_LINES_THAT_TELL]):
+            raise Unreadable(
+                f"this looks like one argument a line, but does not say of what; "
+                f"use --kind {kind} if so, or else --kind with the kind that it is",
+                first.number,
+            )
+
+    def _entries(self) -> Iterator[_Entry]:
+        lines = self._lines
+        entry: _Entry | None = None
+        label: Cells = {}
+        is_open = in_remark = False  # Whether pairs may still join `entry`.
+        while line := lines.next_filled():
+            text = pasted.without_markup(line.text)
+            following = None
+            if (title := heading(text)) is not None and not (in_remark and title.isdigit()):
+                lines.drop()
+                label, is_open, in_remark = {"id": title} if title else {}, False, False
+            elif (rest := pasted.after_input_prompt(text)) is not None:
+                lines.replace(rest)
+                is_open = in_remark = False
+                if rest and not pasted.pairs_in(rest):
+                    following = self._unnamed(line.number, is_first=False)
+            elif pasted.pairs_in(text):
+                lines.replace(text)
+                pairs, in_remark = self._pairs(), False
+                if entry and is_open and pasted.belong_together(entry.cells, pairs):
+                    entry.cells |= pairs
+                    entry.text = ""
+                else:
+                    following = _Entry(line.number, pairs)
+            elif in_remark or pasted.is_remark(text):
+                lines.drop()
+                in_remark = True
+            elif self._is_page and pasted.is_prose(text):
+                lines.drop()
+            else:
+                following = self._unnamed(line.number, is_first=not (entry or self._count))
+            if following:
+                if entry:
+                    yield entry
+                entry, is_open = following, True
+                entry.cells, label = label | entry.cells, {}
+        if entry:
+            yield entry
+
+    def _pairs(self) -> Cells:
+        """The pairs on the next line. The last value may stand on the lines below."""
+        lines = self._lines
+        pairs = pasted.pairs_in(lines.take())
+        name, value = list(pairs.items())[-1]
+        if not value and (below := lines.next_filled()) and not _says_something_else(below.text):
+            rows = grids.rows_ahead(lines) if name in field_names() else []
+            pairs[name] = "/".join(rows) if len(rows) > 1 else lines.take()
+            lines.drop(len(rows) if len(rows) > 1 else 0)
+        return pasted.unquoted(pairs)
+
+    def _unnamed(self, number: int, is_first: bool) -> _Entry | None:
+        """The puzzle that starts at the next line, or None if that line only counts puzzles."""
+        lines = self._lines
+        text = lines.text()
+        rows = grids.rows_ahead(lines) if self._has_grids else []
+        size = None if grids.board_of(rows) else grids.size_in(text)
+        below = lines.text(1) or lines.text(2) if size else ""
+        if size and below and self._has_grids and size[0] in range(2, 21):
+            width = len(grids.row_in(below))
+            if width in (*size, size[0] * size[1]) or (width > 1 and not text.isdigit()):
+                return self._sized(number, size)
+        if is_first and below and text.isdigit() and not self._is_argument(text, below):
+            self._count = TextLine(number, text)
+            lines.drop()
+            return None
+        if size and below and self._has_grids and text.isdigit():
+            return self._sized(number, size)
+        return self._next_puzzle(number, rows)
+
+    def _is_argument(self, text: str, below: str) -> bool:
+        if not self._kind or len(required(self._kind)) != 2:
+            return False
+        with suppress(PuzzleError):
+            return is_one_word(below) and bool(self._guesser.spelled(self._kind, [text, below]))
+        return False
+
+    def _sized(self, number: int, size: tuple[int, int]) -> _Entry:
+        self._lines.drop()
+        self._lines.next_filled()
+        entry = self._next_puzzle(number, grids.rows_ahead(self._lines, max(size)))
+        board = entry.cells.get("board") if entry.cells.get("kind") == sliding.KIND.name else None
+        if not (entry.fault or (board and grids.has_size(sliding.KIND.parse(board), size))):
+            entry.fault = f"the size is given as {size[0]}×{size[1]}, but no such board follows"
+        return entry
+
+    def _next_puzzle(self, number: int, rows: list[str]) -> _Entry:
+        lines, kind = self._lines, self._kind
+        text = "/".join(rows) if len(rows) > 1 else lines.take()
+        try:
+            if len(rows) > 1:
+                lines.drop(len(rows))
+                cells = self._guesser.spelled(sliding.KIND, [text])
+            elif kind and len(required(kind)) > 1 and is_one_word(text):
+                cells = self._guesser.spelled(kind, self._arguments(text, required(kind)))
+            else:
+                cells = self._guesser.cells(text)
+        except PuzzleError as error:
+            return _Entry(number, {}, text, str(error))
+        return _Entry(number, cells, text)
+
+    def _arguments(self, first: str, names: list[str]) -> list[str]:
+        texts = [first]
+        for name in names[1:]:
+            below = self._lines.next_filled()
+            if below is None or not is_one_word(below.text):
+                raise PuzzleError(f"the {names[0]} has no {name} beside it or on the next line")
+            texts.append(self._lines.take())
+        return texts
+
+    def _row(self, entry: _Entry) -> Row | Garbled:
+        if entry.fault:
+            return garbled(entry.line, entry.fault, entry.text)
+        cells = entry.cells
+        if not entry.text and len(cells) <= MAX_COLUMNS:  # Its fields are as they were typed.
+            with suppress(PuzzleError):  # The fault comes up again when the row is made a job.
+                texts = list(cells.values())
+                job = self._layout_of(tuple(cells)).job(texts, texts)
+                fields = kind_named(str(job.kind)).fields
+                spelled = zip(fields, str(job.puzzle).split("|"), strict=True)
+                cells |= {field.name: text for field, text in spelled if field.name in cells}
+        return mapping_row(entry.line, cells)
+
+
+def _says_something_else(text: str) -> bool:
+    text = pasted.without_markup(text)
+    is_prompt = pasted.after_input_prompt(text) is not None or pasted.is_remark(text)
+    return is_prompt or heading(text) is not None or bool(pasted.pairs_in(text))
