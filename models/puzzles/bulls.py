@@ -5,6 +5,8 @@ A *bull* is an equal digit in an equal place. A *cow* is a further digit that bo
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from operator import eq
 from typing import TypeAlias
 
 from models.puzzles.dice import Dice
@@ -65,26 +67,23 @@ def parse_answer(text: str) -> str:
 
 def score(secret: str, guess: str) -> tuple[int, int]:
     """The bulls and the cows."""
-    bulls = cows = 0
-    spare: dict[str, int] = {}  # The digits of the secret that are no bulls.
-    missed = []
-    for place, digit in enumerate(secret):
-        if digit == guess[place]:
-            bulls += 1
-        else:
-            spare[digit] = spare.get(digit, 0) + 1
-            missed.append(guess[place])
-    for digit in missed:
-        if spare.get(digit):
-            spare[digit] -= 1
-            cows += 1
-    return bulls, cows
+    shared = 0
+    for digit in set(guess):
+        if digit in secret:
+            mine, theirs = secret.count(digit), guess.count(digit)
+            shared += mine if mine < theirs else theirs
+    bulls = sum(map(eq, secret, guess)) if shared else 0
+    return bulls, shared - bulls
 
 
 def check(codes: Codes, solution: str) -> Replay:
     if solution and unwrap(solution):
         raise IllegalMove("bulls has no moves; leave the solution empty, and give the answer")
-    bulls, cows = score(*codes)
+    return _replay(*score(*codes))
+
+
+@lru_cache(maxsize=1024)
+def _replay(bulls: int, cows: int) -> Replay:
     return Replay(f"{bulls}A{cows}B", None)
 
 

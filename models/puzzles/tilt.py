@@ -45,9 +45,13 @@ class Maze(NamedTuple):
 
     def side(self) -> int:
         """The side of the smallest square that holds the start, the hole and the blocks."""
-        return 1 + max(
-            max(axis) - min(axis) for axis in zip(HOLE, self.ball, *self.blocks, strict=True)
-        )
+        columns, rows = self.extent()
+        return max(len(columns), len(rows))
+
+    def extent(self) -> tuple[range, range]:
+        """The columns from left to right, and the rows from top to bottom."""
+        xs, ys = zip(HOLE, self.ball, *self.blocks, strict=True)
+        return range(min(xs), max(xs) + 1), range(max(ys), min(ys) - 1, -1)
 
     def __str__(self) -> str:
         ball, *blocks = (f"{x},{y}" for x, y in (self.ball, *self.blocks))
@@ -173,8 +177,7 @@ def render(tilts: str, solution: str | None) -> Iterator[Frame]:
     if maze.side() > _DRAWN_SIDE:
         yield Frame(f"a maze of side {maze.side():,}, too large to draw", [])
         return
-    xs, ys = zip(HOLE, maze.ball, *maze.blocks, strict=True)
-    columns, rows = range(min(xs), max(xs) + 1), range(max(ys), min(ys) - 1, -1)
+    columns, rows = maze.extent()
     fixed = dict.fromkeys(maze.blocks, Cell("#", "solid")) | {HOLE: Cell("O", "green")}
 
     def draw(caption: str, path: dict[Point, Cell], ball: Point) -> Frame:

@@ -49,5 +49,6 @@ def _score(both: bytes) -> int:
         surplus[theirs - _ZERO] -= 1
     cows = length - bulls
     for count in surplus:
-        cows -= max(count, 0)
+        if count > 0:
+            cows -= count
     return bulls << _COW_BITS | cows

@@ -70,12 +70,11 @@ def _search(game: Game, budget: Budget) -> Result:
     proved = False
     while not proved and (quota := budget.grant(int(state[_GENERATED]), first=200_000)):
         proved = _advance(layout, guesses, secrets, symmetries, floor, tally, state, quota)
-    places = int(guesses[_PLACES, state[_BEST]])
     return Result(
         "solved",
         _ALGORITHM,
         count,
-        "".join(game.digits[_digit.py_func(layout, places, at)] for at in range(game.length)),  # type: ignore[attr-defined]
+        _spelled(game, layout, int(guesses[_PLACES, state[_BEST]])),
         proved,
         int(state[_BEST_WORST]) if proved else floor,
         int(state[_EXPANDED]),
@@ -157,6 +156,11 @@ def _packed_clues(game: Game, layout: _Layout) -> Ints:
             places, bag = _append(layout, places, bag, game.digits.index(digit))
         rows.append((places, bag, (game.length - bulls) * (game.length + 1) + bulls + cows))
     return np.array(rows, np.int64).reshape(-1, 3)
+
+
+def _spelled(game: Game, layout: _Layout, places: int) -> str:
+    shifts = reversed(range(0, game.length * layout.width, layout.width))
+    return "".join(game.digits[(places >> shift) % (1 << layout.width)] for shift in shifts)
 
 
 @intrinsic  # type: ignore[untyped-decorator]

@@ -1,0 +1,65 @@
+import click
+
+from api_cli.drawing import draw
+from models.puzzles.kind import Cell, Frame
+
+
+def frame(caption, *rows, tone="plain"):
+    return Frame(caption, [[Cell(text, tone) for text in row.split()] for row in rows])
+
+
+def steps(count):
+    return [frame(f"step {number}", "x") for number in range(1, count + 1)]
+
+
+def test_frames_stand_side_by_side_as_far_as_the_width_allows():
+    frames = [frame(name, "1 12", "10 2", "3 4", tone="red") for name in "abc"]
+    assert [click.unstyle(line) for line in draw(frames, width=14)] == [
+        "a        b",
+        " 1 12     1 12",
+        "10  2    10  2",
+        " 3  4     3  4",
+        "",
+        "c",
+        " 1 12",
+        "10  2",
+        " 3  4",
+    ]
+
+
+def test_flat_frames_form_a_column_with_captions_beside_them():
+    frames = [frame("start", "R R"), frame("move", "R R R", ". ^"), frame("empty")]
+    assert list(draw(frames, width=80)) == [
+        "R R      start",
+        "R R R    move",
+        ". ^",
+        "         empty",
+    ]
+
+
+def test_a_long_solution_keeps_both_ends_and_counts_the_rest():
+    lines = list(draw(steps(500), width=80))
+    assert lines[7:12] == [
+        "x    step 8",
+        "",
+        "... 488 more steps, which --all-steps draws ...",
+        "",
+        "x    step 497",
+    ]
+    assert lines[-1] == "x    step 500"
+
+
+def test_every_step_is_drawn_up_to_a_hundred_or_when_asked():
+    assert len(list(draw(steps(100), width=80))) == 100
+    assert len(list(draw(steps(500), width=80, all_steps=True))) == 500
+
+
+def test_tones_become_colours_unless_no_color_is_set(monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    assert "\x1b[31m" in "".join(draw([frame("a", "R", tone="red")], width=80))
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert list(draw([frame("a", "R", tone="red")], width=80)) == ["a", "R"]
+
+
+def test_control_codes_are_spelled_out():
+    assert list(draw([frame("\x1b[2J", "\x07")], width=80)) == ["\\x1b[2J", "\\x07"]
