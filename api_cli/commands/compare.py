@@ -18,10 +18,10 @@ def compare(a: str, b: str, format: str | None, out: Path | None) -> None:
     run with `puzzleq run --from-batch A --algorithm NAME`.
     """
     from api_cli.client import Client
-    from api_cli.reports.comparison import Comparison
+    from api_cli.reports import compare as comparing
 
-    renderer = renderer_for(out, format)
-    client = Client()
-    first, second = client.status(a), client.status(b)
-    comparison = Comparison.of(first, client.results(first.id), second, client.results(second.id))
-    deliver(renderer.render_comparison(comparison), out)
+    render = renderer_for(comparing, out, format)
+    with Client() as client:
+        one, two = client.status(a), client.status(b)
+        comparison = comparing.compare(one, client.results(one.id), two, client.results(two.id))
+    deliver(render(comparison), out)

@@ -45,16 +45,16 @@ def export(
     from api_cli.client import Client
 
     format = exporters.choose_format(out, format)
-    client = Client()
-    found = client.status(batch)
-    jobs = client.results(
-        found.id, status=status, outcome=outcome, kind=kind, mismatches=mismatches
-    )
     picks = {"status": status, "outcome": outcome, "kind": kind}
     filters = [f"--{name} {value}" for name, value in picks.items() if value]
     if mismatches:
         filters.append("--mismatches")
-    rows = exporters.export(found, jobs, out, format, " ".join(filters))
+    with Client() as client:
+        found = client.status(batch)
+        jobs = client.results(
+            found.id, status=status, outcome=outcome, kind=kind, mismatches=mismatches
+        )
+        rows = exporters.export(found, jobs, out, format, " ".join(filters))
     if not is_standard_output(out):
         say(f"Wrote {plural(rows, 'row')} to {out}.")
     if not found.finished:

@@ -1,15 +1,17 @@
 """The options and the output that `report`, `compare` and `export` share."""
 
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
+from typing import Any, cast
 
 import click
 
 from api_cli.commands.options import stack
 from api_cli.destination import format_for, is_terminal, writing
 
-# Each format is a module of `api_cli.reports`. The first is the default.
+# The first format is the default.
 _EXTENSIONS = {".txt": "text", ".json": "json", ".html": "html", ".htm": "html"}
 
 out_option = click.option(
@@ -29,8 +31,10 @@ report_options = stack(
 )
 
 
-def renderer_for(out: Path | None, format: str | None) -> ModuleType:
-    return import_module(f"api_cli.reports.{format_for(out, format, _EXTENSIONS)}")
+def renderer_for(package: ModuleType, out: Path | None, format: str | None) -> Callable[[Any], str]:
+    """The function of `package` that renders the format that was asked for."""
+    module = import_module(f"{package.__name__}.{format_for(out, format, _EXTENSIONS)}")
+    return cast(Callable[[Any], str], module.render)
 
 
 def deliver(rendered: str, out: Path | None) -> None:

@@ -16,10 +16,11 @@ def report(batch: str, format: str | None, out: Path | None) -> None:
 
     The HTML report is one file with charts, and works offline.
     """
+    from api_cli import reports
     from api_cli.client import Client
-    from api_cli.reports import summarise
 
-    renderer = renderer_for(out, format)
-    client = Client()
-    found = client.status(batch)
-    deliver(renderer.render(summarise(found, client.results(found.id))), out)
+    render = renderer_for(reports, out, format)
+    with Client() as client:
+        found = client.status(batch)
+        summary = reports.summarise(found, client.results(found.id))
+    deliver(render(summary), out)

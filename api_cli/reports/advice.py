@@ -2,12 +2,18 @@
 
 from typing import NamedTuple
 
-from api_cli.reports.summary import Summary
+from api_cli.reports.summary import Summary, Trouble
 from models.options import MAX_NODE_LIMIT
 from models.records import Batch
 from models.results import Options
 
 _MORE = 10  # How many times larger a limit to try.
+_FILTERS = {
+    "mismatch": "--mismatches",
+    "failed": "--status failed",
+    "limit": "--outcome limit",
+    "invalid": "--status invalid",
+}
 
 
 class Step(NamedTuple):
@@ -23,21 +29,26 @@ def next_step(summary: Summary) -> Step:
     if states["queued"]:
         return Step("run the rest", f"puzzleq run --resume {batch}")
     if summary.counts.mismatches:
-        return Step("list the mismatches", f"puzzleq export {batch} --mismatches")
+        return Step("list the mismatches", listing_command(summary.batch, "mismatch"))
     if wider := _wider_search(summary):
         return Step("search further", f"puzzleq retry {batch} {wider}")
     if states["failed"] or states["cancelled"]:
         return Step("try those jobs again", f"puzzleq retry {batch}")
     if states["limit"]:
-        return Step("list the jobs at a limit", f"puzzleq jobs {batch} --outcome limit")
+        return Step("list the jobs at a limit", listing_command(summary.batch, "limit"))
     if states["invalid"]:
-        return Step("list the invalid rows", f"puzzleq export {batch} --status invalid")
+        return Step("list the invalid rows", listing_command(summary.batch, "invalid"))
     return Step("see the charts", f"puzzleq report {batch} -o report.html")
 
 
 def repeat_command(batch: Batch) -> str:
     """The command that runs the same puzzles under the same options."""
     return f"puzzleq run --from-batch {batch.id} {as_flags(batch.options)}"
+
+
+def listing_command(batch: Batch, trouble: Trouble, kind: str | None = None) -> str:
+    """The command that prints every row with that trouble."""
+    return f"puzzleq export {batch.id} {_FILTERS[trouble]}" + (f" --kind {kind}" if kind else "")
 
 
 def as_flags(options: Options) -> str:

@@ -1,9 +1,9 @@
 """A kind's answers, gathered into a few bars."""
 
 from collections import Counter
+from itertools import count
 from typing import NamedTuple
 
-from api_cli.reports.statistics import round_step
 from api_cli.reports.summary import KindSummary
 
 
@@ -28,9 +28,8 @@ def histogram(summary: KindSummary, most: int) -> list[Bar]:
 
 def _ranges(numbers: dict[int, int], most: int) -> list[Bar]:
     low, high = min(numbers), max(numbers)
-    width = 1
-    while high // width - low // width >= most:
-        width = round_step(width + 1)
+    widths = (step * 10**power for power in count() for step in (1, 2, 5))
+    width = next(width for width in widths if high // width - low // width < most)
     counts: Counter[int] = Counter()
     for number, jobs in numbers.items():
         counts[number // width * width] += jobs

@@ -1,22 +1,30 @@
-"""Reports for scripts. The keys are a contract, which docs/output.md describes."""
+"""A report for scripts. The keys are a contract, which docs/output.md describes."""
 
 import json
 from dataclasses import asdict
 from typing import Any
 
 from api_cli.reports.advice import next_step
-from api_cli.reports.comparison import Comparison, Finding, Race
-from api_cli.reports.pairing import Run
 from api_cli.reports.statistics import Spread
 from api_cli.reports.summary import Counts, KindSummary, Problem, Summary, elapsed
 from models.records import Batch, Job
 
-_JOB_KEYS = ("row", "id", "puzzle", "outcome", "answer", "expected", "reason", "seconds")
+_JOB_KEYS = (
+    "row",
+    "id",
+    "puzzle",
+    "outcome",
+    "answer",
+    "expected",
+    "reason",
+    "seconds",
+    "nodes_generated",
+)
 
 
 def render(summary: Summary) -> str:
     report = {
-        "batch": _batch(summary.batch),
+        "batch": describe_batch(summary.batch),
         "finished": summary.finished,
         "succeeded": summary.succeeded,
         "counts": _counts(summary.counts),
@@ -27,24 +35,7 @@ def render(summary: Summary) -> str:
     return json.dumps(report, indent=2)
 
 
-def render_comparison(comparison: Comparison) -> str:
-    report = {
-        "a": _batch(comparison.a),
-        "b": _batch(comparison.b),
-        "finished": comparison.a.finished and comparison.b.finished,
-        "disagree": _finding(comparison.disagree),
-        "only_a_solved": _finding(comparison.only_a_solved),
-        "only_b_solved": _finding(comparison.only_b_solved),
-        "kinds": {race.kind: _race(race) for race in comparison.races},
-        "counts": {
-            name: getattr(comparison, name)
-            for name in ("shared", "agree", "neither_solved", "only_in_a", "only_in_b")
-        },
-    }
-    return json.dumps(report, indent=2)
-
-
-def _batch(batch: Batch) -> dict[str, Any]:
+def describe_batch(batch: Batch) -> dict[str, Any]:
     wall_time = elapsed(batch)
     return {
         "id": batch.id,
@@ -99,24 +90,4 @@ def _problem(problem: Problem) -> dict[str, Any]:
 
 
 def _job(job: Job) -> dict[str, Any]:
-    return {key: getattr(job, key) for key in (*_JOB_KEYS, "nodes_generated")}
-
-
-def _finding(finding: Finding) -> dict[str, Any]:
-    examples = [
-        {"kind": pair.kind, "puzzle": pair.puzzle, "a": _run(pair.a), "b": _run(pair.b)}
-        for pair in finding.examples
-    ]
-    return {"count": finding.puzzles, "examples": examples}
-
-
-def _run(run: Run) -> dict[str, Any]:
-    return {"row": run.row, "id": run.id, "state": run.state, "answer": run.answer}
-
-
-def _race(race: Race) -> dict[str, Any]:
-    return {
-        "searched": race.puzzles,
-        "time_ratio": race.seconds.ratio,
-        "node_ratio": race.nodes.ratio,
-    }
+    return {key: getattr(job, key) for key in _JOB_KEYS}

@@ -1,7 +1,6 @@
 """Statistics over any number of values, in bounded memory."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -108,9 +107,8 @@ class Cloud:
         self._weights: Floats = np.empty(0)
         self._cells_per_doubling = np.array([256.0, 256.0])
 
-    def add(self, xs: Floats | Sequence[float], ys: Floats | Sequence[float]) -> None:
-        """Add points. Those that a logarithmic axis can't show are left out."""
-        new = np.column_stack([xs, ys])
+    def add(self, new: Floats) -> None:
+        """Add rows of (x, y). Those that a logarithmic axis can't show are left out."""
         new = new[(new > 0).all(axis=1)]
         points = np.concatenate([self._points, new])
         weights = np.concatenate([self._weights, np.ones(len(new))])
@@ -127,9 +125,3 @@ class Cloud:
     def points(self) -> list[Point]:
         pairs = zip(self._points.tolist(), self._weights, strict=True)
         return [Point(x, y, int(weight)) for (x, y), weight in pairs]
-
-
-def round_step(at_least: float) -> int:
-    """The first of 1, 2, 5, 10, 20, 50, ... that is no less than `at_least`."""
-    power = 10 ** math.floor(math.log10(max(at_least, 1)))
-    return int(next(power * step for step in (1, 2, 5, 10) if power * step >= at_least))

@@ -11,15 +11,15 @@ import numpy as np
 
 from api_cli.blocks import blocks, by_field
 from api_cli.reports.problems import ProblemGroups
-from api_cli.reports.statistics import Cloud, Distribution, Floats, round_step
-from api_cli.reports.summary import STATES, Counts, KindSummary, Summary, WorkerShare, elapsed
+from api_cli.reports.statistics import Cloud, Distribution, Floats
+from api_cli.reports.summary import STATES, Counts, KindSummary, Summary
+from api_cli.reports.throughput import Throughput
 from models.puzzles import KIND_NAMES, kind_named
 from models.records import Batch, Job
 from models.results import Answer
 
 MAX_ANSWERS = 5_000
 MAX_HARDEST = 6
-_MAX_TICKS = 50
 
 _standing = attrgetter("status", "outcome", "matches", "optimal")
 
@@ -36,7 +36,6 @@ class Summariser:
 
     def __init__(self, batch: Batch) -> None:
         self._batch = batch
-        self._tick = round_step((elapsed(batch) or 0) / _MAX_TICKS)
         self._standings: defaultdict[str | None, Counter[Any]] = defaultdict(Counter)
         self._results: dict[str, _Results] = {}
         self._problems = ProblemGroups()
@@ -53,7 +52,7 @@ class Summariser:
             if name is None:
                 continue
             if name not in self._results:
-                self._results[name] = _Results(name, self._batch, self._tick)
+                self._results[name] = _Results(name, self._batch)
             if done := [job for job in jobs if job.status == "done"]:
                 seconds, nodes = self._results[name].add(done)
                 self._seconds.add(seconds)
@@ -71,7 +70,6 @@ class Summariser:
                 if name in self._results
             ],
             problems=self._problems.problems(),
-            tick=self._tick,
         )
 
 
@@ -90,14 +88,14 @@ def _counts(standings: Counter[Any]) -> Counts:
 class _Results:
     """The statistics of one kind's jobs that are done."""
 
-    def __init__(self, name: str, batch: Batch, tick: int) -> None:
+    def __init__(self, name: str, batch: Batch) -> None:
         self._kind = kind_named(name)
         self._algorithms: Counter[str] = Counter()
         self._answers: Counter[Answer] = Counter()
         self._other_answers = 0
         self._seconds, self._nodes, self._decided = Distribution(), Distribution(), Distribution()
         self._effort = Cloud()
-        self._throughput = _Throughput(batch, tick)
+        self._throughput = Throughput(batch)
         self._hardest: list[Job] = []
 
     def add(self, jobs: list[Job]) -> tuple[Floats, Floats]:
@@ -117,7 +115,7 @@ class _Results:
         self._add_answers(compress(fields["answer"], (solved if numeric else decided).tolist()))
         if nodes.any():
             sizes = np.array(fields["answer" if numeric else "lower_bound"], dtype=float)
-            self._effort.add(sizes[solved], nodes[solved])
+            self._effort.add(np.column_stack([sizes, nodes])[solved])
         self._throughput.add(fields["worker"], fields["finished_at"], seconds)
         slowest = [jobs[i] for i in np.argsort(-seconds, kind="stable")[:MAX_HARDEST]]
         self._hardest = heapq.nlargest(MAX_HARDEST, self._hardest + slowest, attrgetter("seconds"))
@@ -147,31 +145,3 @@ class _Results:
             workers=self._throughput.shares(),
             hardest=self._hardest,
         )
-
-
-class _Throughput:
-    """How many jobs each worker finished, and when."""
-
-    def __init__(self, batch: Batch, tick: int) -> None:
-        self._start = batch.started_at or batch.submitted_at
-        self._tick = tick
-        self._ticks = int((elapsed(batch) or 0) // tick) + 1
-        self._timelines: dict[str, Floats] = defaultdict(lambda: np.zeros(self._ticks))
-        self._seconds: dict[str, float] = defaultdict(float)
-
-    def add(self, workers: Sequence[str], finished_at: Sequence[float], seconds: Floats) -> None:
-        # A result saved since the batch's counts were read goes into the last tick.
-        ticks = (np.array(finished_at) - self._start) // self._tick
-        ticks = ticks.clip(0, self._ticks - 1).astype(int)
-        names = np.array(workers, dtype=object)
-        for name in set(workers):
-            own = names == name
-            self._timelines[name] += np.bincount(ticks[own], minlength=self._ticks)
-            self._seconds[name] += float(seconds[own].sum())
-
-    def shares(self) -> list[WorkerShare]:
-        shares = [
-            WorkerShare(name, int(timeline.sum()), self._seconds[name], list(map(int, timeline)))
-            for name, timeline in self._timelines.items()
-        ]
-        return sorted(shares, key=lambda share: (-share.jobs, share.name))

@@ -55,7 +55,8 @@ class WorkerShare(NamedTuple):
     name: str
     jobs: int
     seconds: float  # Of search.
-    timeline: list[int]  # The jobs it finished in each `Summary.tick` since the batch started.
+    rates: list[float]  # Its jobs a second, in each step since the batch started.
+    step: float  # In seconds.
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,6 @@ class Summary:
     nodes: Spread | None
     kinds: list[KindSummary]
     problems: list[Problem]  # The gravest first.
-    tick: int  # The seconds in one step of a timeline.
 
     @property
     def finished(self) -> bool:

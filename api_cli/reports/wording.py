@@ -2,21 +2,19 @@
 
 from datetime import UTC, datetime
 
-from numpy import format_float_positional
-
-from api_cli.reports.pairing import Run
-from api_cli.reports.summary import Counts, Summary
+from api_cli.reports.summary import Counts, Summary, elapsed
 from api_cli.terminal import duration, plural, printable
 from models.puzzles import kind_named
-from models.records import Batch, Job
+from models.records import Batch
 from models.results import Answer, Options
 
-LABELS = {"limit": "at a limit", "mismatch": "mismatched"}
+PERCENTILES = {"median": "p50", "90%": "p90", "99%": "p99", "max": "max", "total": "total"}
+_LABELS = {"limit": "at a limit", "mismatch": "mismatched"}
 
 
 def label(state: str) -> str:
     """A state or a trouble, as it reads after a count."""
-    return LABELS.get(state, state)
+    return _LABELS.get(state, state)
 
 
 def clip(text: str, width: int) -> str:
@@ -27,9 +25,9 @@ def clip(text: str, width: int) -> str:
 
 def seconds(value: float) -> str:
     """A time to 3 digits, in the unit that suits it."""
-    value = float(f"{value:.3g}") if value < 100 else value
-    if value >= 100:
+    if value > 1000:
         return duration(value)
+    value = float(f"{value:.3g}")
     if value >= 1 or value == 0:
         return f"{value:g} s"
     return f"{value * 1e3:g} ms" if value >= 1e-3 else f"{value * 1e6:g} µs"
@@ -57,32 +55,44 @@ def limits(options: Options) -> str:
     return f"{options.time_limit:g} s{nodes} a job"
 
 
+def search(batch: Batch) -> str:
+    """The options that a batch ran under."""
+    retried = f", retried with {limits(batch.retries[-1])}" if batch.retries else ""
+    return f"algorithm {batch.options.algorithm}, {limits(batch.options)}{retried}"
+
+
 def progress(summary: Summary) -> str:
-    """Whether the batch finished, to follow its title."""
-    counts = summary.counts
     if not summary.finished:
-        return f"is unfinished: {counts.waiting:,} of {plural(counts.total, 'job')} to go"
-    return "was cancelled" if counts.states["cancelled"] else "finished"
+        return "unfinished"
+    return "cancelled" if summary.counts.states["cancelled"] else "finished"
 
 
-def tally(counts: Counts) -> list[str]:
-    """`98 solved`, `2 at a limit` and so on, for the states that occur."""
+def extent(summary: Summary) -> str:
+    """How many jobs there are, and how far they got or how long they took."""
+    jobs, wall_time = plural(summary.counts.total, "job"), elapsed(summary.batch)
+    if not summary.finished:
+        return f"{summary.counts.waiting:,} of {jobs} to go"
+    return jobs if wall_time is None else f"{jobs} in {seconds(wall_time)}"
+
+
+def tally(counts: Counts) -> str:
+    """The states that occur: `98 solved, 2 at a limit`."""
     phrases = [f"{jobs:,} {label(state)}" for state, jobs in counts.states.items() if jobs]
     if counts.unproved:
         phrases[0] += f" ({counts.unproved:,} not proved best)"
-    return phrases
+    return ", ".join(phrases)
 
 
 def agreement(counts: Counts) -> str:
     """How the answers stand against `expected`, or nothing if no row has it."""
-    checked = plural(counts.matches + counts.mismatches, "answer")
+    matches = f"{plural(counts.matches, 'answer')} as expected"
     if counts.mismatches:
-        return f"{counts.mismatches:,} of {checked} not as expected"
-    return f"{checked} as expected" if counts.matches else ""
+        return f"{matches} and {counts.mismatches:,} not"
+    return matches if counts.matches else ""
 
 
-def job_name(job: Job | Run) -> str:
-    return f"row {job.row}" + (f" ({clip(job.id, 16)})" if job.id else "")
+def job_name(row: int, id: str | None) -> str:
+    return f"row {row}" + (f" ({clip(id, 16)})" if id and id != str(row) else "")
 
 
 def result(kind: str, state: str, answer: Answer | None) -> str:
@@ -96,19 +106,3 @@ def result(kind: str, state: str, answer: Answer | None) -> str:
 
 def puzzle(encoded: str | None, width: int) -> str:
     return clip(" | ".join(filter(None, (encoded or "").split("|"))), width)
-
-
-def ratio(value: float) -> str:
-    return (
-        f"{value:,.0f}"
-        if value >= 100
-        else format_float_positional(value, 3, fractional=False, trim="-")
-    )
-
-
-def lead(value: float, better: str) -> str:
-    """What a ratio of B over A means. `better` holds `{}` for the factor: "is {} as fast"."""
-    factor = ratio(max(value, 1 / value))
-    if factor == "1":
-        return "they are level"
-    return f"{'A' if value > 1 else 'B'} {better.format(f'{factor}×')}"

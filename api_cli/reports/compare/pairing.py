@@ -20,9 +20,9 @@ class Run(NamedTuple):
     id: str | None
     state: str
     answer: Answer | None
-    algorithm: str | None
-    seconds: float | None
-    nodes: int | None
+    algorithm: str  # These three count only where the run is decided.
+    seconds: float
+    nodes: int
 
     @property
     def decided(self) -> bool:

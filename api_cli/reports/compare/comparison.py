@@ -2,18 +2,19 @@
 
 import math
 from bisect import insort
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from api_cli.reports.pairing import Pair, pair_up
-from api_cli.reports.statistics import Cloud
+import numpy as np
+
+from api_cli.reports.compare.pairing import Pair, Run, pair_up
+from api_cli.reports.statistics import Cloud, Point
 from models.puzzles import KIND_NAMES
 from models.records import Batch, Job
 
 MAX_EXAMPLES = 20
 _TICK = 1e-6  # The shortest time that is measured. A search that took less counts as this.
-_BLOCK = 5_000
+_PLOT_EVERY = 5_000
 
 
 @dataclass
@@ -33,41 +34,51 @@ class Measure:
     """Time or nodes, on both sides."""
 
     def __init__(self) -> None:
-        self.cloud = Cloud()
         self.total_a = self.total_b = 0.0
         self._count = 0
         self._log_ratios = 0.0
+        self._cloud = Cloud()
+        self._unplotted: list[tuple[float, float]] = []
 
-    def add(self, a: list[float], b: list[float]) -> None:
-        self.cloud.add(a, b)
-        self.total_a += sum(a)
-        self.total_b += sum(b)
-        self._count += len(a)
-        self._log_ratios += sum(map(math.log, b)) - sum(map(math.log, a))
+    def add(self, a: float, b: float) -> None:
+        self.total_a += a
+        self.total_b += b
+        self._count += 1
+        self._log_ratios += math.log(b / a)
+        self._unplotted.append((a, b))
+        if len(self._unplotted) == _PLOT_EVERY:
+            self._plot()
 
     @property
     def ratio(self) -> float:
         """The geometric mean."""
         return math.exp(self._log_ratios / self._count)
 
+    def points(self) -> list[Point]:
+        self._plot()
+        return self._cloud.points()
+
+    def _plot(self) -> None:
+        self._cloud.add(np.array(self._unplotted).reshape(-1, 2))
+        self._unplotted.clear()
+
 
 class Race:
-    """The puzzles of one kind that both sides decided by a search."""
+    """The puzzles of one kind that both sides solved by a search."""
 
     def __init__(self, kind: str) -> None:
         self.kind = kind
         self.puzzles = 0
-        self.algorithms_a: Counter[str] = Counter()
-        self.algorithms_b: Counter[str] = Counter()
+        self.algorithms_a: set[str] = set()
+        self.algorithms_b: set[str] = set()
         self.seconds, self.nodes = Measure(), Measure()
 
-    def add(self, pairs: list[Pair]) -> None:
-        a, b = [pair.a for pair in pairs], [pair.b for pair in pairs]
-        self.puzzles += len(pairs)
-        self.algorithms_a.update(run.algorithm or "" for run in a)
-        self.algorithms_b.update(run.algorithm or "" for run in b)
-        self.seconds.add([run.seconds or _TICK for run in a], [run.seconds or _TICK for run in b])
-        self.nodes.add([run.nodes or 0 for run in a], [run.nodes or 0 for run in b])
+    def add(self, a: Run, b: Run) -> None:
+        self.puzzles += 1
+        self.algorithms_a.add(a.algorithm)
+        self.algorithms_b.add(b.algorithm)
+        self.seconds.add(a.seconds or _TICK, b.seconds or _TICK)
+        self.nodes.add(a.nodes, b.nodes)
 
 
 @dataclass
@@ -86,7 +97,7 @@ class Comparison:
     neither_solved: int = 0
     races: list[Race] = field(default_factory=list)
 
-    def _judge(self, pair: Pair) -> bool:
+    def judge(self, pair: Pair) -> bool:
         """Count a shared puzzle, and return whether both sides solved it."""
         self.shared += 1
         match pair.a.decided, pair.b.decided:
@@ -104,21 +115,15 @@ class Comparison:
                 self.neither_solved += 1
         return False
 
-    @classmethod
-    def of(cls, a: Batch, a_jobs: Iterable[Job], b: Batch, b_jobs: Iterable[Job]) -> "Comparison":
-        comparison = cls(a, b)
-        races = {name: Race(name) for name in KIND_NAMES}
-        waiting: dict[str, list[Pair]] = {name: [] for name in KIND_NAMES}
-        for pair in pair_up(a_jobs, b_jobs):
-            if not isinstance(pair, Pair):
-                comparison.only_in_a += pair.in_a
-                comparison.only_in_b += not pair.in_a
-            elif comparison._judge(pair) and pair.a.nodes and pair.b.nodes:
-                waiting[pair.kind].append(pair)
-                if len(waiting[pair.kind]) == _BLOCK:
-                    races[pair.kind].add(waiting[pair.kind])
-                    waiting[pair.kind].clear()
-        for name, race in races.items():
-            race.add(waiting[name])
-        comparison.races = [race for race in races.values() if race.puzzles]
-        return comparison
+
+def compare(a: Batch, a_jobs: Iterable[Job], b: Batch, b_jobs: Iterable[Job]) -> Comparison:
+    comparison = Comparison(a, b)
+    races = {name: Race(name) for name in KIND_NAMES}
+    for pair in pair_up(a_jobs, b_jobs):
+        if not isinstance(pair, Pair):
+            comparison.only_in_a += pair.in_a
+            comparison.only_in_b += not pair.in_a
+        elif comparison.judge(pair) and pair.a.nodes and pair.b.nodes:
+            races[pair.kind].add(pair.a, pair.b)
+    comparison.races = [race for race in races.values() if race.puzzles]
+    return comparison

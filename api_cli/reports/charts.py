@@ -1,0 +1,150 @@
+"""The charts of the HTML pages."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
+
+from api_cli.reports.histogram import histogram
+from api_cli.reports.statistics import Point
+from api_cli.reports.summary import KindSummary, WorkerShare
+from api_cli.reports.svg import COLOURS, SERIES, chart
+from api_cli.reports.wording import amount, clip, seconds
+
+_MAIN = COLOURS[SERIES[0]]
+_NUMBER_BARS = 50
+_TEXT_BARS = 8
+_TICKS = 6
+
+
+@chart
+def answers(axes: Axes, summary: KindSummary) -> None:
+    numeric = summary.kind.answer_type is int
+    bars = histogram(summary, _NUMBER_BARS if numeric else _TEXT_BARS)
+    axes.bar(range(len(bars)), [bar.jobs for bar in bars], width=0.84, color=_MAIN)
+    labels = [clip(bar.label, 13) for bar in bars]
+    crowding = len(bars) * (max(map(len, labels)) + 2) / 48
+    if numeric:
+        every = math.ceil(crowding * 1.2)
+        axes.set_xticks(range(0, len(bars), every), labels[::every])
+    elif crowding > 1.2:
+        axes.set_xticks(range(len(bars)), labels, rotation=30, ha="right")
+    else:
+        axes.set_xticks(range(len(bars)), labels)
+    _centre(axes, len(bars))
+    axes.set_xlabel(summary.kind.answer_label)
+    _counting(axes.yaxis, "jobs")
+
+
+@chart
+def cactus(axes: Axes, summary: KindSummary) -> None:
+    jobs, times = np.array(summary.cactus).T
+    times = times.clip(min=1e-6)
+    axes.plot(jobs, times, color=_MAIN, linewidth=2, marker="o" if len(jobs) < 30 else "", ms=4)
+    axes.set_xlim(0, jobs[-1] * 1.04)
+    _counting(axes.xaxis, "jobs decided within that time")
+    axes.set(yscale="log", ylim=_decades(times.tolist()))
+    _logarithmic(axes.yaxis, "CPU time of a job", seconds)
+
+
+@chart
+def effort(axes: Axes, summary: KindSummary) -> None:
+    kind, points = summary.kind, summary.effort
+    label = kind.answer_label if kind.answer_type is int else f"{kind.cost_label}, at least"
+    _scatter(axes, points)
+    sizes = [point.x for point in points]
+    if max(sizes) > 200 and max(sizes) > 20 * min(sizes):
+        axes.set(xscale="log", xlim=_decades(sizes))
+        _logarithmic(axes.xaxis, label, amount)
+    else:
+        axes.set_xlim(min(sizes) - 1, max(sizes) + 1)
+        _counting(axes.xaxis, label)
+    axes.set(yscale="log", ylim=_decades([point.y for point in points]))
+    _logarithmic(axes.yaxis, "nodes generated", amount)
+
+
+@chart
+def throughput(axes: Axes, workers: Sequence[WorkerShare]) -> None:
+    """One colour for each of the busiest workers, and one for the rest."""
+    rates = np.array([share.rates for share in workers])
+    named = len(SERIES) - 1
+    edges = np.arange(rates.shape[1] + 1) * workers[0].step
+    unit, size = _clock_unit(edges[-1])
+    edges /= size
+    below = np.zeros(rates.shape[1])
+    for name, rate in zip(SERIES, [*rates[:named], rates[named:].sum(axis=0)], strict=False):
+        axes.stairs(below + rate, edges, baseline=below, fill=True, color=COLOURS[name], lw=0)
+        below = below + rate
+    axes.set_xlim(0, edges[-1])
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.set(xlabel=f"{unit} since the batch started", ylabel="jobs a second")
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: amount(value)))
+
+
+@chart
+def versus(axes: Axes, points: Sequence[Point], what: str, spell: Callable[[float], str]) -> None:
+    """B against A, on equal logarithmic axes. The dashed diagonal is a tie."""
+    ends = _decades([value for point in points for value in point[:2]])
+    axes.figure.set_figheight(3.7)  # type: ignore[union-attr]
+    axes.set(xscale="log", yscale="log", xlim=ends, ylim=ends)
+    axes.grid(axis="x")
+    axes.plot(ends, ends, color=COLOURS["muted"], linewidth=1, linestyle="--")
+    _scatter(axes, points)
+    axes.text(0.03, 0.95, "A is better", color=COLOURS["muted"], transform=axes.transAxes, va="top")
+    axes.text(
+        0.97, 0.05, "B is better", color=COLOURS["muted"], transform=axes.transAxes, ha="right"
+    )
+    _logarithmic(axes.xaxis, f"{what} in A", spell, gaps=4)
+    _logarithmic(axes.yaxis, f"{what} in B", spell, gaps=4)
+
+
+def series(place: int) -> str:
+    """The name of the colour that `throughput` gives the worker at that place."""
+    return SERIES[min(place, len(SERIES) - 1)]
+
+
+def _scatter(axes: Axes, points: Sequence[Point]) -> None:
+    """The more jobs a point stands for, the darker it is."""
+    xs, ys, jobs = np.array(points).T
+    shades = np.rint(4 * np.log(jobs) / math.log(max(jobs.max(), 16)))
+    lightest, size = (0.6, 5) if len(points) < 300 else (0.3, 4)
+    for shade in np.unique(shades):
+        own = shades == shade
+        alpha = lightest + (1 - lightest) * shade / 4
+        axes.plot(xs[own], ys[own], "o", color=_MAIN, alpha=alpha, ms=size, mew=0, clip_on=False)
+
+
+def _clock_unit(span: float) -> tuple[str, int]:
+    if span < 300:
+        return "seconds", 1
+    return ("minutes", 60) if span < 5 * 3600 else ("hours", 3600)
+
+
+def _centre(axes: Axes, bars: int) -> None:
+    """Keep a few bars from swelling to fill the chart."""
+    margin = 0.7 + max(5 - bars, 0) / 2
+    axes.set_xlim(-margin, bars - 1 + margin)
+
+
+def _decades(values: Sequence[float]) -> tuple[float, float]:
+    """The powers of ten around `values`."""
+    low = math.floor(math.log10(min(values)))
+    return 10.0**low, 10.0 ** max(math.ceil(math.log10(max(values))), low + 1)
+
+
+def _counting(axis: Axis, label: str) -> None:
+    axis.set_label_text(label)
+    axis.set_major_locator(MaxNLocator(_TICKS, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: amount(value)))
+
+
+def _logarithmic(axis: Axis, label: str, spell: Callable[[float], str], gaps: int = _TICKS) -> None:
+    low, high = (round(math.log10(end)) for end in axis.get_view_interval())
+    powers = range(low, high + 1, math.ceil((high - low) / gaps))
+    axis.set_label_text(label)
+    axis.set_major_locator(FixedLocator([10.0**power for power in powers]))
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter(FuncFormatter(lambda value, _: spell(value)))

@@ -1,0 +1,25 @@
+"""Filling the HTML templates. They escape every value that is not marked as markup."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from api_cli.reports import advice, charts, wording
+from api_cli.terminal import plural, printable
+
+
+def fill(template: str, **values: object) -> str:
+    environment = Environment(
+        loader=PackageLoader("api_cli.reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    environment.globals.update(advice=advice, charts=charts, words=wording, plural=plural)
+    environment.filters.update(
+        amount=wording.amount,
+        clip=wording.clip,
+        grouped="{:,}".format,
+        seconds=wording.seconds,
+    )
+    return environment.get_template(template).render(values)
