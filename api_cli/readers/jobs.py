@@ -10,7 +10,7 @@ from api_cli.readers.goal_hint import with_goal_hint
 from api_cli.readers.layout import Layout
 from api_cli.readers.limits import MAX_COLUMNS, Unreadable
 from api_cli.readers.options import ReadOptions, Warn
-from api_cli.readers.rows import Garbled, Header, Rows, garbled, mapping_row
+from api_cli.readers.rows import Garbled, Header, Line, Row, Rows, garbled, mapping_row
 from api_cli.readers.sources import Source, find_sources
 from models.errors import InputError
 from models.puzzles.kind import PuzzleError
@@ -56,10 +56,38 @@ class Reader:
         first = next(rows, None)
         if first is None:
             raise InputError(["There are no rows to submit."])
-        yield from self.jobs_of(chain([first], rows), "row ", None)
+        yield from self._jobs_of(chain([first], rows), "row ", None)
         self.finish()
 
-    def rows_in(self, source: Source) -> tuple[Rows, str | None]:
+    def jobs_with_cells(
+        self, source: Source, names: Sequence[str]
+    ) -> Iterator[tuple[NewJob, Line, dict[str, str]]]:
+        """Each job of a file, with its line and those of the named cells that it has."""
+        rows, label = self._rows_in(source)
+        current: list[Row | Garbled] = []
+
+        def watched() -> Rows:
+            for row in rows:
+                current[:] = [row]
+                yield row
+
+        for job in self._jobs_of(watched(), f"{source.name}:", label):
+            row = current[0]
+            cells = {} if isinstance(row, Garbled) else self._layout_of(row[1]).cells(names, row[2])
+            yield job, row[0], cells
+
+    def finish(self) -> None:
+        """Refuse the input if it had any problem."""
+        if not self._problems:
+            return
+        advice = []
+        if len(self._problems) > LISTED_PROBLEMS:
+            advice.append(f"These are the first {LISTED_PROBLEMS} problems; there are more.")
+        if self._rows_at_fault:
+            advice.append("Correct the bad rows, or use --keep-going to run the others.")
+        raise InputError(self._problems[:LISTED_PROBLEMS], " ".join(advice))
+
+    def _rows_in(self, source: Source) -> tuple[Rows, str | None]:
         """The rows of a file, and the id that its name gives if it has only one."""
         rows = rows_of(source, self.options, self.warn)
         try:
@@ -71,18 +99,18 @@ class Reader:
             first = []
         return chain(first, rows), source.label if len(first) == 1 else None
 
-    def jobs_of(self, rows: Rows, prefix: str, label: str | None) -> Iterator[NewJob]:
+    def _jobs_of(self, rows: Rows, prefix: str, label: str | None) -> Iterator[NewJob]:
         """A job for each row, until the input is bound to be refused. `prefix` leads its line."""
         problems = self._problems
         last_header = None
         try:
             for row in rows:
-                if type(row) is Garbled:
+                if isinstance(row, Garbled):
                     own = {"text": row.text} if row.text else {}
                     job = NewJob(label, None, None, None, own, f"{prefix}{row.line}: {row.cause}")
                     self._note_bad_row(job)
                 else:
-                    line, header, texts, values = row  # type: ignore[misc]
+                    line, header, texts, values = row
                     if header is not last_header:
                         layout, last_header = self._layout_of(header), header
                         make = layout.job
@@ -98,21 +126,10 @@ class Reader:
         except Unreadable as error:
             self._note_unreadable(prefix, error)
 
-    def finish(self) -> None:
-        """Refuse the input if it had any problem."""
-        if not self._problems:
-            return
-        advice = []
-        if len(self._problems) > LISTED_PROBLEMS:
-            advice.append(f"These are the first {LISTED_PROBLEMS} problems; there are more.")
-        if self._rows_at_fault:
-            advice.append("Correct the bad rows, or use --keep-going to run the others.")
-        raise InputError(self._problems[:LISTED_PROBLEMS], " ".join(advice))
-
     def _each_file(self, paths: Sequence[str]) -> Iterator[Iterator[NewJob]]:
         for source in find_sources(paths, self.warn):
-            rows, label = self.rows_in(source)
-            yield self.jobs_of(rows, f"{source.name}:", label)
+            rows, label = self._rows_in(source)
+            yield self._jobs_of(rows, f"{source.name}:", label)
         self.finish()
 
     def _new_layout(self, header: Header) -> Layout:
@@ -143,7 +160,7 @@ def _second_try(layout: Layout, texts: Sequence[str], values: Sequence[Any], pla
         return layout.invalid_job(texts, values, f"{place}: {error}")
 
 
-def _dict_row(number: int, row: object) -> Any:
+def _dict_row(number: int, row: object) -> Row | Garbled:
     if type(row) is dict or isinstance(row, Mapping):
         return mapping_row(number, row)
     return garbled(number, f"it is of type {type(row).__name__}; give a dict of columns")

@@ -53,14 +53,17 @@ class Layout:
     def invalid_job(self, texts: Sequence[str], values: Sequence[Any], problem: str) -> NewJob:
         kind = None
         with suppress(PuzzleError):
-            kind = self._named_kind(self.text("kind", texts))
+            kind = self._named_kind(self._text("kind", texts))
         if kind is None and len(self._candidates) == 1:
             kind = self._candidates[0].name
         own = {name: values[at] for name, at in self.own if texts[at] or name not in self._unnamed}
-        return NewJob(self.text("id", texts).strip(" ") or None, kind, None, None, own, problem)
+        return NewJob(self._text("id", texts).strip(" ") or None, kind, None, None, own, problem)
 
-    def text(self, name: str, texts: Sequence[str]) -> str:
-        """The cell of a row under one of our names, or "" if there is no such column."""
+    def cells(self, names: Sequence[str], texts: Sequence[str]) -> dict[str, str]:
+        """The tidied cells of a row under those of our names that are columns."""
+        return {name: _tidy(texts[self.columns[name]]) for name in names if name in self.columns}
+
+    def _text(self, name: str, texts: Sequence[str]) -> str:
         return texts[self.columns[name]] if name in self.columns else ""
 
     def _kinds_with_columns(self) -> list[Kind[Any]]:

@@ -1,0 +1,1 @@
+"""Judging other people's answers and solutions, with no queue and no database."""

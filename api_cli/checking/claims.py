@@ -1,0 +1,172 @@
+"""What people claim about their puzzles: in columns beside them, or in files of solutions."""
+
+import pickle
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+from api_cli.readers import ReadOptions
+from api_cli.readers.decoding import decode, lines_of
+from api_cli.readers.jobs import Reader
+from api_cli.readers.limits import MAX_RECORD, Unreadable
+from api_cli.readers.options import Warn
+from api_cli.readers.sources import SOLUTION_SUFFIXES, Source, chunks_of, find_sources
+from models.errors import InputError, UsageError
+from models.puzzles import kind_named
+from models.puzzles.kind import BadSolution, Kind, PuzzleError
+from models.puzzles.text import NO_SOLUTION, unwrap
+from models.records import NewJob
+
+
+class Claim(NamedTuple):
+    """One row, and what is said about its puzzle. None stands for nothing said."""
+
+    place: str  # `file:line`, or the file of the solution.
+    job: NewJob
+    answer: str | None
+    solution: str | None
+
+
+@contextmanager
+def read_claims(
+    paths: Sequence[str], solutions: str | None, options: ReadOptions, warn: Warn
+) -> Iterator[tuple[set[str], Iterator[Claim]]]:
+    """The kinds in the input, and its claims. All is read first, as bad input is refused whole."""
+    reader = Reader(options, warn)
+    kinds: set[str] = set()
+    claimed = False
+    with tempfile.TemporaryFile() as spool:
+        for claim in _claims(reader, paths, solutions):
+            pickle.dump(claim, spool)
+            kinds.add(claim.job.kind or "")
+            claimed = claimed or claim.answer is not None or claim.solution is not None
+        reader.finish()
+        if not claimed:
+            raise UsageError(
+                "There is nothing to check. Fill a column named solution or answer, "
+                "or name a file of solutions with --solution."
+            )
+        spool.seek(0)
+        yield kinds - {""}, _unspooled(spool)
+
+
+def _unspooled(spool: IO[bytes]) -> Iterator[Claim]:
+    with suppress(EOFError):
+        while True:
+            yield pickle.load(spool)
+
+
+def _claims(reader: Reader, paths: Sequence[str], solutions: str | None) -> Iterator[Claim]:
+    sources = list(find_sources(paths, reader.warn))
+    folder = Path(solutions) if solutions and Path(solutions).is_dir() else None
+    if solutions and not folder:
+        own = chain.from_iterable(_in_columns(reader, source) for source in sources)
+        yield from _in_file(reader, own, Source(None if solutions == "-" else Path(solutions)))
+        return
+    for source in sources:
+        partners = _partners(source, folder)
+        for partner in partners:
+            yield from _in_file(reader, _in_columns(reader, source), partner)
+        if not partners:
+            yield from _in_columns(reader, source)
+
+
+def _partners(source: Source, folder: Path | None) -> list[Source]:
+    """The `x.ans` and `x.out` of an `x.in`: beside it, or in the folder of solutions."""
+    if source.path is None or (source.suffix != ".in" and folder is None):
+        return []
+    path = folder / str(source.label) if folder else source.path
+    stem = path.with_suffix("") if path.suffix == ".gz" else path
+    case = str.upper if stem.suffix.isupper() else str.lower
+    candidates = [stem.with_suffix(case(suffix)) for suffix in SOLUTION_SUFFIXES]
+    return [Source(candidate) for candidate in candidates if candidate.is_file()]
+
+
+def _in_columns(reader: Reader, source: Source) -> Iterator[Claim]:
+    for job, line, cells in reader.jobs_with_cells(source, ("answer", "solution")):
+        answer, solution = cells.get("answer") or None, cells.get("solution") or None
+        if not cells:
+            answer = job.expected
+        elif solution and unwrap(solution).lower() in NO_SOLUTION and _agrees(answer):
+            answer, solution = solution, None
+        elif "solution" in cells and solution is None and job.puzzle and _needs_no_move(job):
+            solution = ""
+        yield Claim(f"{source.name}:{line}", job, answer, solution)
+
+
+def _agrees(answer: str | None) -> bool:
+    """Whether an answer leaves room for there being no solution."""
+    return answer is None or unwrap(answer).lower() in NO_SOLUTION
+
+
+def _in_file(reader: Reader, claims: Iterator[Claim], file: Source) -> Iterator[Claim]:
+    """The claims of a file that holds one puzzle's solution, or a line for each puzzle."""
+    text = _text_of(file, reader)
+    lines = list(lines_of(text.rstrip()))
+    rows = list(islice(claims, len(lines) + 2))
+    if len(rows) == 1:
+        yield _claim(file.name, rows[0].job, text)
+    elif len(rows) == len(lines):
+        for number, (row, line) in enumerate(zip(rows, lines, strict=True), 1):
+            yield _claim(f"{file.name}:{number}", row.job, line)
+    else:
+        puzzles = len(rows) + sum(1 for _ in claims)
+        reader.finish()
+        problem = f"{file.name}: its lines number {len(lines):,}, and the puzzles {puzzles:,}"
+        raise InputError([problem], "Give a line for each puzzle, or a file for each.")
+
+
+def _text_of(file: Source, reader: Reader) -> str:
+    text = ""
+    try:
+        blocks = decode(chunks_of(file), reader.options.encoding, lambda _: None)
+        for block in blocks:
+            if len(text := text + block) > MAX_RECORD:
+                raise Unreadable(f"it is longer than the limit of {MAX_RECORD:,} characters")
+    except Unreadable as error:
+        raise InputError([f"{file.name}: {error}"]) from None
+    return text
+
+
+def _claim(place: str, job: NewJob, output: str) -> Claim:
+    """Read a program's output: a solution, an answer, or an answer with its solution below."""
+    output = output.strip()
+    if job.puzzle and not _kind(job).cost_label:  # The kind has no moves.
+        return Claim(place, job, output, None)
+    if job.puzzle and not _replays(job, output):
+        first, *below = output.splitlines() or [""]
+        rest = "\n".join(below)
+        if _is_answer(_kind(job), first) and (not rest or _has_moves(job, rest, len(below))):
+            return Claim(place, job, first, rest or None)
+    return Claim(place, job, None, output)
+
+
+def _has_moves(job: NewJob, text: str, lines: int) -> bool:
+    """Whether the lines under a number are a solution, rather than the rest of one."""
+    return _replays(job, text) or (lines == 1 and not _is_answer(_kind(job), text))
+
+
+def _kind(job: NewJob) -> Kind[Any]:
+    return kind_named(str(job.kind))
+
+
+def _is_answer(kind: Kind[Any], text: str) -> bool:
+    with suppress(PuzzleError):
+        kind.parse_answer(text)
+        return True
+    return False
+
+
+def _replays(job: NewJob, solution: str) -> bool:
+    kind = _kind(job)
+    with suppress(BadSolution):
+        kind.check(kind.decode(str(job.puzzle)), solution)
+        return True
+    return False
+
+
+def _needs_no_move(job: NewJob) -> bool:
+    return _kind(job).cost_label is not None and _replays(job, "")

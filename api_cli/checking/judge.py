@@ -1,0 +1,112 @@
+"""The verdict on a claim: its solution is replayed, then both are held against the best."""
+
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from api_cli.checking.claims import Claim
+from models.puzzles import kind_named
+from models.puzzles.kind import GoalNotReached, IllegalMove, Kind, PuzzleError, Replay
+from models.results import Answer, Result
+
+Name: TypeAlias = Literal[
+    "right", "longer", "illegal", "unfinished", "wrong", "unknown", "unanswered", "invalid"
+]
+# Searches a puzzle, given its kind's name and its stored text.
+Solve: TypeAlias = Callable[[str, str], Result]
+
+# The task of these kinds is to give any solution. That ours is the smallest is an extra.
+_ANY_SOLUTION_WILL_DO = ("tilt",)
+
+
+class Verdict(NamedTuple):
+    name: Name
+    detail: str = ""
+    cost: int | None = None  # Of the claimed solution, if it is valid.
+    best: int | None = None  # The least cost, if it is proved and was needed.
+
+
+class _Truth(NamedTuple):
+    """What is known of a puzzle."""
+
+    answer: Answer | None
+    least: int  # No solution costs less.
+    most: int | None  # Some solution costs this much.
+    reason: str  # Why no more is known.
+
+
+def judge(claim: Claim, solve: Solve) -> Verdict:
+    job = claim.job
+    if job.kind is None or job.puzzle is None:
+        return Verdict("invalid", str(job.problem).removeprefix(f"{claim.place}: "))
+    if claim.answer is None and claim.solution is None:
+        return Verdict("unanswered")
+    kind = kind_named(job.kind)
+    puzzle = kind.decode(job.puzzle)
+    try:
+        replay = None if claim.solution is None else kind.check(puzzle, claim.solution)
+        answer = None if claim.answer is None else kind.parse_answer(claim.answer)
+    except IllegalMove as error:
+        return Verdict("illegal", str(error))
+    except GoalNotReached as error:
+        return Verdict("unfinished", str(error))
+    except PuzzleError as error:
+        return Verdict("wrong", str(error))
+    if replay and (replay.cost is None or kind.name in _ANY_SOLUTION_WILL_DO):
+        truth = _Truth(replay.answer, replay.cost or 0, replay.cost, "")
+        return _compare(kind, answer, replay, truth)._replace(best=None)
+    truth = _truth(kind, puzzle, solve(kind.name, job.puzzle), replay)
+    return _compare(kind, answer, replay, truth)
+
+
+def _counts_moves(kind: Kind[Any]) -> bool:
+    """Whether the answer is the cost of a best solution."""
+    return kind.answer_label == kind.cost_label
+
+
+def _truth(kind: Kind[Any], puzzle: Any, result: Result, replay: Replay | None) -> _Truth:
+    """All that our search and the claimed solution prove between them."""
+    ours = None if result.solution is None else kind.check(puzzle, result.solution)
+    costs = [valid.cost for valid in (ours, replay) if valid and valid.cost is not None]
+    most = min(costs, default=None)
+    least = most if result.optimal and most is not None else result.lower_bound or 0
+    answer = result.answer
+    if answer is None and _counts_moves(kind):
+        answer = most if most == least else None
+    elif answer is None and replay:
+        answer = replay.answer
+    return _Truth(answer, least, most, result.reason or "the budget ran out")
+
+
+def _compare(
+    kind: Kind[Any], answer: Answer | None, replay: Replay | None, truth: _Truth
+) -> Verdict:
+    cost = replay.cost if replay else None
+    best = truth.most if truth.most == truth.least else None
+    fault = _fault(kind, answer, truth) if answer is not None else None
+    if fault and not (replay and answer == replay.answer):
+        return Verdict("wrong", fault, cost, best)
+    if cost is not None and truth.most is not None and cost > truth.most:
+        by = f"{'at least ' if best is None else ''}{cost - truth.most}"
+        known = "the best known" if best is None else "the best"
+        detail = f"by {by} ({kind.cost_label}: {cost}; {known}: {truth.most})"
+        return Verdict("longer", detail, cost, best)
+    if cost is not None and best is None:
+        detail = (
+            f"the solution is valid; the best is from {truth.least} to {cost} {kind.cost_label}"
+        )
+        return Verdict("unknown", f"{detail}, and {truth.reason}", cost)
+    if truth.answer is None:
+        return Verdict("unknown", f"the answer may be {answer}, but {truth.reason}", cost)
+    return Verdict("right", "", cost, best)
+
+
+def _fault(kind: Kind[Any], answer: Answer, truth: _Truth) -> str | None:
+    """Why an answer is wrong, if that is proved."""
+    if truth.answer is not None:
+        return None if answer == truth.answer else f"it is {truth.answer}, not {answer}"
+    if _counts_moves(kind) and isinstance(answer, int):
+        if truth.most is not None and not 0 <= answer <= truth.most:
+            return f"it is from {truth.least} to {truth.most}, not {answer}"
+        if 0 <= answer < truth.least:
+            return f"no solution has fewer than {truth.least} {kind.cost_label}, so not {answer}"
+    return None
