@@ -13,7 +13,7 @@ from models.puzzles.kind import Cell, Frame, Tone
 
 MOST_FRAMES = 100
 _HEAD_FRAMES, _TAIL_FRAMES = 8, 4  # What is drawn of a longer solution.
-_FLAT_ROWS = 2
+_FLAT_ROWS = 2  # A row, and marks under it.
 _GAP = " " * 4
 
 _STYLES: dict[Tone, dict[str, Any]] = {
@@ -47,7 +47,8 @@ def draw(frames: Iterable[Frame], width: int, all_steps: bool = False) -> Iterat
 def _lay_out(frames: Sequence[Frame], width: int) -> Iterator[str]:
     captions = [printable(frame.caption) for frame in frames]
     pictures = [_picture(frame.rows) for frame in frames]
-    if len(frames) > 1 and all(len(picture) <= _FLAT_ROWS for picture in pictures):
+    heights = [len(picture) for picture in pictures]
+    if len(frames) > 1 and 1 in heights and max(heights) <= _FLAT_ROWS:
         return _one_under_another(captions, pictures)
     return _side_by_side([[c, *lines] for c, lines in zip(captions, pictures, strict=True)], width)
 

@@ -24,23 +24,23 @@ def show(batch: str, row: int, all_steps: bool) -> None:
     """
     from api_cli.client import Client
 
-    client = Client()
-    batch_id = client.status(batch).id
-    _print_job(batch_id, client.job(batch_id, row), all_steps)
-    _print_attempts(client.attempts(batch_id, row))
+    with Client() as client:
+        batch_id = client.status(batch).id
+        job, attempts = client.job(batch_id, row), client.attempts(batch_id, row)
+    _print_job(batch_id, job, all_steps)
+    _print_attempts(attempts)
 
 
 def _print_job(batch_id: int, job: Job, all_steps: bool) -> None:
-    facts: list[Fact] = [("job", f"row {job.row} of batch {batch_id}"), *_input_facts(job)]
+    facts = [("job", f"row {job.row} of batch {batch_id}"), *_input_facts(job), *_status_facts(job)]
     if job.kind is None or job.puzzle is None:
-        print_facts([*facts, *_status_facts(job)])
+        print_facts(facts)
         return
     kind = kind_named(job.kind)
     puzzle = kind.decode(job.puzzle)
-    facts += _status_facts(job)
     if job.outcome:
         facts += result_facts(kind, puzzle, job, job.seconds)
-    print_facts([*facts, ("worker", job.worker), ("attempts", job.attempts or None)])
+    print_facts(facts)
     print_steps(kind, puzzle, job.solution if job.outcome else None, all_steps)
 
 
