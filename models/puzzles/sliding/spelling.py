@@ -133,7 +133,7 @@ def _rectangle(rows: int, widths: list[int], what: str) -> Shape:
     for number, width in enumerate(widths, 1):
         if width != columns:
             raise PuzzleError(
-                f"the rows of {what} differ in length: row 1 has {columns}, row {number} has {width}"
+                f"{what} has rows of unequal length: {columns} in row 1, {width} in row {number}"
             )
     if rows not in SIDES or columns not in SIDES:
         raise PuzzleError(f"{what} is {rows}×{columns}; each side must be from 2 to 10")

@@ -1,0 +1,61 @@
+"""The sliding solver: settle solvability by parity, then choose a search that fits the board."""
+
+from functools import partial
+
+from models.puzzles.sliding.board import GOALS, Puzzle, is_solvable, shape_of
+from models.results import Options, Result
+from worker.solvers import Notify, Search
+from worker.solvers.budget import Budget
+from worker.solvers.jit import compiling
+from worker.solvers.sliding import best_first, depth_first, lookup, patterns
+from worker.solvers.sliding.patterns.space import MAX_CELLS
+
+_UNSOLVABLE = Result(
+    "unsolvable",
+    "parity",
+    -1,
+    reason="the board and the goal differ in parity, which no move changes",
+)
+_TABLELESS: dict[str, Search] = {
+    "ida-manhattan": depth_first.search,
+    "astar": partial(best_first.search, "astar"),
+    "bfs": partial(best_first.search, "bfs"),
+}
+
+_compiled: set[str] = set()
+
+
+def prepare(puzzle: Puzzle, algorithm: str, notify: Notify) -> Search:
+    """The search by `algorithm`, or by the fastest that fits if the board is too large for it."""
+    if not is_solvable(puzzle):
+        return lambda puzzle, budget: _UNSOLVABLE
+    cells = len(puzzle.tiles)
+    if algorithm in _TABLELESS:
+        return _prepare_tableless(algorithm, notify)
+    if cells <= lookup.MAX_CELLS and algorithm != "ida-pdb":
+        return lookup.prepare(puzzle, notify)
+    if cells <= MAX_CELLS:
+        return patterns.prepare(puzzle, notify)
+    return _prepare_tableless("ida-manhattan", notify)
+
+
+def prepare_all(notify: Notify, large: bool) -> None:
+    """Compile every search, and build the tables for each goal of 3×3 and 4×4."""
+    for algorithm in _TABLELESS:
+        _prepare_tableless(algorithm, notify)
+    for name in GOALS:
+        goal = shape_of(3, 3).goals[name]
+        lookup.prepare(Puzzle(3, 3, goal, goal), notify)
+    for home in shape_of(4, 4).cells:
+        goal = bytes((cell - home) % 16 for cell in range(16))
+        patterns.prepare(Puzzle(4, 4, goal, goal), notify, large)
+
+
+def _prepare_tableless(algorithm: str, notify: Notify) -> Search:
+    search = _TABLELESS[algorithm]
+    if algorithm not in _compiled:
+        goal = shape_of(2, 2).cells
+        with compiling("sliding", notify):
+            search(Puzzle(2, 2, goal, goal), Budget(Options()))
+        _compiled.add(algorithm)
+    return search

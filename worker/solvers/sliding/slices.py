@@ -1,0 +1,69 @@
+"""Running a search one slice at a time, and turning its end into a result."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.puzzles.sliding.board import BLANK, Puzzle
+from models.results import Result
+from worker.solvers.budget import Budget
+from worker.solvers.sliding.quick import quick_path
+
+PAUSED, FOUND, FULL = range(3)  # How a slice ends.
+
+MEMORY_CAP_MB = 256
+_FIRST_SLICE = 16_000
+# No solution is shorter than `bound`. `depth` is the kernel's own.
+_PROGRESS = np.dtype([(name, "i8") for name in ("bound", "depth", "expanded", "generated")])
+
+
+def new_progress() -> NDArray[Any]:
+    return np.zeros(1, _PROGRESS)
+
+
+def run_in_slices(
+    puzzle: Puzzle,
+    budget: Budget,
+    algorithm: str,
+    progress: NDArray[Any],
+    advance: Callable[[int], int],
+    trace: Callable[[], list[int]],
+) -> Result:
+    """Call `advance` with the count of generated nodes to pause at, until it ends or must stop.
+
+    Once it has found the goal, `trace` gives the cells that the blank moves to.
+    """
+    end = PAUSED
+    bound, _, expanded, generated = progress.item()
+    while end == PAUSED and (quota := budget.grant(generated, _FIRST_SLICE)):
+        end = advance(generated + quota)
+        bound, _, expanded, generated = progress.item()
+    if end == FOUND:
+        path = trace()
+        solution = _spell(puzzle, path)
+        return Result(
+            "solved", algorithm, len(path), solution, True, len(path), expanded, generated
+        )
+    reason = f"the memory cap of {MEMORY_CAP_MB} MB was reached" if end == FULL else budget.reason
+    return at_limit(puzzle, algorithm, bound, expanded, generated, reason)
+
+
+def at_limit(
+    puzzle: Puzzle, algorithm: str, bound: int, expanded: int, generated: int, reason: str
+) -> Result:
+    """The result of a search that stopped short: its bound, and a solution by the quick method."""
+    solution = _spell(puzzle, quick_path(puzzle))
+    return Result("limit", algorithm, None, solution, False, bound, expanded, generated, reason)
+
+
+def _spell(puzzle: Puzzle, path: Iterable[int]) -> str:
+    """The tiles that slide as the blank follows `path`."""
+    board = bytearray(puzzle.tiles)
+    blank = board.index(BLANK)
+    tiles = []
+    for cell in path:
+        tiles.append(str(board[cell]))
+        board[blank], blank = board[cell], cell
+    return " ".join(tiles)

@@ -1,0 +1,120 @@
+"""Tables on disk: built once for a machine, checked on opening, and shared by mmap.
+
+A file holds the table's 64-bit words, and then a checksum of its name and of those words.
+"""
+
+import mmap
+import os
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.settings import cache_folder
+from worker.solvers import Notify
+from worker.solvers.jit import exclusively
+
+_FORMAT = 1  # Raise this when the meaning of any table changes.
+_CHECKSUM_BYTES = 8
+_PIECE_BYTES = 16 << 20  # Read or written between two notices.
+
+# Gets a function to call, several times a second, with the share that is done. Gives the table
+# as arrays that are stored end to end, and together fill whole words.
+Build = Callable[[Callable[[float], None]], Iterable[NDArray[Any]]]
+
+
+@dataclass(frozen=True)
+class Table:
+    """A mapped file that was whole when it was opened."""
+
+    path: Path
+    words: NDArray[np.int64]
+    stamp: tuple[int, ...]
+
+    def is_intact(self) -> bool:
+        """Whether nothing has touched the file since. A mapping shows every change to it."""
+        try:
+            return _stamp(self.path.stat()) == self.stamp
+        except FileNotFoundError:
+            return False
+
+
+def table_path(name: str) -> Path:
+    return cache_folder() / "tables" / f"{name}.v{_FORMAT}"
+
+
+def open_table(name: str, title: str, build: Build, notify: Notify) -> Table:
+    """The table `name`, built first if it is missing or damaged. Notices call it `title`."""
+    path = table_path(name)
+    checking, building, saving = (f"{verb} {title}" for verb in ("checking", "building", "saving"))
+    _clear_leftovers(path.parent, notify)
+    if table := _open(path, lambda: notify(checking)):
+        return table
+    with exclusively(name, f"waiting for {title}", notify):
+        while not (table := _open(path, lambda: notify(checking))):
+            parts = list(build(lambda share: notify(f"{building} ({share:.0%})")))
+            with exclusively("saving-tables", saving, notify):
+                _save(path, parts, lambda: notify(saving))
+    return table
+
+
+def _open(path: Path, tick: Callable[[], None]) -> Table | None:
+    try:
+        with path.open("rb") as file:
+            status = os.fstat(file.fileno())
+            if status.st_size <= _CHECKSUM_BYTES:
+                return None
+            mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    except FileNotFoundError:
+        return None
+    with suppress(AttributeError, OSError):  # Only some systems have huge pages.
+        mapping.madvise(mmap.MADV_HUGEPAGE)
+    content = np.frombuffer(mapping, np.uint8, status.st_size - _CHECKSUM_BYTES)
+    if mapping[-_CHECKSUM_BYTES:] != _checksum(path, _pieces([content], tick)):
+        return None
+    return Table(path, content.view(np.int64), _stamp(status))
+
+
+def _save(path: Path, parts: list[NDArray[Any]], tick: Callable[[], None]) -> None:
+    """Write aside and rename. No flush is needed: the checksum tells what a power cut leaves."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(".partial")
+    try:
+        with partial.open("wb") as file:
+            file.writelines(_pieces(parts, tick))
+            file.write(_checksum(path, _pieces(parts, tick)))
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _clear_leftovers(folder: Path, notify: Notify) -> None:
+    """Delete what killed builds left. A partial file that is being written is under the lock."""
+    if leftovers := list(folder.glob("*.partial")):
+        with exclusively("saving-tables", "clearing unfinished tables", notify):
+            for path in leftovers:
+                path.unlink(missing_ok=True)
+
+
+def _pieces(parts: list[NDArray[Any]], tick: Callable[[], None]) -> Iterator[memoryview]:
+    for part in parts:
+        content = part.data.cast("B")
+        for start in range(0, len(content), _PIECE_BYTES):
+            tick()
+            yield content[start : start + _PIECE_BYTES]
+
+
+def _checksum(path: Path, pieces: Iterable[memoryview]) -> bytes:
+    checksum = zlib.crc32(path.name.encode())
+    for piece in pieces:
+        checksum = zlib.crc32(piece, checksum)
+    return checksum.to_bytes(_CHECKSUM_BYTES, "little")
+
+
+def _stamp(status: os.stat_result) -> tuple[int, ...]:
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
