@@ -10,7 +10,7 @@ from typing import IO
 from api_cli.readers import headers
 from api_cli.readers.decoding import all_lines, decode, lines_of
 from api_cli.readers.delimited import find_table, read_table
-from api_cli.readers.json_rows import read_json, read_json_lines
+from api_cli.readers.json_rows import is_list_of_puzzles, read_json, read_json_lines
 from api_cli.readers.limits import Unreadable
 from api_cli.readers.options import ReadOptions, Warn
 from api_cli.readers.parquet import read_parquet
@@ -31,7 +31,7 @@ _FOREIGN = {
 }
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-_JSON_START = re.compile(r'\{\s*["\'}]|\[\s*(?:\{|\[\s*\[|//)')
+_OBJECT_START = re.compile(r"""\{\s*["'}]""")
 _SNIFFED_CHARACTERS = 1 << 16
 
 
@@ -102,10 +102,11 @@ def _read_characters(blocks: Iterator[str], suffix: str, options: ReadOptions, w
 
 def _json_format(head: str, suffix: str) -> str | None:
     filled = (text for line in lines_of(head) if (text := line.strip()))
-    lines = list(islice((text for text in filled if not text.startswith(("//", "```"))), 3))
-    if suffix not in _JSON_SUFFIXES and not _JSON_START.match("".join(lines)):
+    lines = list(islice((text for text in filled if not text.startswith(("//", "```"))), 300))
+    start = "".join(lines)
+    if not (suffix in _JSON_SUFFIXES or _OBJECT_START.match(start) or is_list_of_puzzles(start)):
         return None
-    is_whole = [text.startswith("{") and text.rstrip(",").endswith("}") for text in lines]
+    is_whole = [text.startswith("{") and text.rstrip(",").endswith("}") for text in lines[:2]]
     opens = bool(lines) and lines[0].count("[") > lines[0].count("]")
     one_a_line = len(lines) > 1 and (is_whole[0] or (is_whole[1] and not opens and lines[0] != "{"))
     return "jsonl" if one_a_line else "json"

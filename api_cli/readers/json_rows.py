@@ -15,7 +15,8 @@ Unnamed: TypeAlias = Callable[[int, str], Row | Garbled]
 
 _decode = json.JSONDecoder(strict=False).raw_decode
 _SPACE = re.compile(r"(?:\s+|//[^\r\n]*|```\w*)*+")
-_NUMBERS = re.compile(r"\[\s*(?:\[\s*)?\d")
+_LIST_OF_PUZZLES = re.compile(r'\[\s*(?:[{\]]|//|\[\s*\[|(?:\[\s*)?"[^"]{3})')
+_TWO_LISTS = re.compile(r"\[\s*\[([^\[\]]*)\]\s*,\s*\[([^\[\]]*)\]")
 _LIST_OF_OBJECTS = re.compile(r"\[\s*(?=\{)")
 
 
@@ -43,11 +44,20 @@ def read_json(blocks: Iterator[str], unnamed: Unnamed) -> Rows:
     while first := scanner.peek():
         if first == "{":
             yield from _object_rows(scanner, unnamed)
-        elif first == "[" and not scanner.match(_NUMBERS):
+        elif scanner.list_of_puzzles_ahead():
             yield from _list_rows(scanner, unnamed, {})
         else:
             yield _next_row(scanner, unnamed, {})
         scanner.take(",")
+
+
+def is_list_of_puzzles(text: str, at: int = 0) -> bool:
+    """Tell a list of puzzles from a board, whose rows never hold the same tiles."""
+    if match := _TWO_LISTS.match(text, at):
+        first, second = (set(re.findall(r"\w+", items)) for items in match.groups())
+        if first == second:
+            return True
+    return _LIST_OF_PUZZLES.match(text, at) is not None
 
 
 def _next_row(scanner: "_Scanner", unnamed: Unnamed, shared: dict[str, Any]) -> Row | Garbled:
@@ -126,9 +136,6 @@ class _Scanner:
         self._at += found
         return found
 
-    def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        return pattern.match(self._text, self._at)
-
     def offset(self) -> int:
         return self._dropped + self._at
 
@@ -162,9 +169,12 @@ class _Scanner:
     def last_text(self) -> str:
         return self._text[self._value_at : self._at]
 
+    def list_of_puzzles_ahead(self) -> bool:
+        return is_list_of_puzzles(self._text, self._at)
+
     def puzzles_ahead(self) -> bool:
         """Whether the next value is a puzzle's object, or a list that starts with one."""
-        inner = self.match(_LIST_OF_OBJECTS)
+        inner = _LIST_OF_OBJECTS.match(self._text, self._at)
         at = inner.end() if inner else self._at
         return self._text.startswith("{", at) and headers.names_a_puzzle(self._decode_at(at)[0])
 

@@ -10,16 +10,21 @@ from models.puzzles.sliding import KIND, Puzzle
 from models.puzzles.sliding.board import SIDES
 from models.puzzles.sliding.spelling import tile_number, words_of
 
-_SIZE = re.compile(r"(?i)(?:(?:n|size)\s*[=:]\s*)?([0-9]{1,7})(?:\s*[x×*,\s]\s*([0-9]{1,2}))?[,;]*")
+_SIZE = re.compile(r"(?i)(?:(?:n|size)\s*[=:]\s*)?([0-9]{1,2})(?:\s*[x×*,\s]\s*([0-9]{1,2}))?[,;]*")
 _PACKED_ROW = re.compile(r"[0-9a-fx_-]{2,5}")
-_LONGEST_LINE = 200
+_LONGEST_LINE = 1_000
 _MOST_ROWS = 2 * SIDES[-1]  # So that a board that is too large is refused as one.
 
 
-def size_in(text: str) -> tuple[int, int] | None:
-    """The sides that a line such as `3` or `3x4` would give."""
-    match = _SIZE.fullmatch(text)
-    return (int(match[1]), int(match[2] or match[1])) if match else None
+def size_ahead(lines: Lines, skip: int = 0) -> tuple[int, int] | None:
+    """The sides in a line such as `3` or `3x4`, if a row or a whole board follows it."""
+    match = _SIZE.fullmatch(lines.text(skip))
+    if not match:
+        return None
+    size = int(match[1]), int(match[2] or match[1])
+    below = lines.text(skip + 1) or lines.text(skip + 2)
+    fits = len(row_in(below)) in size or len(_tiles(below[:_LONGEST_LINE])) == size[0] * size[1]
+    return size if fits and min(size) >= SIDES[0] else None
 
 
 def has_size(board: Puzzle, size: tuple[int, int]) -> bool:
@@ -47,11 +52,11 @@ def rows_ahead(lines: Lines, most: int = _MOST_ROWS) -> list[str]:
     rows: list[str] = []
     seen: set[str] = set()
     width = len(row_in(lines.text()))
-    while len(rows) < most and (row := row_in(text := lines.text(len(rows)))):
+    while len(rows) < most and (row := row_in(lines.text(len(rows)))):
         # No tile comes twice in a board, so a row that repeats most of them starts the next.
         if 2 * len(seen.intersection(row)) > min(len(row), len(seen)):
             break
-        if len(row) != width and size_in(text) and board_of(rows):
+        if len(row) != width and size_ahead(lines, len(rows)) and board_of(rows):
             break
         seen.update(row)
         rows.append(" ".join(row))

@@ -42,6 +42,10 @@ def is_remark(text: str) -> bool:
     return _REMARK.match(text) is not None
 
 
+def has_remark(text: str) -> bool:
+    return _REMARK.search(text) is not None
+
+
 def after_input_prompt(text: str) -> str | None:
     match = _INPUT.match(text)
     return text[match.end() :] if match else None

@@ -81,7 +81,7 @@ class TextReader:
                     following = self._unnamed(line.number, is_first=False)
             elif pasted.pairs_in(text):
                 lines.replace(text)
-                pairs, in_remark = self._pairs(), False
+                pairs, in_remark = self._pairs(), pasted.has_remark(text)
                 if entry and is_open and pasted.belong_together(entry.cells, pairs):
                     entry.cells |= pairs
                     entry.text = ""
@@ -116,28 +116,25 @@ class TextReader:
     def _unnamed(self, number: int, is_first: bool) -> _Entry | None:
         """The puzzle that starts at the next line, or None if that line only counts puzzles."""
         lines = self._lines
-        text = lines.text()
         rows = grids.rows_ahead(lines) if self._has_grids else []
-        size = None if grids.board_of(rows) else grids.size_in(text)
-        below = lines.text(1) or lines.text(2) if size else ""
-        if size and below and self._has_grids and size[0] in range(2, 21):
-            width = len(grids.row_in(below))
-            if width in (*size, size[0] * size[1]) or (width > 1 and not text.isdigit()):
-                return self._sized(number, size)
-        if is_first and below and text.isdigit() and not self._is_argument(text, below):
-            self._count = TextLine(number, text)
+        size = grids.size_ahead(lines) if self._has_grids else None
+        if size and not grids.board_of(rows):  # Else `2 3` is the first row.
+            return self._sized(number, size)
+        if is_first and self._is_count():
+            self._count = lines.peek()
             lines.drop()
             return None
-        if size and below and self._has_grids and text.isdigit():
-            return self._sized(number, size)
         return self._next_puzzle(number, rows)
 
-    def _is_argument(self, text: str, below: str) -> bool:
-        if not self._kind or len(required(self._kind)) != 2:
+    def _is_count(self) -> bool:
+        """Whether the next line is a number, and neither a puzzle nor the start of one."""
+        lines, kind = self._lines, self._kind
+        text, below = lines.text(), lines.text(1) or lines.text(2)
+        if not (text.isdigit() and below) or self._guesser.is_puzzle(text):
             return False
-        with suppress(PuzzleError):
-            return is_one_word(below) and bool(self._guesser.spelled(self._kind, [text, below]))
-        return False
+        if kind and len(required(kind)) > 1 and is_one_word(below):
+            return not self._guesser.is_puzzle(f"{text} {below}")
+        return not (self._has_grids and grids.board_of(grids.rows_ahead(lines)))
 
     def _sized(self, number: int, size: tuple[int, int]) -> _Entry:
         self._lines.drop()

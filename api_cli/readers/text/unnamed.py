@@ -16,8 +16,8 @@ from models.puzzles.text import quote
 
 Cells: TypeAlias = dict[str, str]  # One puzzle, by column.
 
-_WORD = re.compile(r'"[^"]*"|\'[^\']*\'|(?<=.)\[[^\[\]]*\]|^\[[^\[\]"\']*\]|[^\s,;|()\[\]]+')
-_SEPARATOR = re.compile(r"[\t,;|]")
+_WORD = re.compile(r'"[^"]*"|\'[^\']*\'|[^\s,;|()\[\]]+')
+_PART = re.compile(r"[^\t,;|]+")
 _LABEL = re.compile(r"([0-9]+)(?:[.):,;|]\s*|\s+)|([^\s:]{1,80}):\s+")
 _SYMBOL = re.compile(r"[^\W_]")
 _SHORT_ARGUMENT = 4
@@ -50,6 +50,9 @@ class Guesser:
         marked = label and (label[0].strip()[-1] in ".):" or text[label.end() :][:1].isalpha())
         raise self._fault(text[label.end() :] if label and marked else text)
 
+    def is_puzzle(self, text: str) -> bool:
+        return bool(self._readings(text))
+
     def spelled(self, kind: Kind[Any], texts: Sequence[str]) -> Cells:
         """The required fields of a puzzle, as its kind writes them."""
         try:
@@ -65,7 +68,7 @@ class Guesser:
         """The kind that some lines may be, if they are read as one argument a line."""
         if not texts or any(len(_WORD.findall(text)) != 1 for text in texts):
             return None
-        if all(len(text) > _SHORT_ARGUMENT and self._readings(text) for text in texts):
+        if all(len(text) > _SHORT_ARGUMENT and self.is_puzzle(text) for text in texts):
             return None  # Two long codes are hardly both boards by chance.
         for kind in self._kinds:
             count = len(required(kind))
@@ -95,10 +98,20 @@ class Guesser:
         return [cells for kind in self._kinds if (cells := self._as_kind(kind, text))]
 
     def _as_kind(self, kind: Kind[Any], text: str) -> Cells | None:
-        for texts in _splits(text, len(required(kind))):
+        for texts in self._splits(text, len(required(kind))):
             with suppress(PuzzleError):
                 return self.spelled(kind, texts)
         return None
+
+    def _splits(self, text: str, count: int) -> Iterator[list[str]]:
+        """The ways to part a line into `count` fields."""
+        if count == 1:
+            yield [text]
+        elif text.count("[") < 2 and len(words := _WORD.findall(text)) == count:
+            yield words
+        # Unless the kind is given, fields with spaces would pass for the rows of a board.
+        elif self._options.kind and len(parts := _PART.findall(text)) == count:
+            yield parts
 
     def _fault(self, text: str) -> PuzzleError:
         """What is wrong with a line, by the kind that it looks most like."""
@@ -107,13 +120,13 @@ class Guesser:
         def likeness(kind: Kind[Any]) -> tuple[float, bool, int]:
             share = sum(map(_alphabet(kind.name).__contains__, symbols)) / (len(symbols) or 1)
             count = len(required(kind))
-            return share, any(_splits(text, count)), count
+            return share, any(self._splits(text, count)), count
 
         kind = max(self._kinds, key=likeness)
         if len(self._kinds) > 1 and likeness(kind)[0] < _ALIKE:
             return PuzzleError(f"{quote(text)} is no puzzle; if it is a comment, start it with #")
         names = required(kind)
-        for texts in _splits(text, len(names)):
+        for texts in self._splits(text, len(names)):
             try:
                 self.spelled(kind, texts)
             except PuzzleError as error:
@@ -126,16 +139,6 @@ class Guesser:
 
 def is_one_word(text: str) -> bool:
     return len(_WORD.findall(text)) == 1 or (text.startswith("[") and text.count("[") == 1)
-
-
-def _splits(text: str, count: int) -> Iterator[list[str]]:
-    """The ways to part a line into `count` fields."""
-    if count == 1:
-        yield [text]
-        return
-    for parts in (_WORD.findall(text), list(filter(None, _SEPARATOR.split(text)))):
-        if len(parts) == count:
-            yield parts
 
 
 @cache

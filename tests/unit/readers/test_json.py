@@ -1,0 +1,114 @@
+import datetime
+import json
+
+import numpy as np
+import pytest
+
+from api_cli.readers import ReadOptions, read_dicts
+from models.errors import InputError
+
+A = '{"id": "a", "board": [[1, 2], [0, 3]], "expected": 1.0}'
+B = '{"ID": "b", "secret": "0123", "guess": 1230}'
+
+
+@pytest.mark.parametrize("name", ["in.json", "in.jsonl", "in"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"[{A}, {B}]",
+        f"{A}\n\n{B}\n",
+        f"{A},\r\n{B},\r\n",
+        f"```json\n// two\n[\n{A},\n{B},\n]\n```\n",
+        f'{{"title": "two", "tags": [{{"x": 1}}], "puzzles": [{A}, {B}], "count": 2}}',
+        f'{{"puzzles": [\n{A},\n{B}\n]}}',
+        "\n".join(json.dumps(json.loads(row), indent=2) for row in (A, B)),
+        json.dumps({"a": {"board": "1 2/0 3", "expected": 1}, "b": json.loads(B)}).replace(
+            '"ID": "b", ', ""
+        ),
+    ],
+)
+def test_json_is_read_in_every_usual_shape(files, text, name):
+    assert [job[:4] for job in files.jobs(text, name)] == [
+        ("a", "sliding", "1 2/0 3|last", "1"),
+        ("b", "bulls", "0123|1230", None),
+    ]
+
+
+@pytest.mark.parametrize("name", ["in.json", "in"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[[[1,2],[0,3]], [[1,2],[3,0]]]",
+        '["1 2/0 3", "1 2/3 0"]',
+        "[[1,2],[0,3]]\n[[1,2],[3,0]]",
+        "[[1,2,0,3],\n [1,2,3,0]]",
+    ],
+)
+def test_a_list_may_hold_bare_boards(files, text, name):
+    assert files.puzzles(text, name) == ["1 2/0 3|last", "1 2/3 0|last"]
+
+
+def test_a_goal_beside_a_list_applies_to_it_or_is_refused(files):
+    puzzles = '"puzzles": [{"board": "0 1/2 3"}]'
+    assert files.puzzles(f'{{"goal": "first", {puzzles}}}') == ["0 1/2 3|first"]
+    assert "goal comes after the puzzles" in files.refusal(f'{{{puzzles}, "goal": "first"}}')
+
+
+def test_a_list_larger_than_the_buffer_keeps_its_rows_and_lines(files):
+    rows = [json.dumps({"id": n, "moves": "LU", "pad": "x" * 9_000}) for n in range(1_500)]
+    jobs = files.jobs("[" + ",\n".join([*rows, '{"moves": "LL"}']) + "]", keep_going=True)
+    assert [job.id for job in jobs[:-1]] == [str(n) for n in range(1_500)]
+    assert jobs[-1].problem.startswith("in:1501: ")
+
+
+def test_a_long_number_keeps_every_digit(files):
+    digits = "1234567890" * 3
+    (job,) = files.jobs(f'{{"secret": {digits}, "guess": {digits}}}')
+    assert (job.puzzle, job.input["secret"]) == (f"{digits}|{digits}", digits)
+
+
+def test_a_broken_line_of_json_lines_spoils_only_itself(files):
+    jobs = files.jobs(f"{{oops\n{A}\n{A} {A}\n{B}\n", "in.jsonl", keep_going=True)
+    assert [job.id for job in jobs] == [None, "a", None, "b"]
+    assert jobs[0].problem.startswith("in.jsonl:1: this is no JSON")
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        (f"[{A},\n{B}", "in:2: this is no JSON: expecting a comma or ], not the end of the file"),
+        ("[\n{'moves': 'LU'}]", "in:2: this is no JSON: expecting property name"),
+        ('[{"id": "\\u0000", "moves": "LU"}]', "in:1: a value holds a NUL"),
+        ('[{"id": "\\ud800", "moves": "LU"}]', "in:1: a value holds half of a surrogate pair"),
+        ('[{"moves": "LU", "Moves": "LD"}]', "in:1: two columns are named moves"),
+        ('[{"name": "x"}]', "in:1: no column holds a puzzle"),
+        ("[]", "in: it holds no puzzles"),
+    ],
+)
+def test_a_fault_in_json_is_named_with_its_line(files, text, problem):
+    assert files.refusal(text).startswith(problem)
+
+
+def dicts(rows):
+    return list(read_dicts(rows, ReadOptions(), print))
+
+
+def test_dicts_may_hold_tuples_arrays_and_other_python_values():
+    day = datetime.date(2024, 2, 29)
+    first, second = dicts(
+        [
+            {"id": 7, "board": ((1, 2), (0, 3)), "expected": np.int64(1), "day": day, 3: b"x"},
+            {"id": None, "board": np.array([[1.0, 2], [3, 0]]), "expected": float("nan")},
+        ]
+    )
+    assert first[:4] == ("7", "sliding", "1 2/0 3|last", "1")
+    assert first.input == {"board": [[1, 2], [0, 3]], "expected": 1, "day": "2024-02-29", "3": "x"}
+    assert second[:4] == (None, "sliding", "1 2/3 0|last", None)
+
+
+def test_bad_dicts_are_named_by_their_row():
+    with pytest.raises(InputError) as caught:
+        dicts([{"moves": "LU"}, {"moves": "LL"}, "LU"])
+    assert [problem[:13] for problem in caught.value.problems] == ["row 2: tilts ", "row 3: it is "]
+    with pytest.raises(InputError, match="no rows"):
+        dicts([])

@@ -1,0 +1,148 @@
+import gzip
+import io
+import sys
+import zipfile
+
+import openpyxl
+import pyarrow
+import pyarrow.parquet
+import pytest
+
+from api_cli.readers.limits import MAX_COLUMNS, MAX_RECORD
+from models.errors import InputError
+
+TABLE = b"id,moves\na,LU\nb,LD\n"
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
+def saved(book):
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def parquet(**columns):
+    pyarrow.parquet.write_table(pyarrow.table(columns), file := io.BytesIO())
+    return file.getvalue()
+
+
+def zipped(name, content):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, content)
+    return file.getvalue()
+
+
+CONTENTS = {
+    "csv": TABLE,
+    "xlsx": saved(workbook(one=[["Title"], [], ["ID", "Moves"], ["a", "LU"], [], ["b", "LD"]])),
+    "parquet": parquet(id=["a", None, "b"], moves=["LU", None, "LD"]),
+}
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("form", CONTENTS)
+def test_standard_input_takes_every_format_packed_or_not(files, monkeypatch, form, pack):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(pack(CONTENTS[form]))))
+    assert [(job.id, job.puzzle) for job in files.read("-")] == [("a", "LU"), ("b", "LD")]
+
+
+def test_a_folder_is_read_in_natural_order_with_names_as_ids(files):
+    for name in ("10.in", "2.in", "sub/1.txt", ".git/x", "2.ans", "README.md", "a.png"):
+        files.write(f"set/{name}", "LU")
+    files.write("set/many.csv.gz", gzip.compress(b"moves\nLU\nLD"))
+    assert [job.id for job in files.read("set")] == ["2.in", "10.in", None, None, "sub/1.txt"]
+    (warning,) = files.warnings
+    assert "a.png" in warning
+
+
+def test_the_problems_of_several_files_come_together(files):
+    with pytest.raises(InputError) as caught:
+        files.read(files.write("a", "LL"), "gone", files.write("b", "LU"), files.write("c", ""))
+    assert [problem.split(" ")[0] for problem in caught.value.problems] == ["a:1:", "gone:", "c:"]
+
+
+def test_a_workbook_gives_its_cells_as_they_are_shown(files):
+    book = workbook(codes=[["id", "secret", "guess"], [7, 1123, 111, "a note"]])
+    book["codes"]["C2"].number_format = "0000"
+    (job,) = files.jobs(saved(book))
+    assert job[:3] == ("7", "bulls", "1123|0111")
+    assert job.input == {"secret": 1123, "guess": "0111", "column_4": "a note"}
+
+
+def test_a_number_that_excel_has_rounded_is_refused(files):
+    book = workbook(codes=[["secret", "guess"], [10**17, 10**17]])
+    assert "a spreadsheet may have rounded it" in files.refusal(saved(book))
+
+
+def test_every_visible_sheet_with_a_header_is_read(files):
+    rows = [["moves"], ["LU"]]
+    book = workbook(notes=[["Hello"]], one=rows, old=rows, two=[["moves"], ["LL"]])
+    book["old"].sheet_state = "hidden"
+    good, bad = files.jobs(saved(book), keep_going=True)
+    assert good.puzzle == "LU"
+    assert bad.problem.startswith("in:two!2: ")
+    assert "'notes'" in files.warnings[0]
+
+
+def test_a_workbook_may_hold_a_tile_in_each_cell(files):
+    book = workbook(boards=[[1, 2], [0, 3], [], [1, 2], [3, 0]])
+    assert files.puzzles(saved(book)) == ["1 2/0 3|last", "1 2/3 0|last"]
+
+
+def test_parquet_may_hold_lists_and_numbers(files):
+    (job,) = files.jobs(parquet(id=[1], board=[[[1, 2], [0, 3]]], expected=[1.0]))
+    assert job[:4] == ("1", "sliding", "1 2/0 3|last", "1")
+
+
+def test_parquet_without_its_extra_names_it(files, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    assert 'pip install ".[parquet]"' in files.refusal(CONTENTS["parquet"])
+
+
+LONG = MAX_RECORD + 600_000
+UNREADABLE = {
+    "it is empty": lambda: b"",
+    "holds no puzzles": lambda: b"\xef\xbb\xbf \r\n",
+    "binary data": lambda: bytes(range(256)),
+    "in:3: it holds a NUL byte": lambda: b"id,moves\na,LU\nb\0,LD\n",
+    "gzip file is damaged": lambda: gzip.compress(TABLE)[:-9],
+    "damaged or no .xlsx": lambda: CONTENTS["xlsx"][:500],
+    "damaged or no Parquet": lambda: CONTENTS["parquet"][:-20],
+    "ZIP archive but no .xlsx": lambda: zipped("a.csv", TABLE),
+    "old or encrypted Excel": lambda: b"\xd0\xcf\x11\xe0" + bytes(99),
+    "in:2: the line is longer than the limit": lambda: b"moves\n" + b"L" * LONG,
+    "the empty space is longer": lambda: b"moves\n" + b"\n" * LONG,
+    "in:2: a quote opens here": lambda: b'moves\n"' + b"LULULULU\n" * (LONG // 8),
+    "in:1: the value is longer": lambda: b'[{"moves": "' + b"L" * 3 * LONG,
+    "nested deeper than the limit": lambda: b'[{"moves": ' + b"[" * 100_000,
+    "more than the limit of 1,000 columns": lambda: b"moves" + b",x" * MAX_COLUMNS + b"\nLU",
+    "unpacks to more": lambda: gzip.compress(b"id,moves\n" + (b"a" * 10**6 + b",LU\n") * 70, 6),
+    "it unpacks to more": lambda: zipped("xl/sharedStrings.xml", bytes(70 << 20)),
+}
+
+
+@pytest.mark.parametrize("cause", UNREADABLE)
+def test_an_unreadable_file_is_refused_even_with_keep_going(files, cause):
+    refusal = files.refusal(UNREADABLE[cause](), keep_going=True)
+    assert cause in refusal
+    assert "--keep-going" not in refusal
+
+
+def test_the_longest_codes_fit_within_the_limits(files):
+    code = "0123456789" * 10_000
+    assert files.puzzles(f"secret,guess\n{code},{code}") == [f"{code}|{code}"]
+    assert files.puzzles(f"{code} {code}") == [f"{code}|{code}"]
+    assert files.puzzles(f'secret = "{code}", guess = "{code}"') == [f"{code}|{code}"]
+
+
+def test_input_format_overrides_the_content(files):
+    assert "'moves' is no puzzle" in files.refusal("moves\nLU", input_format="text")
+    assert "it is xlsx, not csv" in files.refusal(CONTENTS["xlsx"], input_format="csv")
