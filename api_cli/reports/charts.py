@@ -18,6 +18,7 @@ _MAIN = COLOURS[SERIES[0]]
 _NUMBER_BARS = 50
 _TEXT_BARS = 8
 _TICKS = 6
+_AXIS_CHARACTERS = 48  # About how many fit under a chart.
 
 
 @chart
@@ -25,8 +26,8 @@ def answers(axes: Axes, summary: KindSummary) -> None:
     numeric = summary.kind.answer_type is int
     bars = histogram(summary, _NUMBER_BARS if numeric else _TEXT_BARS)
     axes.bar(range(len(bars)), [bar.jobs for bar in bars], width=0.84, color=_MAIN)
-    labels = [clip(bar.label, 13) for bar in bars]
-    crowding = len(bars) * (max(map(len, labels)) + 2) / 48
+    labels = [clip(bar.label, 15) for bar in bars]
+    crowding = len(bars) * (max(map(len, labels)) + 2) / _AXIS_CHARACTERS
     if numeric:
         every = math.ceil(crowding * 1.2)
         axes.set_xticks(range(0, len(bars), every), labels[::every])

@@ -16,11 +16,12 @@ from api_cli.terminal import plural
 _BARS = 6
 _BAR_WIDTH = 16
 _HARDEST = 3
+_ROWS = 5  # Named for each problem.
 _PROBLEM_LINES = 5  # For each kind.
 
 
 def render(summary: Summary) -> str:
-    """The report. A batch of one kind takes at most 23 lines of 80 columns."""
+    """The report. A batch of one kind takes at most 24 lines of 80 columns."""
     step = next_step(summary)
     paragraphs = [
         _heading(summary),
@@ -36,9 +37,11 @@ def _heading(summary: Summary) -> Iterator[str]:
     colour = "green" if summary.succeeded else "red" if summary.problems else "yellow"
     heading = f"{wording.title(batch)} {wording.progress(summary)}: {wording.extent(summary)}"
     yield style(clip(heading, WIDTH), fg=colour, bold=True)
-    yield from wrapped(
-        "; ".join(filter(None, [wording.tally(counts), wording.agreement(counts)])), 2
-    )
+    tally, agreement = wording.tally(counts), wording.agreement(counts)
+    if agreement and len(together := f"{tally}; {agreement}") <= WIDTH:
+        yield together
+    else:
+        yield from wrapped(tally, 2) + wrapped(agreement, 1)
 
 
 def _kind(summary: KindSummary, alone: bool) -> Iterator[str]:
@@ -95,14 +98,14 @@ def _hardest(summary: KindSummary) -> Iterator[str]:
 
 
 def _problems(summary: Summary) -> Iterator[str]:
-    """Every problem gets a line while there is room, and a second if all of them can."""
+    """Every problem gets a line while there is room, and more if all of them can."""
     problems = summary.problems
     room = _PROBLEM_LINES * max(len(summary.kinds), 1)
     shown = problems if len(problems) <= room else problems[: room - 1]
     for problem in shown:
         kind = f" {problem.kind}" if problem.kind and len(summary.kinds) > 1 else ""
         lead = f"{problem.jobs:,}{kind} {wording.label(problem.trouble)}"
-        first, *rest = wrapped(f"{lead}: {_details(problem)}", min(room // len(shown), 3))
+        first, *rest = wrapped(lead + _details(problem), min(room // len(shown), 3))
         yield style(lead, fg="red", bold=True) + first.removeprefix(lead)
         yield from rest
     if hidden := problems[len(shown) :]:
@@ -110,12 +113,13 @@ def _problems(summary: Summary) -> Iterator[str]:
 
 
 def _details(problem: Problem) -> str:
-    jobs = problem.examples
+    jobs = problem.examples[:_ROWS]
     more = ", …" if problem.jobs > len(jobs) else ""
     if problem.trouble == "mismatch":
-        cases = (
+        cases = [
             f"{wording.job_name(j.row, j.id)} is {j.answer}, expected {j.expected}" for j in jobs
-        )
-        return "; ".join(cases) + more
-    rows = ", ".join(str(job.row) for job in jobs)
-    return f"{problem.reason} ({'row' if problem.jobs == 1 else 'rows'} {rows}{more})"
+        ]
+        return f": {'; '.join(cases)}{more}"
+    rows = f"{'row' if problem.jobs == 1 else 'rows'} {', '.join(str(job.row) for job in jobs)}"
+    alike = problem.jobs == 1 or jobs[0].reason == problem.reason
+    return f" ({rows}{more}){'' if alike else ', the first'}: {jobs[0].reason}"

@@ -91,8 +91,8 @@ def agreement(counts: Counts) -> str:
     return matches if counts.matches else ""
 
 
-def job_name(row: int, id: str | None) -> str:
-    return f"row {row}" + (f" ({clip(id, 16)})" if id and id != str(row) else "")
+def job_name(row: int, id: str | None, width: int = 16) -> str:
+    return f"row {row}" + (f" ({clip(id, width)})" if id and id != str(row) else "")
 
 
 def result(kind: str, state: str, answer: Answer | None) -> str:

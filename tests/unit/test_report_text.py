@@ -28,7 +28,7 @@ def test_the_report_gives_the_verdict_the_figures_the_problems_and_what_to_do():
         "           row 2 (b)  3 moves     12 µs  7 nodes     1 2 3/4 0 5/7 8 6 | last",
         "",
         "1 mismatched: row 2 (b) is 3, expected 4",
-        "1 at a limit: the time limit of 60 s ran out (row 3)",
+        "1 at a limit (row 3): the time limit of 60 s ran out",
         "",
         "To list the mismatches: puzzleq export 7 --mismatches",
     ]
@@ -39,9 +39,14 @@ def test_one_kind_fits_one_screen_however_much_went_wrong():
     jobs += [not_done(n, "failed", reason="long " * 30 + "x" * n) for n in range(40)]
     jobs += [not_done(1, status) for status in ("queued", "running", "cancelled")]
     lines = lines_of(jobs, name="n" * 200)
-    assert len(lines) <= 23
+    assert len(lines) <= 24
     assert max(map(len, lines)) <= 80
     assert "and 9 jobs for other reasons" in lines
+
+
+def test_a_group_of_reasons_that_differ_shows_the_first_in_full():
+    jobs = [not_done(n, "invalid", reason=f"a.csv:{n + 1}: no tile {n}") for n in range(1, 8)]
+    assert "7 invalid (rows 1, 2, 3, 4, 5, …), the first: a.csv:2: no tile 1" in lines_of(jobs)
 
 
 def test_an_unfinished_batch_says_so_first():

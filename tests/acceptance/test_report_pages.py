@@ -1,0 +1,170 @@
+"""The HTML pages, as headless Chromium shows them."""
+
+import random
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from api_cli.reports import html, summarise
+from api_cli.reports.compare import compare
+from api_cli.reports.compare import html as comparison_html
+from models.puzzles import all_kinds
+from models.puzzles.dice import Dice
+from tests.samples import at_limit, batch_of, job, mismatch, not_done, random_jobs
+from tests.shared import missing
+
+MARKUP = '"><img src=x><script>document.title="run"</script>$\\frac$ {{ 7 * 7 }}'
+OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 720}
+
+
+def report_of(jobs, **changes):
+    return html.render(summarise(batch_of(jobs, **changes), jobs))
+
+
+@pytest.fixture(scope="module")
+def pages():
+    zuma = {"kind": "zuma", "puzzle": "RRYGGYYRRYYGGYRR|BBBGG|contact", "solution": None}
+    bulls = {"kind": "bulls", "puzzle": f"{'1' * 999}|{'2' * 999}", "nodes_generated": 0}
+    jobs = [
+        *(solved._replace(seconds=0.1) for solved in random_jobs(60)),
+        mismatch(61, id=MARKUP, expected=MARKUP, worker=MARKUP, seconds=50.0),
+        at_limit(62, **zuma),
+        job(63, answer="0A0B", solution=None, **bulls),
+        not_done(64, "failed", reason=MARKUP + "x" * 300),
+        not_done(65, "invalid", kind=None, puzzle=None, reason=f"a.csv:9: {MARKUP}"),
+    ]
+    names = {"name": MARKUP, "source": MARKUP}
+    a = [job(1, id=MARKUP, puzzle="p"), job(2, puzzle="q"), job(3, puzzle="r")]
+    b = [
+        job(1, puzzle="p", answer=4),
+        job(2, puzzle="q", seconds=0.000108),
+        at_limit(3, puzzle="r"),
+    ]
+    comparison = compare(batch_of(a, **names), a, batch_of(b, id=8), b)
+    return {"report": report_of(jobs, **names), "comparison": comparison_html.render(comparison)}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if program is None:
+        missing("Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Opens a page from a file. The test fails if the page asks for anything else, or complains."""
+    path, requests, complaints = tmp_path / "page.html", [], []
+    with browser.new_page() as page:
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("console", lambda message: complaints.append(message.text))
+
+        def open_page(markup, viewport=DESKTOP):
+            path.write_text(markup, encoding="utf-8")
+            page.set_viewport_size(viewport)
+            page.goto(path.as_uri())
+            return page
+
+        yield open_page
+    assert (requests, complaints) == ([path.as_uri()], [])
+
+
+@pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])
+def test_the_first_screen_says_whether_it_finished_what_went_wrong_and_how_hard_it_was(
+    show, pages, viewport
+):
+    page = show(pages["report"], viewport)
+    figures = page.locator(".overview .figure")
+    assert figures.all_inner_texts() == ["Finished", "4 jobs", "116 s of search"]
+    assert max(f.bounding_box()["y"] + f.bounding_box()["height"] for f in figures.all()) < 720
+
+
+def test_a_kind_has_labelled_charts_drawn_boards_and_its_problems(show, pages):
+    section = show(pages["report"]).locator("#sliding")
+    charts = [set(svg.locator("text").all_text_contents()) for svg in section.locator("svg").all()]
+    axes = [
+        {"moves", "jobs"},
+        {"jobs decided within that time", "CPU time of a job"},
+        {"moves", "nodes generated"},
+        {"seconds since the batch started", "jobs a second"},
+    ]
+    assert all(labels <= texts for labels, texts in zip(axes, charts, strict=True))
+    tiles = section.locator(".drawing").first.locator("span").all_inner_texts()
+    assert "".join(tiles) == "1234_5786"
+    assert section.locator(".badge").all_inner_texts() == ["1 mismatched", "1 failed"]
+
+
+def test_the_report_says_how_to_repeat_the_run(show, pages):
+    setup = show(pages["report"]).inner_text("#setup")
+    assert "puzzleq 1.0.0" in setup
+    assert "puzzleq run --from-batch 7 --algorithm auto --time-limit 60" in setup
+
+
+def test_a_report_of_an_unfinished_batch_says_so(show):
+    page = show(report_of([not_done(1, "queued"), not_done(2, "running")]))
+    assert page.inner_text("#progress .figure") == "Unfinished"
+    assert "2 of 2 jobs to go" in page.inner_text("#progress")
+
+
+def test_a_report_with_every_chart_and_list_full_stays_under_two_megabytes():
+    """Each part has a cap, so a million jobs would add nothing."""
+    dice, long, jobs = random.Random(0), "<&>" * 200, []
+    for kind in all_kinds():
+        puzzle = kind.encode(
+            next(kind.generate(Dice(0), **{d.name: d.default for d in kind.dials}))
+        )
+        common = {"kind": kind.name, "puzzle": puzzle, "id": long, "solution": None}
+        for solved in random_jobs(3_000):
+            size = dice.randint(1, 60)
+            result = {"answer": kind.answer_type(size), "lower_bound": size, "worker": str(size)}
+            jobs.append(solved._replace(**common, **result))
+        for n in range(200):
+            reason = f"{'x' * (n % 20)} {n} {long}"
+            jobs += [at_limit(reason=reason, **common), mismatch(expected=long, **common, **result)]
+            jobs += [not_done(1, s, reason=reason, **common) for s in ("failed", "invalid")]
+    assert 500_000 < len(report_of(jobs).encode()) < 2_000_000
+
+
+def test_a_comparison_gives_disagreements_first_and_then_scatter_plots(show, pages):
+    page = show(pages["comparison"])
+    assert page.locator(".figure").all_inner_texts() == ["No", "A by 1", "A is 3× as fast"]
+    assert page.locator("section > h2").all_inner_texts()[:3] == [
+        "Answers that disagree 1 puzzle",
+        "Only A solved 1 puzzle",
+        "sliding 2 puzzles that both searched",
+    ]
+    assert page.get_by_label("CPU time in B against CPU time in A").count() == 1
+
+
+@pytest.mark.parametrize("name", ["report", "comparison"])
+class TestEitherPage:
+    def test_users_text_is_shown_and_never_run(self, show, pages, name):
+        page = show(pages[name])
+        assert page.locator("img, script").count() == 0
+        assert MARKUP in page.inner_text("#setup")
+
+    def test_nothing_sticks_out_on_a_phone(self, show, pages, name):
+        page = show(pages[name], PHONE)
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+        spills = "cards => cards.filter(card => card.scrollWidth > card.clientWidth).length"
+        assert page.eval_on_selector_all(".card", spills) == 0
+
+    def test_the_charts_follow_dark_mode_but_print_in_dark_ink(self, show, pages, name):
+        page = show(pages[name])
+        reds = {}
+        for media, scheme in (("screen", "light"), ("screen", "dark"), ("print", "dark")):
+            page.emulate_media(media=media, color_scheme=scheme)
+            fill = page.locator("svg text").last.evaluate("text => getComputedStyle(text).fill")
+            reds[media, scheme] = int(fill.removeprefix("rgb(").split(",")[0])
+        assert reds["print", "dark"] == reds["screen", "light"] < 128 < reds["screen", "dark"]
