@@ -61,6 +61,10 @@ class Game(NamedTuple):
     digits: str  # In rising order.
     repeats: bool
 
+    def distinct_clues(self) -> list[Clue]:
+        """A repeated clue rules out nothing more, and would cost another pass over the secrets."""
+        return list(dict.fromkeys(self.clues))
+
 
 def parse(clues: str, length: str = "", digits: str = "", repeats: str = "") -> Game:
     given = _read_clues(clues)
@@ -152,7 +156,7 @@ def check(game: Game, solution: str) -> Replay:
     if not game.repeats and len(set(guess)) < len(guess):
         raise IllegalMove(f"the guess {guess} repeats a digit")
     secrets = _all_codes(game.length, game.digits, game.repeats)
-    for clue in game.clues:
+    for clue in game.distinct_clues():
         secrets = _fitting(secrets, clue)
     if secrets.size == 0:
         raise GoalNotReached("no secret fits the clues, so no guess can find one")
@@ -200,7 +204,7 @@ def render(game: Game, solution: str | None) -> Iterator[Frame]:
     yield Frame(f"{secrets.shape[1]:,} codes", clues)
     if solution is None:
         return
-    for clue in game.clues:
+    for clue in game.distinct_clues():
         secrets = _fitting(secrets, clue)
         yield Frame(f"{clue} leaves {secrets.shape[1]:,}", _sample(secrets))
     guess = squeeze(solution)

@@ -110,6 +110,10 @@ def test_the_largest_games_are_counted_and_get_a_guess(length, digits, repeats, 
     assert (result.outcome, result.answer, result.optimal) == ("solved", codes, False)
 
 
+def test_a_repeated_clue_changes_nothing():
+    assert solve(KIND.parse("0000=0A0B " * 10_000)) == solve(KIND.parse("0000=0A0B"))
+
+
 def test_a_contradiction_quotes_the_clues_that_could_be_dropped():
     result = solve(KIND.parse("1234=4A0B 9999=0A0B 1235=0A0B"))
     assert (result.outcome, result.answer, result.optimal) == ("unsolvable", 0, None)

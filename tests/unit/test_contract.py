@@ -17,6 +17,7 @@ from worker.solvers import SOLVER_NAMES, Runner
 from worker.solvers.budget import Budget, Interrupted
 
 NODES = 200_000  # Enough for most puzzles, and a stop for the slow algorithms.
+FEW = 100
 
 every_kind = pytest.mark.parametrize("kind", all_kinds(), ids=KIND_NAMES)
 every_algorithm = pytest.mark.parametrize(
@@ -57,12 +58,13 @@ def damaged(draw, text):
 
 @pytest.fixture
 def tiny_slices(monkeypatch):
-    """A function after which each slice has 7 nodes at most."""
+    """A function after which a slice has 7 nodes, bar a first one that asks for `FEW` at most."""
     grant = Budget.grant
 
     def grant_little(budget, generated, first):
-        budget._quota = min(budget._quota, 7)
-        return min(grant(budget, generated, first), 7)
+        most = first if generated == 0 and first <= FEW else 7
+        budget._quota = min(budget._quota, most)  # Or it would grow without end.
+        return min(grant(budget, generated, first), most)
 
     return lambda: monkeypatch.setattr(Budget, "grant", grant_little)
 
@@ -128,7 +130,7 @@ def test_generated_puzzles_are_decided_and_their_solutions_replay(kind):
 
 
 @every_algorithm
-@pytest.mark.parametrize("node_limit", [1, 50, NODES])
+@pytest.mark.parametrize("node_limit", [1, 2, 7, 50, NODES])
 def test_a_search_keeps_its_node_limit_and_claims_only_what_is_true(kind, algorithm, node_limit):
     for puzzle in puzzles(kind, 6):
         best, result = solve(kind, puzzle), solve(kind, puzzle, algorithm, node_limit=node_limit)
@@ -150,7 +152,7 @@ def test_a_search_stops_after_the_slice_in_which_its_time_ran_out(kind, algorith
     tiny_slices()
     for puzzle in puzzles(kind, 6):
         result = solve(kind, puzzle, algorithm, time_limit=1e-9)
-        assert result.nodes_generated <= 7
+        assert result.nodes_generated <= FEW
         assert result.outcome != "limit" or "time limit" in result.reason
 
 
@@ -176,7 +178,7 @@ def test_an_interruption_passes_through_and_spoils_no_later_search(kind, algorit
     expected = {puzzle: search(puzzle) for puzzle in puzzles(kind, 6)}
     tiny_slices()
     for puzzle, result in expected.items():
-        if result.nodes_generated > 7:
+        if result.nodes_generated > FEW:
             with pytest.raises(Interrupted):
                 search(puzzle, interrupt)
         assert search(puzzle) == result

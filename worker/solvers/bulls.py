@@ -49,6 +49,5 @@ def _score(both: bytes) -> int:
         surplus[theirs - _ZERO] -= 1
     cows = length - bulls
     for count in surplus:
-        if count > 0:
-            cows -= count
+        cows -= max(int(count), 0)
     return bulls << _COW_BITS | cows

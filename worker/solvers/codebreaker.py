@@ -4,6 +4,7 @@ Each guess considered is a node. One that no symmetry cuts is expanded, and each
 then scored against is a node too.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations
@@ -24,7 +25,7 @@ Ints = NDArray[np.int64]
 _ALGORITHM = "minimax"
 
 # A code is two words. Its *places* hold the rank of each digit, the first place highest. Its *bag*
-# holds how often it has each digit, in unary, so two bags have one bit in common a shared digit.
+# holds how often it has each digit, in unary, so two bags share one bit for each shared digit.
 _PLACES, _BAG = range(2)
 _FITS, _BREAKS_SEVERAL = -1, -2
 _GUESS, _SECRET, _BEST, _BEST_WORST, _GENERATED, _EXPANDED = range(6)
@@ -89,7 +90,10 @@ def _floor(length: int, secrets: int) -> int:
 
 
 def _contradiction(game: Game, broken: NDArray[np.int16]) -> str:
-    culprits = [str(game.clues[number]) for number in np.unique(broken[broken >= 0])]
+    """Dropping a clue ends it exactly if some code breaks that clue alone."""
+    clues, copies = game.distinct_clues(), Counter(game.clues)
+    broken_alone = [clues[number] for number in np.unique(broken[broken >= 0])]
+    culprits = [str(clue) for clue in broken_alone if copies[clue] == 1]
     if not culprits:
         return "no secret fits the clues, and dropping any one of them is not enough"
     if len(culprits) == 1:
@@ -105,7 +109,7 @@ def _symmetries(game: Game) -> Iterator[list[int]]:
     guess onto one with the same worst case and the same chance to be the secret.
     """
     places, ranks = list(range(game.length)), list(range(len(game.digits)))
-    guesses = [[game.digits.index(digit) for digit in clue.guess] for clue in game.clues]
+    guesses = [[game.digits.index(digit) for digit in clue.guess] for clue in game.distinct_clues()]
     unused = sorted(set(ranks).difference(*guesses))
     for pair in combinations(unused, 2):
         yield places + _swapped(ranks, *pair)
@@ -148,9 +152,9 @@ def _all_codes(layout: _Layout) -> Ints:
 
 
 def _packed_clues(game: Game, layout: _Layout) -> Ints:
-    """A row for each clue: its places, its bag, and its score as `_score` gives it."""
+    """A row for each distinct clue: its places, its bag, and its score as `_score` gives it."""
     rows = []
-    for guess, bulls, cows in game.clues:
+    for guess, bulls, cows in game.distinct_clues():
         places = bag = 0
         for digit in guess:
             places, bag = _append(layout, places, bag, game.digits.index(digit))
