@@ -63,7 +63,6 @@ def tiny_slices(monkeypatch):
 
     def grant_little(budget, generated, first):
         most = first if generated == 0 and first <= FEW else 7
-        budget._quota = min(budget._quota, most)  # Or it would grow without end.
         return min(grant(budget, generated, first), most)
 
     return lambda: monkeypatch.setattr(Budget, "grant", grant_little)
