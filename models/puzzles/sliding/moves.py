@@ -46,9 +46,9 @@ def _fault(shape: Shape, tile: int) -> str:
 
 def _read_moves(shape: Shape, tiles: bytes, solution: str) -> Sequence[int]:
     """The tiles that a solution slides."""
-    if len(tiles) <= 10:  # Each digit is a tile, with or without spaces between them.
+    if len(tiles) <= 10:  # Each digit is a tile, if all stand apart or all stand together.
         digits = solution.encode("ascii", "replace").translate(_DIGIT_TILES, b" ,")
-        if _NO_TILE not in digits:
+        if _NO_TILE not in digits and len(solution) in (2 * len(digits) - 1, len(digits)):
             return digits
     words = words_of(_ARROW.sub(" ", solution.lower()))
     if words and _DIRECTION.match(words[0]) and (words[0] != "d" or _all_directions(words)):

@@ -18,22 +18,36 @@ _BLANK_MARK = re.compile(r"_+|[-\u2013\u2014]+|x|null|none")
 _TILE = re.compile(r"([0-9]{1,3})(?:\.0+)?|([a-f])")
 _PACKED = re.compile(r"([0-9a-fx_-]{2,})(?:\.0)?")  # One character a tile.
 
-# Our own spelling of a board with one-digit tiles is read without a loop: with each digit turned
-# into 0, the text names its shape.
+_NUMBERS = {str(tile): tile for tile in range(SIDES[-1] ** 2 + 1)}
+
+
+def _usual_spellings(shape: Shape) -> list[str]:
+    """How programs tend to write a board of `shape`, with 0 for every tile."""
+    ours = shape.template.replace("%d", "0")
+    nested = str([[0] * shape.columns] * shape.rows)
+    flat = str([0] * len(shape.cells))
+    spellings = [ours, nested]
+    if shape.rows == shape.columns:
+        spellings += [ours.replace("/", " "), flat, flat.strip("[]")]
+    return spellings + [spelling.replace(" ", "") for spelling in spellings]
+
+
+# Boards of one-digit tiles come by the million. In a usual spelling they are read without a loop:
+# with each digit turned into 0, the text names its shape.
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 _DIGIT_VALUES = bytes.maketrans(b"0123456789", bytes(range(10)))
 _SMALL_SHAPES = {
-    shape.template.replace("%d", "0").encode(): shape
+    spelling.encode(): shape
     for shape in [shape_of(r, c) for r in SIDES for c in SIDES if r * c <= 10]
+    for spelling in _usual_spellings(shape)
 }
-_NUMBERS = {str(tile): tile for tile in range(SIDES[-1] ** 2 + 1)}
 
 
 def parse(board: str, goal: str = "") -> Puzzle:
     """The puzzle with this board, and a goal that is a name, a board or left out."""
     raw = board.encode("ascii", "replace")
     shape = _SMALL_SHAPES.get(raw.translate(_DIGITS_AS_ZERO))
-    tiles = raw.translate(_DIGIT_VALUES, b" /")
+    tiles = raw.translate(_DIGIT_VALUES, b" /,[]")
     if shape is None or shape.cells.translate(None, tiles):  # What is left is a missing tile.
         shape, tiles = _read(board, "the board")
     target = shape.goals.get(goal or "last") or _read_goal(goal, shape)

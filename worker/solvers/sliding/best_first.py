@@ -66,7 +66,7 @@ def search(algorithm: str, puzzle: Puzzle, budget: Budget) -> Result:
         if end == FULL and len(index) < 2 * len(store.nodes):
             index = np.zeros(min(8 * len(index), 2 * len(store.nodes)), np.int32)
             store.counts["indexed"] = 0
-            return advance(pause_at)
+            return PAUSED
         return end
 
     return run_in_slices(puzzle, budget, algorithm, store.progress, advance, lambda: _trace(store))

@@ -55,7 +55,7 @@ def open_table(name: str, title: str, build: Build, notify: Notify) -> Table:
     _clear_leftovers(path.parent, notify)
     if table := _open(path, lambda: notify(checking)):
         return table
-    with exclusively(name, f"waiting for {title}", notify):
+    with exclusively(name, building, notify):
         while not (table := _open(path, lambda: notify(checking))):
             parts = list(build(lambda share: notify(f"{building} ({share:.0%})")))
             with exclusively("saving-tables", saving, notify):

@@ -28,6 +28,7 @@ from worker.solvers.sliding.patterns.database import (
     total_of,
     zone_key,
 )
+from worker.solvers.sliding.patterns.layouts import MAX_VIEWS
 from worker.solvers.sliding.slices import FOUND, PAUSED, new_progress
 
 # A wide bundle hides more waiting, but does more needless work on the way to the solution. So it
@@ -35,7 +36,7 @@ from worker.solvers.sliding.slices import FOUND, PAUSED, new_progress
 _MIN_BUNDLE, _MAX_BUNDLE = 16, 96
 _NODES_PER_WIDENING = 64
 _MAX_CHILDREN = 4 * _MAX_BUNDLE
-_MAX_VIEWS = 2
+_PILES = 4
 
 _NODE = np.dtype([("move", "u4"), ("parent", "u4")])  # The move is one of the automaton's.
 _VIEW = np.dtype([("masks", "i8"), ("orders", "i8"), ("distances", "i8")])
@@ -51,6 +52,7 @@ class Tree(NamedTuple):
     kept: NDArray[np.uint32]  # From `next` to `end` of each level: the nodes yet to be expanded.
     levels: NDArray[Any]  # `top` is the first node that the level below may use.
     lookups: NDArray[Any]  # One for each child of the bundle at hand.
+    piles: NDArray[np.uint32]  # Room to sort them in.
     view_cells: NDArray[np.uint8]  # By view, and cell of the first view.
     progress: NDArray[Any]
 
@@ -59,10 +61,11 @@ def new_tree(view_cells: NDArray[np.uint8]) -> Tree:
     capacity = MAX_DISTANCE * _MAX_CHILDREN
     return Tree(
         np.empty(capacity, _NODE),
-        np.empty(capacity * _MAX_VIEWS, _VIEW),
+        np.empty(capacity * MAX_VIEWS, _VIEW),
         np.empty(capacity, np.uint32),
         np.empty(MAX_DISTANCE, _LEVEL),
         np.empty(_MAX_CHILDREN, _LOOKUP),
+        np.empty(_PILES * _MAX_CHILDREN, np.uint32),
         view_cells,
         new_progress(),
     )
@@ -138,9 +141,9 @@ def _descend(database: Database, tree: Tree, node_limit: int) -> bool:
     parents = min(level.bundle, level.end - level.next)
     count = _branch(database, tree, level.next, parents, first)
     if progress.generated + count > node_limit:
-        last = tree.nodes[first + node_limit - progress.generated - 1]
-        for index in range(level.next, level.next + parents):
-            progress.expanded += tree.kept[index] <= last.parent
+        for child in range(first, first + node_limit - progress.generated):
+            parent = tree.nodes[child].parent
+            progress.expanded += child == first or parent != tree.nodes[child - 1].parent
         progress.generated = node_limit
         return False
     level.next += parents
@@ -152,6 +155,7 @@ def _descend(database: Database, tree: Tree, node_limit: int) -> bool:
         _move(database, tree, view, first, count)
         _locate(database, tree, view, first, count)
         count = _sift(database, tree, view, first, count, progress.bound - progress.depth)
+    _sort(tree, first, count, progress.bound - progress.depth)
     below.end = first + count
     if count == 0:
         progress.depth -= 1
@@ -222,5 +226,22 @@ def _sift(database: Database, tree: Tree, view: int, first: int, count: int, roo
 
 
 @inlined
+def _sort(tree: Tree, first: int, count: int, room: int) -> None:
+    """Put first the children with most room to spare: the last iteration then ends sooner."""
+    heights = 0  # A lane for each pile.
+    last_view = len(tree.view_cells) - 1
+    for index in range(count):
+        child = tree.kept[np.uint64(first + index)]
+        one, other = _view(tree, child, 0).distances, _view(tree, child, last_view).distances
+        pile = min((room - max(total_of(one), total_of(other))) >> 1, _PILES - 1)
+        tree.piles[np.uint64(pile * _MAX_CHILDREN + (heights >> 16 * pile & LANE))] = child
+        heights += 1 << 16 * pile
+    for pile in range(_PILES - 1, -1, -1):
+        for index in range(heights >> 16 * pile & LANE):
+            tree.kept[np.uint64(first)] = tree.piles[pile * _MAX_CHILDREN + index]
+            first += 1
+
+
+@inlined
 def _view(tree: Tree, node: int, view: int) -> Any:
-    return tree.views[np.uint64(node * _MAX_VIEWS + view)]
+    return tree.views[np.uint64(node * MAX_VIEWS + view)]

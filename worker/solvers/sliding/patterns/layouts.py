@@ -6,16 +6,21 @@ of the blank. Turning and flipping the board leaves fewer cases still: three on 
 
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from models.puzzles.sliding.board import Shape, shape_of
 
+MAX_VIEWS = 2
 _BLANK = "_"
 
 # By the home of the blank: in a corner, on an edge, and in the middle.
 _FOUR_BY_FOUR = {
-    0: "_aaa/aaaa/bbbb/bbbc",
-    1: "a_aa/aaaa/bbbb/bbbc",
-    5: "aaaa/a_aa/bbbb/bbbc",
+    0: "_aaa/aaaa/bbbc/bbbb",
+    1: "a_aa/aaaa/bbbc/bbbb",
+    5: "aaaa/a_aa/bbbc/bbbb",
 }
 _LARGE_FOUR_BY_FOUR = {
     0: "_aaa/aaaa/bbbb/bbbb",
@@ -68,7 +73,7 @@ def large_layout(shape: Shape, home: int) -> Layout | None:
 
 @cache
 def default_layout(shape: Shape, home: int) -> Layout:
-    """The layout for a shape and a home that `turns` gave."""
+    """The layout for the shape and home of a `Turn`."""
     if shape is shape_of(4, 4):
         return Layout.drawn(_FOUR_BY_FOUR[home])
     tiles = len(shape.cells) - 1
@@ -77,24 +82,28 @@ def default_layout(shape: Shape, home: int) -> Layout:
     return Layout(shape, letters[:home] + _BLANK + letters[home:])
 
 
-@cache
-def turns(shape: Shape, home: int) -> tuple[Shape, list[bytes]]:
-    """The shape stood upright, and the ways to lay the board on it that put `home` lowest.
+class Turn(NamedTuple):
+    """How a board is laid on an upright shape, so that the blank's home is as early as can be."""
 
-    Each way lists where every cell goes. Where there are two, they are mirror images, and each
-    gives a *view* of the board with a lower bound of its own.
-    """
+    shape: Shape
+    home: int
+    cells: bytes  # Where each cell of the board goes.
+    origins: bytes  # Where each cell of the upright shape came from.
+    # If a mirror image has the same home, it is a second *view* with a lower bound of its own.
+    view_cells: NDArray[np.uint8]  # By view, and cell of the upright shape.
+
+
+@cache
+def turn_of(shape: Shape, home: int) -> Turn:
     upright = shape_of(max(shape.rows, shape.columns), min(shape.rows, shape.columns))
-    places = [divmod(cell, shape.columns) for cell in shape.cells]
-    lyings = [places] if shape is upright else []
-    if shape.rows <= shape.columns:
-        lyings.append([(column, row) for row, column in places])
-    rows, columns = range(upright.rows), range(upright.columns)
+    grid = np.arange(len(shape.cells)).reshape(upright.rows, upright.columns)
+    flips = [grid, grid[:, ::-1], grid[::-1], grid[::-1, ::-1]]
     ways = [
-        bytes(rows[::down][row] * len(columns) + columns[::across][column] for row, column in lying)
-        for lying in lyings
-        for down in (1, -1)
-        for across in (1, -1)
+        way.ravel()
+        for way in (*flips, *(flip.T for flip in flips))
+        if way.shape == (shape.rows, shape.columns)
     ]
-    lowest = min(way[home] for way in ways)
-    return upright, [way for way in ways if way[home] == lowest][:2]
+    earliest = min(int(way[home]) for way in ways)
+    views = np.array([way for way in ways if way[home] == earliest][:MAX_VIEWS], np.uint8)
+    origins = views[0].argsort().tolist()
+    return Turn(upright, earliest, bytes(views[0]), bytes(origins), views.take(origins, axis=1))
