@@ -33,7 +33,7 @@ class Claim(NamedTuple):
 @contextmanager
 def read_claims(
     paths: Sequence[str], solutions: str | None, options: ReadOptions, warn: Warn
-) -> Iterator[tuple[set[str], Iterator[Claim]]]:
+) -> Iterator[tuple[list[str], Iterator[Claim]]]:
     """The kinds in the input, and its claims. All is read first, as bad input is refused whole."""
     reader = Reader(options, warn)
     kinds: set[str] = set()
@@ -50,7 +50,7 @@ def read_claims(
                 "or name a file of solutions with --solution."
             )
         spool.seek(0)
-        yield kinds - {""}, _unspooled(spool)
+        yield sorted(kinds - {""}), _unspooled(spool)
 
 
 def _unspooled(spool: IO[bytes]) -> Iterator[Claim]:

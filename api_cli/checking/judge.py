@@ -1,28 +1,19 @@
 """The verdict on a claim: its solution is replayed, then both are held against the best."""
 
 from collections.abc import Callable
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from api_cli.checking.claims import Claim
+from api_cli.checking.verdicts import Verdict
 from models.puzzles import kind_named
 from models.puzzles.kind import GoalNotReached, IllegalMove, Kind, PuzzleError, Replay
 from models.results import Answer, Result
 
-Name: TypeAlias = Literal[
-    "right", "longer", "illegal", "unfinished", "wrong", "unknown", "unanswered", "invalid"
-]
 # Searches a puzzle, given its kind's name and its stored text.
 Solve: TypeAlias = Callable[[str, str], Result]
 
 # The task of these kinds is to give any solution. That ours is the smallest is an extra.
 _ANY_SOLUTION_WILL_DO = ("tilt",)
-
-
-class Verdict(NamedTuple):
-    name: Name
-    detail: str = ""
-    cost: int | None = None  # Of the claimed solution, if it is valid.
-    best: int | None = None  # The least cost, if it is proved and was needed.
 
 
 class _Truth(NamedTuple):

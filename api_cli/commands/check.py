@@ -1,35 +1,20 @@
 """`puzzleq check`."""
 
-import json
 import sys
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
 import click
 
-from api_cli.checking.claims import Claim, read_claims
-from api_cli.checking.judge import Name, Verdict, judge
 from api_cli.commands.options import json_option, search_options
 from api_cli.commands.reading import read_options
 from api_cli.readers import ReadOptions
-from api_cli.terminal import activity, plural, printable, say
+from api_cli.terminal import activity, print_json_array, say
 from models.options import choose_options, require_algorithm
 from models.puzzles import kind_named
 from models.results import Options, Result
-
-_WORDS: dict[Name, tuple[str, str]] = {  # With the colour of each.
-    "right": ("right", "green"),
-    "longer": ("valid but longer than the best", "yellow"),
-    "illegal": ("illegal", "red"),
-    "unfinished": ("doesn't reach the goal", "red"),
-    "wrong": ("wrong answer", "red"),
-    "unknown": ("not decided", "yellow"),
-    "unanswered": ("unanswered", "reset"),
-    "invalid": ("no puzzle", "red"),
-}
 
 
 @click.command()
@@ -56,27 +41,32 @@ def check(
     Reads the columns `solution` and `answer`. In a folder, x.in pairs with x.ans or x.out. The
     exit code is 1 unless all that the rows claim is right, and no solution is longer than the best.
     """
+    from api_cli.checking import verdicts
+    from api_cli.checking.claims import Claim, read_claims
+    from api_cli.checking.judge import judge
+
     options = choose_options(**search)
     if solution == "-" and "-" in files:
         raise click.UsageError("Only one of FILE and --solution can be standard input.")
     solve = lru_cache(4096)(partial(_solve, options))  # A class hands in the same few puzzles.
-    counts: Counter[Name] = Counter()
+    counts: Counter[verdicts.Name] = Counter()
 
-    def judged(claims: Iterator[Claim]) -> Iterator[tuple[Claim, Verdict]]:
-        for claim in claims:
-            verdict = judge(claim, solve)
-            counts[verdict.name] += 1
-            yield claim, verdict
+    def judged(claim: Claim) -> verdicts.Verdict:
+        verdict = judge(claim, solve)
+        counts[verdict.name] += 1
+        return verdict
 
-    with read_claims(files, solution, replace(reading, keep_going=keep_going), say) as read:
-        kinds, claims = read
-        require_algorithm(options.algorithm, sorted(kinds))
-        (_print_json if as_json else _print_lines)(judged(claims))
+    reading = replace(reading, keep_going=keep_going)
+    with read_claims(files, solution, reading, say) as (kinds, claims):
+        require_algorithm(options.algorithm, kinds)
+        if as_json:
+            print_json_array(verdicts.as_json(row, c, judged(c)) for row, c in enumerate(claims, 1))
+        else:
+            for claim in claims:
+                click.echo(verdicts.as_line(claim, judged(claim)))
     sys.stdout.flush()
-    tally = ", ".join(f"{counts[name]:,} {_WORDS[name][0]}" for name in _WORDS if counts[name])
-    advice = " A larger --time-limit may decide more." if counts["unknown"] else ""
-    say(f"{plural(counts.total(), 'row')}: {tally}.{advice}")
-    click.get_current_context().exit(0 if counts.keys() <= {"right", "unanswered"} else 1)
+    say(verdicts.tally(counts))
+    click.get_current_context().exit(0 if verdicts.all_pass(counts) else 1)
 
 
 def _solve(options: Options, kind_name: str, puzzle: str) -> Result:
@@ -86,27 +76,3 @@ def _solve(options: Options, kind_name: str, puzzle: str) -> Result:
     with activity() as show:
         runner = Runner(options, show, lambda: show("searching for the best solution"))
         return runner.solve(kind, kind.decode(puzzle))[0]
-
-
-def _print_lines(verdicts: Iterator[tuple[Claim, Verdict]]) -> None:
-    for claim, verdict in verdicts:
-        words, colour = _WORDS[verdict.name]
-        label = f" ({claim.job.id})" if claim.job.id else ""
-        detail = verdict.detail and f"{',' if verdict.name == 'longer' else ':'} {verdict.detail}"
-        place = printable(f"{claim.place}{label}")
-        click.echo(f"{place}: {click.style(words, fg=colour)}{printable(detail)}")
-
-
-def _print_json(verdicts: Iterator[tuple[Claim, Verdict]]) -> None:
-    opening = "["
-    for row, (claim, verdict) in enumerate(verdicts, 1):
-        item = {"row": row, "place": claim.place, "id": claim.job.id, "kind": claim.job.kind}
-        found = {"verdict": verdict.name, "detail": verdict.detail or None}
-        print(
-            opening,
-            json.dumps(item | found | {"cost": verdict.cost, "best": verdict.best}),
-            sep="\n",
-            end="",
-        )
-        opening = ","
-    print("\n]")

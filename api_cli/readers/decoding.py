@@ -19,7 +19,7 @@ _MARKS = (
 _WINDOWS = "cp1252"
 _SNIFFED_BYTES = 1024
 _CONTROL = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
-_UNSTORABLE = re.compile("[\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def decode(chunks: Iterator[bytes], encoding: str | None, warn: Warn) -> Iterator[str]:
@@ -45,7 +45,7 @@ def decode(chunks: Iterator[bytes], encoding: str | None, warn: Warn) -> Iterato
         if (at := block.find("\0")) >= 0:
             cause = "it holds a NUL byte, so it is damaged or no text"
             raise Unreadable(cause, line + _line_ends(block[:at]))
-        if encoding != "utf-8" and _UNSTORABLE.search(block):
+        if encoding != "utf-8" and _SURROGATE.search(block):
             raise Unreadable(f"it is not {encoding}; name its encoding with --encoding")
         line += _line_ends(block)
         if block := block.removesuffix("\x1a"):  # The end of a file, to DOS and Windows' `copy`.
@@ -76,7 +76,9 @@ def lines_of(block: str) -> Iterator[str]:
 
 
 def all_lines(blocks: Iterable[str]) -> Iterator[str]:
-    return chain.from_iterable(map(lines_of, whole_lines(blocks)))
+    # A program that writes \r\n to a text file on Windows ends its lines with \r\r\n.
+    mended = (block.replace("\r\r\n", "\r\n") for block in whole_lines(blocks))
+    return chain.from_iterable(map(lines_of, mended))
 
 
 def _line_ends(text: str) -> int:

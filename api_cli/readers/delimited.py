@@ -10,6 +10,7 @@ from api_cli.formulas import unguard
 from api_cli.readers import headers
 from api_cli.readers.decoding import lines_of, whole_lines
 from api_cli.readers.limits import MAX_COLUMNS, MAX_RECORD, Unreadable
+from api_cli.readers.options import Warn
 from api_cli.readers.rows import Garbled, Header, Row, Rows, garbled
 
 _SEPARATORS = ",;\t| "
@@ -29,7 +30,7 @@ class Table(NamedTuple):
 
 def find_table(head: str) -> Table | None:
     """Look for a header at the top of a text."""
-    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_RECORD))
+    csv.field_size_limit(max(csv.field_size_limit(), 4 * MAX_RECORD))  # `_Feed` stops sooner.
     lines = list(islice(lines_of(head), headers.HEADER_WITHIN))
     declared = _SEPARATOR_LINE.fullmatch(lines[0]) if lines else None
     separators = declared[1] if declared and declared[1] not in '"\r' else _SEPARATORS
@@ -75,7 +76,7 @@ class _Feed:
         self.ended = True
 
 
-def read_table(blocks: Iterator[str], table: Table) -> Rows:
+def read_table(blocks: Iterator[str], table: Table, warn: Warn) -> Rows:
     feed = _Feed(blocks)
     lines = islice(feed, table.lines_above, None)
     above, separator = table
@@ -83,9 +84,9 @@ def read_table(blocks: Iterator[str], table: Table) -> Rows:
     feed.line = above + 1
     header = headers.checked_header(next(reader), feed.line)
     above += reader.line_num
-    if headers.is_export(header):  # Its spaces were put there on purpose.
-        header = tuple(map(unguard, header))
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=not headers.is_export(header))
+    header = tuple(map(unguard, header))
+    is_ours = headers.is_export(header)  # Then its spaces and line breaks are there on purpose.
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=not is_ours)
     width, header_text = len(header), "".join(header)
     feed.line = above = above + 1
     for cells in reader:
@@ -93,6 +94,10 @@ def read_table(blocks: Iterator[str], table: Table) -> Rows:
         if feed.ended:
             raise Unreadable(_OPEN_QUOTE, line)
         text = "".join(cells)
+        if "\n" in text and not is_ours and _swallows_rows(cells, separator):
+            warn(
+                f"has a quoted cell at line {line} that seems to hold rows. Look for a stray quote."
+            )
         if "'" in text:
             cells = list(map(unguard, cells))
         if len(cells) == width and text[:1] not in _FILLER_STARTS:
@@ -100,6 +105,12 @@ def read_table(blocks: Iterator[str], table: Table) -> Rows:
                 yield line, header, cells, cells
         elif not _is_filler(cells, header):
             yield _fitted(line, header, cells, separator)
+
+
+def _swallows_rows(cells: list[str], separator: str) -> bool:
+    """Whether a cell has a line with as many separators as a row."""
+    inner = [line for cell in cells for line in cell.split("\n")[1:] if "[" not in line]
+    return any(line.count(separator) == len(cells) - 1 > 0 for line in inner)
 
 
 def _is_filler(cells: list[str], header: Header) -> bool:
@@ -114,7 +125,7 @@ def _is_filler(cells: list[str], header: Header) -> bool:
 def _fitted(line: int, header: Header, cells: list[str], separator: str) -> Row | Garbled:
     """The row with as many cells as its header."""
     width = len(header)
-    if len(cells) > width:
+    if width < len(cells) <= MAX_COLUMNS:
         cells = _rejoin_lists(cells, separator)
     if "".join(cells[width:]).strip():
         cause = (

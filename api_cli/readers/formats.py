@@ -10,7 +10,7 @@ from typing import IO
 from api_cli.readers import headers
 from api_cli.readers.decoding import all_lines, decode, lines_of
 from api_cli.readers.delimited import find_table, read_table
-from api_cli.readers.json_rows import is_list_of_puzzles, read_json, read_json_lines
+from api_cli.readers.json_rows import JsonReader, is_list_of_puzzles
 from api_cli.readers.limits import Unreadable
 from api_cli.readers.options import ReadOptions, Warn
 from api_cli.readers.parquet import read_parquet
@@ -89,12 +89,12 @@ def _read_characters(blocks: Iterator[str], suffix: str, options: ReadOptions, w
     chosen = options.input_format
     format_ = chosen or _json_format(head, suffix)
     if format_ in ("json", "jsonl"):
-        read = read_json if format_ == "json" else read_json_lines
-        return read(blocks, Guesser(options, warn).row)
+        reader = JsonReader(Guesser(options, warn), warn)
+        return reader.document_rows(blocks) if format_ == "json" else reader.line_rows(blocks)
     is_table = chosen in ("csv", "tsv") or (chosen is None and suffix in _TABLE_SUFFIXES)
     may_be_table = is_table or (chosen is None and not pasted.is_pasted(head))
     if may_be_table and (table := find_table(head)):
-        return read_table(blocks, table)
+        return read_table(blocks, table, warn)
     if is_table:
         return _headless(all_lines(blocks), options, warn)
     return TextReader(all_lines(blocks), pasted.is_page(head), options, warn).rows()

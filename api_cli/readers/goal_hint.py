@@ -1,7 +1,7 @@
 """Noticing sliding boards that were made for another goal."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from operator import eq
 
 from api_cli.readers.options import ReadOptions, Warn
@@ -9,6 +9,7 @@ from models.puzzles.sliding import GOALS, KIND, Puzzle, is_solvable
 from models.puzzles.sliding.board import shape_of
 from models.records import NewJob
 
+_WATCHED_ROWS = 20_000
 _SAMPLE = 500
 _NEARLY_ALL = 0.9
 
@@ -20,7 +21,7 @@ def with_goal_hint(jobs: Iterator[NewJob], options: ReadOptions, warn: Warn) -> 
 
 def _watch(jobs: Iterator[NewJob], option: str | None, warn: Warn) -> Iterator[NewJob]:
     boards: list[Puzzle] = []
-    for job in jobs:
+    for job in islice(jobs, _WATCHED_ROWS):
         yield job
         if job.kind == KIND.name and job.puzzle and _takes_the_option(job, option):
             boards.append(KIND.decode(job.puzzle))

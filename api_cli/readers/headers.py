@@ -12,9 +12,9 @@ from models.puzzles.kind import Kind
 from models.records import RESULT_COLUMNS
 
 HEADER_WITHIN = 50  # The rows at the top of a table that may hold its header.
-LABELS = ("id", "kind", "expected")
 EXPORTED = ("row", *RESULT_COLUMNS)
 
+_LABELS = ("id", "kind", "expected")
 _ALIASES = dict.fromkeys(("expectedanswer", "expectedoutput", "expectedresult"), "expected")
 _NOISE = re.compile("[\\s_\\-*\"'`\u201c\u201d\u200b\ufeff]+")
 
@@ -30,7 +30,7 @@ def field_names() -> frozenset[str]:
 
 @cache
 def _our_names() -> dict[str, str]:
-    return {_NOISE.sub("", name): name for name in (*LABELS, *EXPORTED, *field_names())} | _ALIASES
+    return {_NOISE.sub("", name): name for name in (*_LABELS, *EXPORTED, *field_names())} | _ALIASES
 
 
 def our_name(name: str) -> str | None:
@@ -77,6 +77,22 @@ def doubled(names: Sequence[str]) -> str | None:
     """A column that we read, and that `names` holds twice."""
     read = [name for name in map(our_name, names) if name and name not in EXPORTED]
     return next((name for name in read if read.count(name) > 1), None)
+
+
+def own_columns(names: Sequence[str]) -> list[tuple[str, int]]:
+    """The columns that come back in an export: the name of each there, and its place here."""
+    dropped = {"id", "kind", *(EXPORTED if is_export(names) else ())}
+    own: dict[str, int] = {}
+    for at, written in enumerate(names):
+        ours = our_name(written)
+        if ours in dropped:
+            continue
+        name = f"input_{ours}" if ours in EXPORTED else ours or written or f"column_{at + 1}"
+        is_made_up = name not in (ours, written)  # Then it gives way to a column that has it.
+        while name in own or (is_made_up and name in names):
+            name = f"{name}_{at + 1}"
+        own[name] = at
+    return list(own.items())
 
 
 def column_advice(kinds: Sequence[Kind[Any]]) -> str:

@@ -6,7 +6,6 @@ from itertools import chain, islice
 from typing import Any
 
 from api_cli.readers.formats import rows_of
-from api_cli.readers.goal_hint import with_goal_hint
 from api_cli.readers.layout import Layout
 from api_cli.readers.limits import MAX_COLUMNS, Unreadable
 from api_cli.readers.options import ReadOptions, Warn
@@ -17,24 +16,6 @@ from models.puzzles.kind import PuzzleError
 from models.records import NewJob
 
 LISTED_PROBLEMS = 20
-
-
-def read_files(paths: Sequence[str], options: ReadOptions, warn: Warn) -> Iterator[NewJob]:
-    """The jobs in files and folders, where `-` is standard input.
-
-    Raises `InputError` if a file can't be read, if there is no puzzle at all, or if a row is bad
-    and `options.keep_going` is off. The caller then discards the jobs that it has got.
-    """
-    reader = Reader(options, warn)
-    return with_goal_hint(reader.jobs_in(paths), options, reader.warn)
-
-
-def read_dicts(
-    rows: Iterable[Mapping[str, Any]], options: ReadOptions, warn: Warn
-) -> Iterator[NewJob]:
-    """The jobs in dicts whose keys are column names. Raises as `read_files` does."""
-    reader = Reader(options, warn)
-    return with_goal_hint(reader.jobs_from(rows), options, reader.warn)
 
 
 class Reader:

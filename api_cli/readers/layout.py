@@ -1,7 +1,5 @@
 """Turning rows into jobs. All that depends on the header alone is worked out once."""
 
-import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -11,6 +9,7 @@ from typing import Any, TypeAlias
 from api_cli.readers import headers
 from api_cli.readers.options import ReadOptions, Warn
 from api_cli.readers.rows import Header, storable
+from api_cli.readers.tidying import tidied
 from models.puzzles import all_kinds, kind_named
 from models.puzzles.kind import Kind, PuzzleError
 from models.puzzles.text import unwrap
@@ -18,9 +17,6 @@ from models.records import NewJob
 
 # Takes a row's cells as text and as values. Raises `PuzzleError` if the row is no puzzle.
 Maker: TypeAlias = Callable[[Sequence[str], Sequence[Any]], NewJob]
-
-_EMPTY_MARKS = frozenset({"NA", "NaN", "nan", "NULL", "null", "None", "<NA>", "\\N"})
-_TEXT_FORMULA = re.compile(r'="(.*)"')  # How a CSV file makes Excel keep a leading zero.
 
 
 class Layout:
@@ -30,7 +26,7 @@ class Layout:
         names = [storable(str(name)).strip() for name in header]
         ours = [headers.our_name(name) for name in names]
         self.columns = {name: at for at, name in enumerate(ours) if name}
-        self.own = _own_columns(names)
+        self.own = headers.own_columns(names)
         self._unnamed = [name for name, at in self.own if not names[at]]
         self._doubled = headers.doubled(names)
         self._options = options
@@ -47,7 +43,7 @@ class Layout:
         tidy = list(texts)
         for name, at in self.columns.items():
             if name != "id":
-                tidy[at] = _tidy(texts[at])
+                tidy[at] = tidied(texts[at])
         return self.job(tidy, values)
 
     def invalid_job(self, texts: Sequence[str], values: Sequence[Any], problem: str) -> NewJob:
@@ -61,7 +57,7 @@ class Layout:
 
     def cells(self, names: Sequence[str], texts: Sequence[str]) -> dict[str, str]:
         """The tidied cells of a row under those of our names that are columns."""
-        return {name: _tidy(texts[self.columns[name]]) for name in names if name in self.columns}
+        return {name: tidied(texts[self.columns[name]]) for name in names if name in self.columns}
 
     def _text(self, name: str, texts: Sequence[str]) -> str:
         return texts[self.columns[name]] if name in self.columns else ""
@@ -106,9 +102,12 @@ class Layout:
         fits = [name for name in whole if not any(needs[name] < needs[other] for other in whole)]
         if len(fits) > 1:
             return self._only_one_of(fits)
+        if fits:
+            maker = self._makers[fits[0]]
+            if wider := [fields - filled for fields in needs.values() if fields > needs[fits[0]]]:
+                return _noting(maker, f"read as {fits[0]}, as its {min(wider[0])} is empty")
+            return maker
         touched = [k.name for k in self._candidates if any(f.name in filled for f in k.fields)]
-        if fits and len(touched) > 1:
-            return _noting(self._makers[fits[0]], f"read as {fits[0]}, by the cells that it fills")
         if touched:
             return self._makers[touched[0]]
         return _refuse(f"the row holds no puzzle; fill {headers.column_advice(self._candidates)}")
@@ -127,9 +126,7 @@ class Layout:
                 raise PuzzleError(f"the row could be {either}; {advice}")
             if not jobs:
                 raise PuzzleError("; ".join(faults))
-            self._warn(
-                f"Rows with the columns of {either} are read as the one that fits; {advice}."
-            )
+            self._warn(f"Rows that could be {either} are read as the valid one; {advice}.")
             return jobs[0]
 
         return make
@@ -168,25 +165,10 @@ class Layout:
                 raise
             label = None if id_at is None else texts[id_at].strip(" ") or None
             expected = None if expected_at is None else read_expected(texts[expected_at])
+            # This skips the Python code in `NewJob(...)`.
             return new(NewJob, (label, name, puzzle, expected, own, None))
 
         return make
-
-
-def _own_columns(names: Sequence[str]) -> list[tuple[str, int]]:
-    """The columns that come back in an export: the name of each there, and its place here."""
-    dropped = {"id", "kind", *(headers.EXPORTED if headers.is_export(names) else ())}
-    own: dict[str, int] = {}
-    for at, written in enumerate(names):
-        ours = headers.our_name(written)
-        if ours in dropped:
-            continue
-        name = f"input_{ours}" if ours in headers.EXPORTED else ours or written
-        name = name or f"column_{at + 1}"
-        while name in own or (name != written and not (ours and name == ours) and name in names):
-            name = f"{name}_{at + 1}"
-        own[name] = at
-    return list(own.items())
 
 
 def _picker(places: Sequence[int]) -> Callable[[Sequence[str]], Sequence[str]]:
@@ -200,13 +182,6 @@ def _expected(kind: Kind[Any], text: str) -> str | None:
         return str(kind.parse_answer(text)) if unwrap(text) else None
     except PuzzleError as error:
         raise PuzzleError(f"in expected, {error}") from None
-
-
-def _tidy(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).strip()
-    if formula := _TEXT_FORMULA.fullmatch(text):
-        return formula[1]
-    return "" if text in _EMPTY_MARKS else text
 
 
 def _refuse(cause: str) -> Maker:

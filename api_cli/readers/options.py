@@ -12,7 +12,8 @@ from models.puzzles.kind import Kind, PuzzleError
 
 FORMATS = ("csv", "tsv", "json", "jsonl", "xlsx", "parquet", "text")
 
-# Told what the user should know, though it is no reason to refuse the input.
+# Told what the user should know, though it is no reason to refuse the input. The reader of a format
+# gets one that puts the name of the file before each sentence.
 Warn: TypeAlias = Callable[[str], None]
 
 

@@ -51,16 +51,30 @@ def typed_row(line: Line, header: Header, cells: Sequence[Any]) -> Row | Garbled
     except TypeError:
         pass
     try:
-        values = [_json_value(cell, MAX_NESTING) for cell in cells]
+        values = _json_values(cells)
     except PuzzleError as error:
         return garbled(line, error)
-    return line, header, [_text(value) for value in values], values
+    return line, header, [value if type(value) is str else _text(value) for value in values], values
 
 
 def mapping_row(line: Line, mapping: Mapping[Any, Any]) -> Row | Garbled:
     if len(mapping) > MAX_COLUMNS:
         return garbled(line, f"the row has more than the limit of {MAX_COLUMNS:,} columns")
     return typed_row(line, tuple(mapping), list(mapping.values()))
+
+
+def _json_values(cells: Sequence[Any]) -> list[Any]:
+    """Most rows are plain enough for orjson to vouch for them, far faster than a walk would."""
+    try:
+        data = orjson.dumps(cells)
+    except TypeError:
+        pass
+    else:
+        is_small = len(data) <= MAX_RECORD and data.count(b"[") + data.count(b"{") <= MAX_NESTING
+        if is_small and b"\\u0000" not in data:
+            values: list[Any] = orjson.loads(data)
+            return values
+    return [_json_value(cell, MAX_NESTING) for cell in cells]
 
 
 def _json_value(value: Any, depth: int) -> Any:
@@ -72,7 +86,7 @@ def _json_value(value: Any, depth: int) -> Any:
     if kind is int:
         return value if value.bit_length() < 64 else _digits(value)
     if kind is float:  # NaN is how a data frame says "empty".
-        return value if math.isfinite(value) else None if math.isnan(value) else str(value)
+        return value if math.isfinite(value) else None
     if depth == 0:
         raise PuzzleError(f"a value is nested deeper than the limit of {MAX_NESTING} levels")
     if isinstance(value, list | tuple):
@@ -106,7 +120,7 @@ def _digits(number: int) -> str:
 
 def _text(value: Any) -> str:
     kind = type(value)
-    if kind is str or kind is int:
+    if kind is int:
         return str(value)
     if value is None:
         return ""

@@ -7,7 +7,7 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -75,9 +75,9 @@ def _folder(folder: Path, warn: Warn) -> list[Source]:
     return sources
 
 
-def _natural_order(source: Source) -> list[str]:
+def _natural_order(source: Source) -> tuple[str, ...]:
     """A key that puts `2.in` before `10.in`."""
-    return re.sub(r"[0-9]+", lambda number: number[0].zfill(20), source.name).split(os.sep)  # noqa: PTH206
+    return Path(re.sub(r"[0-9]+", lambda number: number[0].zfill(20), source.name)).parts
 
 
 def chunks_of(source: Source) -> Iterator[bytes]:
@@ -86,6 +86,7 @@ def chunks_of(source: Source) -> Iterator[bytes]:
         with _opened(source) as file:
             head = file.read(_CHUNK_BYTES)
             if head.startswith(b"\x1f\x8b"):
+                _try_unpacking(head)
                 yield from _unpacked(_Rewound(head, file))
             elif head:
                 yield head
@@ -99,12 +100,12 @@ def chunks_of(source: Source) -> Iterator[bytes]:
         raise Unreadable(f"it can't be read: {error.strerror or error}") from None
 
 
-@contextmanager
-def _opened(source: Source) -> Iterator[IO[bytes]]:
-    if source.path is None and sys.stdin is None:
+def _opened(source: Source) -> AbstractContextManager[IO[bytes]]:
+    if source.path:
+        return source.path.open("rb")
+    if sys.stdin is None:
         raise Unreadable("it is closed")
-    with source.path.open("rb") if source.path else nullcontext(sys.stdin.buffer) as file:
-        yield file
+    return nullcontext(sys.stdin.buffer)
 
 
 class _Rewound(io.RawIOBase):
@@ -119,6 +120,13 @@ class _Rewound(io.RawIOBase):
         data = self._head.read(size) or self._rest.read(size)
         self.given += len(data)
         return data
+
+
+def _try_unpacking(head: bytes) -> None:
+    """Meet the limit at once, rather than after reading millions of rows."""
+    with suppress(EOFError, gzip.BadGzipFile):  # The head may end anywhere.
+        for _ in _unpacked(_Rewound(head, io.BytesIO())):
+            pass
 
 
 def _unpacked(packed: _Rewound) -> Iterator[bytes]:

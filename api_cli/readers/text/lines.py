@@ -80,7 +80,7 @@ def heading(text: str) -> str | None:
 
 def _content(raw: str) -> str | None:
     """What a line holds, or None if it neither holds nor parts anything."""
-    text = raw.replace("\ufeff", "").strip()
+    text = raw.replace("\ufeff", "").strip().removeprefix(">>> ").removeprefix("... ").lstrip()
     if text.startswith("#") or (("#" in text or "//" in text) and heading(text) is None):
         return _BEFORE_COMMENT.findall(text)[0].rstrip() or None
     if _FRAME.fullmatch(text):

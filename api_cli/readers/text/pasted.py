@@ -1,13 +1,15 @@
 """The words of a problem page: its prompts, its prose and its `name = value` pairs."""
 
 import re
+from itertools import islice
 
 from api_cli.readers.headers import field_names, our_name
+from api_cli.readers.limits import MAX_COLUMNS
 from api_cli.readers.text.unnamed import Cells
 from models.puzzles import all_kinds
 from models.puzzles.text import unwrap
 
-_MARKUP = re.compile(r"^(?:>>>|\.\.\.|[>$\u2022])\s*|\*\*|`")
+_MARKUP = re.compile(r"^[>$\u2022]\s*|\*\*|`")
 _PROMPT = r"(?:(?:sample|example|expected|your) )?({})(?: ?#?[0-9]+(?=:|$))?(?:\s*[:=]\s*|$)"
 _INPUT = re.compile(_PROMPT.format("input|start|initial"), re.IGNORECASE)
 _OUTPUT = re.compile(_PROMPT.format("output|expected"), re.IGNORECASE)
@@ -16,7 +18,7 @@ _REMARK = re.compile(
 )
 _PAIR = re.compile(r'"[^"]*"|(?<![^\s,;])([A-Za-z_]\w{0,40})\s*(=(?!=)|:)')
 _PROSE = re.compile(r"(?i)\b(?=[a-z]{3,}\b)[a-z]*?[aeio]")
-_HAS_PROMPT = re.compile(r"(?im)(?:^|\r)[ \t>*]*(?:sample )?input\b")
+_HAS_PROMPT = re.compile(r"(?im)(?:^|\r)[ \t>*]*(?:sample )?input[ #0-9*]*(?:[:=]|\r|$)")
 _HAS_PAIR = re.compile(r"(?m)(?:^|\r)[ \t]*(\w{1,40})[ \t]*=")
 
 
@@ -59,7 +61,11 @@ def pairs_in(text: str) -> Cells:
         return {}
     if remark := _REMARK.search(text):
         text = text[: remark.start()]
-    found = [m for m in _PAIR.finditer(text) if m[1] and (m[2] == "=" or _column(m[1]))]
+    found = [
+        m
+        for m in islice(_PAIR.finditer(text), 2 * MAX_COLUMNS)
+        if m[1] and (m[2] == "=" or _column(m[1]))
+    ]
     if not found or found[0].start() > 0 or not any(_column(match[1]) for match in found):
         return {}
     ends = [match.start() for match in found[1:]] + [len(text)]
@@ -77,10 +83,12 @@ def unquoted(pairs: Cells) -> Cells:
     return {name: unwrap(text) for name, text in pairs.items()}
 
 
-def belong_together(cells: Cells, more: Cells) -> bool:
+def go_on(cells: Cells, more: Cells, after_gap: bool) -> bool:
     """Whether further pairs go on with a puzzle, rather than start the next."""
     if more.keys() == {"expected"}:  # A page that shows both gives `Expected` after `Output`.
         return True
+    if after_gap and next(iter(more)) in ("id", "kind"):
+        return False
     fields = field_names() & (cells.keys() | more.keys())
     of_one_kind = any(fields <= {field.name for field in kind.fields} for kind in all_kinds())
     return of_one_kind and not cells.keys() & more.keys()

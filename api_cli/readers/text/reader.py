@@ -27,17 +27,23 @@ class _Entry:
     cells: Cells
     text: str = ""
     fault: str | None = None
+    is_spelled: bool = False  # Whether its fields are as their kind writes them.
 
 
 class TextReader:
     def __init__(self, lines: Iterable[str], is_page: bool, options: ReadOptions, warn: Warn):
         self._lines = Lines(lines)
         self._is_page = is_page
+        self._warn = warn
         self._kind = kind_named(options.kind) if options.kind else None
         self._has_grids = self._kind in (None, sliding.KIND)
         self._guesser = Guesser(options, warn)
         self._layout_of = lru_cache(64)(lambda header: Layout(header, options, warn))
         self._count: TextLine | None = None  # A first line that says how many puzzles follow.
+        self._entry: _Entry | None = None  # The latest.
+        self._is_open = False  # Whether pairs may still join it.
+        self._label: Cells = {}  # What a heading gives to the next entry.
+        self._in_remark = False
 
     def rows(self) -> Rows:
         self._refuse_unlabelled_arguments()
@@ -58,49 +64,60 @@ class TextReader:
         texts = [text for skip in range(2 * _LINES_THAT_TELL) if (text := self._lines.text(skip))]
         if kind := self._guesser.kind_of_arguments(texts[:_LINES_THAT_TELL]):
             raise Unreadable(
-                f"this looks like one argument a line, but does not say of what; "
-                f"use --kind {kind} if so, or else --kind with the kind that it is",
+                f"this looks like one argument a line; use --kind {kind}, or the kind that it is",
                 first.number,
             )
 
     def _entries(self) -> Iterator[_Entry]:
+        """Each entry, once the next has begun."""
         lines = self._lines
-        entry: _Entry | None = None
-        label: Cells = {}
-        is_open = in_remark = False  # Whether pairs may still join `entry`.
-        while line := lines.next_filled():
-            text = pasted.without_markup(line.text)
-            following = None
-            if (title := heading(text)) is not None and not (in_remark and title.isdigit()):
-                lines.drop()
-                label, is_open, in_remark = {"id": title} if title else {}, False, False
-            elif (rest := pasted.after_input_prompt(text)) is not None:
-                lines.replace(rest)
-                is_open = in_remark = False
-                if rest and not pasted.pairs_in(rest):
-                    following = self._unnamed(line.number, is_first=False)
-            elif pasted.pairs_in(text):
-                lines.replace(text)
-                pairs, in_remark = self._pairs(), pasted.has_remark(text)
-                if entry and is_open and pasted.belong_together(entry.cells, pairs):
-                    entry.cells |= pairs
-                    entry.text = ""
-                else:
-                    following = _Entry(line.number, pairs)
-            elif in_remark or pasted.is_remark(text):
-                lines.drop()
-                in_remark = True
-            elif self._is_page and pasted.is_prose(text):
-                lines.drop()
-            else:
-                following = self._unnamed(line.number, is_first=not (entry or self._count))
-            if following:
+        while lines.peek():
+            after_gap = not lines.text()
+            if line := lines.next_filled():
+                entry = self._step(line, after_gap)
                 if entry:
-                    yield entry
-                entry, is_open = following, True
-                entry.cells, label = label | entry.cells, {}
-        if entry:
-            yield entry
+                    entry.cells, self._label = self._label | entry.cells, {}
+                    if self._entry:
+                        yield self._entry
+                    self._entry, self._is_open = entry, True
+        if self._entry:
+            yield self._entry
+
+    def _step(self, line: TextLine, after_gap: bool) -> _Entry | None:
+        """Read on from `line`, and return the entry that it begins, if any."""
+        lines = self._lines
+        text = pasted.without_markup(line.text)
+        title, rest = heading(text), pasted.after_input_prompt(text)
+        if title is not None and not (self._in_remark and title.isdigit()):
+            lines.drop()
+            self._label = {"id": title} if title else {}
+            self._is_open = self._in_remark = False
+        elif rest is not None:
+            lines.replace(rest)
+            self._is_open = self._in_remark = False
+            if rest and not pasted.pairs_in(rest):
+                return self._unnamed(line.number)
+        elif pasted.pairs_in(text):
+            lines.replace(text)
+            pairs, self._in_remark = self._pairs(), pasted.has_remark(text)
+            entry = self._entry
+            if not (entry and self._is_open and pasted.go_on(entry.cells, pairs, after_gap)):
+                return _Entry(line.number, pairs)
+            entry.cells |= pairs
+            entry.is_spelled = False
+        elif self._in_remark or pasted.is_remark(text):
+            lines.drop()
+            self._in_remark = True
+            if after_gap and self._guesser.is_puzzle(text):
+                self._warn(
+                    f"has a puzzle at line {line.number} that was skipped as part of an "
+                    "explanation. To read it, put Input: before it."
+                )
+        elif self._is_page and pasted.is_prose(text):
+            lines.drop()
+        else:
+            return self._unnamed(line.number)
+        return None
 
     def _pairs(self) -> Cells:
         """The pairs on the next line. The last value may stand on the lines below."""
@@ -113,14 +130,14 @@ class TextReader:
             lines.drop(len(rows) if len(rows) > 1 else 0)
         return pasted.unquoted(pairs)
 
-    def _unnamed(self, number: int, is_first: bool) -> _Entry | None:
+    def _unnamed(self, number: int) -> _Entry | None:
         """The puzzle that starts at the next line, or None if that line only counts puzzles."""
         lines = self._lines
         rows = grids.rows_ahead(lines) if self._has_grids else []
         size = grids.size_ahead(lines) if self._has_grids else None
         if size and not grids.board_of(rows):  # Else `2 3` is the first row.
             return self._sized(number, size)
-        if is_first and self._is_count():
+        if not (self._entry or self._count) and self._is_count():
             self._count = lines.peek()
             lines.drop()
             return None
@@ -158,7 +175,7 @@ class TextReader:
                 cells = self._guesser.cells(text)
         except PuzzleError as error:
             return _Entry(number, {}, text, str(error))
-        return _Entry(number, cells, text)
+        return _Entry(number, cells, text, is_spelled=True)
 
     def _arguments(self, first: str, names: list[str]) -> list[str]:
         texts = [first]
@@ -173,7 +190,7 @@ class TextReader:
         if entry.fault:
             return garbled(entry.line, entry.fault, entry.text)
         cells = entry.cells
-        if not entry.text and len(cells) <= MAX_COLUMNS:  # Its fields are as they were typed.
+        if not entry.is_spelled and len(cells) <= MAX_COLUMNS:
             with suppress(PuzzleError):  # The fault comes up again when the row is made a job.
                 texts = list(cells.values())
                 job = self._layout_of(tuple(cells)).job(texts, texts)

@@ -89,8 +89,8 @@ class Guesser:
             return None
         kind, *others = (cells["kind"] for cells in readings)
         if others:
-            self._warn(f"has a line, {quote(text)}, that was read as {kind}. If it is "
-                       f"{others[0]}, use --kind {others[0]}.")  # fmt: skip
+            advice = f"If it is {others[0]}, use --kind {others[0]}."
+            self._warn(f"has a line, {quote(text)}, that was read as {kind}. {advice}")
         self._last = kind_named(kind)
         return readings[0]
 
@@ -147,4 +147,5 @@ def _alphabet(name: str) -> frozenset[str]:
     kind = kind_named(name)
     fields = [kind.write(puzzle)[: len(required(kind))] for puzzle in islice(examples(kind), 30)]
     symbols = "".join(text for texts in fields for text in texts).upper()
+    symbols += "".join(re.findall(r"\b[A-Z]\b", kind.fields[0].help))  # Letters that it lists.
     return frozenset(symbols + ("0123456789" if re.search("[0-9]", symbols) else ""))

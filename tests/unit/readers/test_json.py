@@ -40,12 +40,24 @@ def test_json_is_read_in_every_usual_shape(files, text, name):
     [
         "[[[1,2],[0,3]], [[1,2],[3,0]]]",
         '["1 2/0 3", "1 2/3 0"]',
+        '{"boards": ["1 2/0 3", [[1,2],[3,0]]]}',
         "[[1,2],[0,3]]\n[[1,2],[3,0]]",
         "[[1,2,0,3],\n [1,2,3,0]]",
     ],
 )
 def test_a_list_may_hold_bare_boards(files, text, name):
     assert files.puzzles(text, name) == ["1 2/0 3|last", "1 2/3 0|last"]
+
+
+@pytest.mark.parametrize("shape", ["%s", "[%s]", '{"tests": [%s]}'])
+def test_a_test_case_may_keep_its_puzzle_under_input(files, shape):
+    (job,) = files.jobs(shape % '{"id": "a", "input": {"moves": "LU"}, "expected": "possible"}')
+    assert job[:4] == ("a", "tilt", "LU", "possible")
+
+
+def test_an_object_among_puzzles_is_not_skipped_in_silence(files):
+    assert files.puzzles('{"a": {"move": "LD"}, "b": {"moves": "LU"}}') == ["LU"]
+    assert "'a'" in files.warnings[0]
 
 
 def test_a_goal_beside_a_list_applies_to_it_or_is_refused(files):

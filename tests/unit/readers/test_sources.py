@@ -124,7 +124,7 @@ UNREADABLE = {
     "in:1: the value is longer": lambda: b'[{"moves": "' + b"L" * 3 * LONG,
     "nested deeper than the limit": lambda: b'[{"moves": ' + b"[" * 100_000,
     "more than the limit of 1,000 columns": lambda: b"moves" + b",x" * MAX_COLUMNS + b"\nLU",
-    "unpacks to more": lambda: gzip.compress(b"id,moves\n" + (b"a" * 10**6 + b",LU\n") * 70, 6),
+    "unpacks to more": lambda: gzip.compress(b"moves\n") + gzip.compress(b"LU\n" * 10**6) * 99,
     "it unpacks to more": lambda: zipped("xl/sharedStrings.xml", bytes(70 << 20)),
 }
 

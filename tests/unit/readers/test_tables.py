@@ -62,6 +62,7 @@ def test_mixed_encodings_are_refused_at_their_line(files):
         'board,hand\n="RR",\uff32\n',
         "board,hand,rule,expected\nRR,R,NA,NA\n",
         "RR,R\n",
+        "input,board,hand\nx,RR,R\n",
     ],
 )
 def test_tables_from_other_programs_are_read(files, text):
@@ -124,7 +125,14 @@ def test_a_bad_option_is_one_usage_error(files, options):
 
 @pytest.mark.parametrize(
     ("written", "read"),
-    [("2.0", "2"), ("Impossible", "-1"), ("unsolvable", "-1"), (" -1", "-1"), ("", None)],
+    [
+        ("2.0", "2"),
+        ("1.20E+01", "12"),
+        ("Impossible", "-1"),
+        ("unsolvable", "-1"),
+        (" -1", "-1"),
+        ("", None),
+    ],
 )
 def test_expected_is_compared_by_value_and_exported_as_written(files, written, read):
     (job,) = files.jobs(f"board,hand,expected\nR,RR,{written}\n")
@@ -158,6 +166,7 @@ def test_the_guard_against_formulas_is_taken_off(files):
         ("board,Board\nR,R\n", "in.csv:1: two columns are named board"),
         ("puzzle,balls\nRR,R\n", "in.csv:1: no column names a puzzle; the header needs board"),
         ("secret,guesses\n1,2\n", "in.csv:2: bulls needs a column named guess"),
+        ("secret,guess\n1.2E+03,1234\n", "in.csv:2: the secret is '1.2E+03'"),
         ("kind,moves\nchess,LU\n", "in.csv:2: 'chess' is no kind of puzzle"),
         ("moves,expected\nLU,maybe\n", "in.csv:2: in expected, the answer is 'maybe'"),
         ("id,board,hand\na,,\n", "in.csv:2: the row holds no puzzle"),
@@ -166,6 +175,15 @@ def test_the_guard_against_formulas_is_taken_off(files):
 )
 def test_a_fault_is_named_with_its_line(files, text, problem):
     assert files.refusal(text, "in.csv").startswith(problem)
+
+
+def test_a_stray_quote_that_swallows_rows_gets_a_warning(files):
+    files.jobs('moves,note\nLU,"5 inches\nLD,x\nLR,"y"\n')
+    assert "line 2" in files.warnings[0]
+
+
+def test_a_row_without_its_hand_says_why_it_was_read_as_sliding(files):
+    assert "(read as sliding, as its hand is empty)" in files.refusal("board,hand\nRR,\n")
 
 
 def test_only_the_first_twenty_bad_rows_are_listed(files):

@@ -55,6 +55,8 @@ def test_the_shared_samples_are_read_without_a_warning(files, name, options, puz
         ("1 2 3 0\n1 2 0 3", ["1 2/3 0|last", "1 2/0 3|last"]),
         ("1 2 3\n4 _ 5\n7 8 6\n# next\n4 1 2\n5 x 3", [THREE, WIDE]),
         ("1,2,3\n4,0,5\n7,8,6\n,,\n4;1;2\n5;-;3\n---\n123\n405\n786", [THREE, WIDE, THREE]),
+        ("4 1 2\r\r\n5 0 3\r\r\n", [WIDE]),
+        (">>> board = [[4, 1, 2],\n...          [5, 0, 3]]", [WIDE]),
         ("1234\n5678\n9ABC\nDE0F", [FOUR]),
         ("+-----+\n|4|1|2|\n+-----+\n|5|0|3|\n+-----+", [WIDE]),
         ("[[1, 2, 3],\n [4, 0, 5], # here\n [7, 8, 6]]\n\n[[4 1 2]\n [5 0 3]]", [THREE, WIDE]),
@@ -157,6 +159,15 @@ def test_one_argument_a_line_is_not_guessed(files, text, kind):
     assert f"use --kind {kind}" in files.refusal(text)
 
 
+def test_an_id_after_an_empty_line_starts_the_next_puzzle(files):
+    assert [job.id for job in files.jobs("moves: LU\n\nid: b\nmoves: LD")] == [None, "b"]
+
+
+def test_a_puzzle_that_an_explanation_hides_gets_a_warning(files):
+    assert files.puzzles("Input: LU\nExplanation: easy\n\nLD") == ["LU"]
+    assert "line 4" in files.warnings[0]
+
+
 def test_a_line_of_two_kinds_is_read_with_a_warning(files):
     assert files.puzzles("1234 5678") == ["1234|5678"]
     assert "use --kind sliding" in files.warnings[0]
@@ -173,6 +184,7 @@ def test_a_line_of_two_kinds_is_read_with_a_warning(files):
         ("LU\n1123 111", "in:2: as bulls, the lengths differ"),
         ("LU\n2. LLU", "in:2: as tilt, tilts 1 and 2 are both L"),
         ("1 2/3 0\n1 2/3 3", "in:2: as sliding, the board has tile 3 more than once"),
+        ("WWRRBBWW WRBRW 2", "in:1: as zuma, 'WWRRBBWW WRBRW 2' should be board and hand"),
         ("My puzzles\nLU", "in:1: 'My puzzles' is no puzzle"),
         ('secret = "12"\nOutput: 1A0B', "in:1: bulls needs a column named guess"),
         ("# nothing", "in: it holds no puzzles"),
