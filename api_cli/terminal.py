@@ -1,10 +1,11 @@
 """Writing to the terminal. Data goes to standard output, messages to standard error."""
 
+import json
 import re
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import click
@@ -51,6 +52,15 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None
         cells = zip(line, widths, numeric, strict=True)
         text = "  ".join(c.rjust(width) if right else c.ljust(width) for c, width, right in cells)
         click.secho(text.rstrip(), bold=number == 0 or None)
+
+
+def print_json_array(items: Iterable[object]) -> None:
+    """Stream a JSON array, an item a line."""
+    opening = "["
+    for item in items:
+        sys.stdout.write(f"{opening}\n{json.dumps(item)}")
+        opening = ","
+    sys.stdout.write("[]\n" if opening == "[" else "\n]\n")
 
 
 def _cell(value: object) -> str:

@@ -22,7 +22,7 @@ def cache_folder() -> Path:
 def without_password(url: str) -> str:
     """`url`, fit to be printed."""
     url = re.sub(r"(?i)(password=)[^&\s]*", r"\1***", url)
-    return re.sub(r"(?s)^((?:[\w+]+:/+)?[^:]*:).*@", r"\1***@", url)
+    return re.sub(r"(?s)^((?:[\w+]+:/+)?+[^:]*:).*@", r"\1***@", url)
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,6 @@
 """`batches`, `jobs` and `workers`."""
 
-import json
-import sys
 import time
-from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import islice
 from typing import Any
@@ -13,7 +10,7 @@ import click
 from api_cli.commands.options import batch_argument, json_option
 from api_cli.progress import as_json as batch_as_json
 from api_cli.progress import counts
-from api_cli.terminal import duration, plural, print_table, say
+from api_cli.terminal import duration, plural, print_json_array, print_table, say
 from models.records import RESULT_COLUMNS, Job, RunningChunk
 from models.results import OUTCOMES, STATUSES
 
@@ -29,7 +26,7 @@ def batches(as_json: bool) -> None:
     with Client() as client:
         found = client.batches()
     if as_json:
-        _print_array(map(batch_as_json, found))
+        print_json_array(map(batch_as_json, found))
     elif not found:
         say("There is no batch yet. Start one with `puzzleq run FILE`.")
     else:
@@ -51,7 +48,7 @@ def jobs(batch: str, status: str | None, outcome: str | None, as_json: bool) -> 
     with Client() as client:
         found = client.results(batch, status=status, outcome=outcome)
         if as_json:
-            _print_array(map(_job_as_json, found))
+            print_json_array(map(_job_as_json, found))
             return
         header = ("row", "id", "kind", "status", "outcome", "answer", "seconds", "reason")
         lines = (tuple(getattr(job, name) for name in header) for job in found)
@@ -72,7 +69,7 @@ def workers(as_json: bool) -> None:
     with Client() as client:
         found = client.workers()
     if as_json:
-        _print_array(map(asdict, found))
+        print_json_array(map(asdict, found))
     elif not found:
         say("No worker is alive. Start one with `puzzleq worker`.")
     else:
@@ -99,12 +96,3 @@ def _job_as_json(job: Job) -> dict[str, Any]:
 
 def _when(unix_time: float) -> str:
     return time.strftime("%Y-%m-%d %H:%M", time.localtime(unix_time))
-
-
-def _print_array(items: Iterable[dict[str, Any]]) -> None:
-    """Stream a JSON array, an item a line."""
-    opening = "["
-    for item in items:
-        sys.stdout.write(f"{opening}\n{json.dumps(item)}")
-        opening = ","
-    sys.stdout.write("[]\n" if opening == "[" else "\n]\n")

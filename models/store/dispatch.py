@@ -16,10 +16,10 @@ _LIVE_SLOTS = select(func.sum(workers.c.slots)).where(workers.c.alive_until > No
 _PUBLISHED = select(func.count()).where(chunks.c.state == "published")
 _ROOM = select(func.coalesce(_LIVE_SLOTS.scalar_subquery(), 1) - _PUBLISHED.scalar_subquery())
 _NEXT_BATCH = (
-    select(batches.c.id, batches.c.job_seconds)
+    select(batches.c.id, batches.c.job_seconds, func.max(batches.c.turn).over().label("last_turn"))
     .where(batches.c.id.in_(select(chunks.c.batch_id).where(chunks.c.state == "waiting")))
     .where(batches.c.state == "ready")
-    .order_by(batches.c.turn_at, batches.c.id)
+    .order_by(batches.c.turn, batches.c.id)
     .limit(1)
 )
 _NEXT_CHUNK = (
@@ -31,12 +31,7 @@ _NEXT_CHUNK = (
 _PUBLISH = (
     update(chunks).where(chunks.c.id == bindparam("chunk")).values(state="published", since=Now())
 )
-# SQLite's clock ticks in milliseconds, so each turn in one transaction is set a little later.
-_TAKE_TURN = (
-    update(batches)
-    .where(batches.c.id == bindparam("batch"))
-    .values(turn_at=Now() + bindparam("later"))
-)
+_UPDATE_BATCH = update(batches).where(batches.c.id == bindparam("batch"))
 
 
 def is_due(database: Database) -> bool:
@@ -49,12 +44,12 @@ def dispatch(database: Database) -> list[int]:
     """Mark chunks as published, up to one for each live slot. The caller sends their ids."""
     chunk_ids: list[int] = []
     with database.dispatching() as db:
-        for turn in range(db.execute(_ROOM).scalar_one()):
+        for _ in range(db.execute(_ROOM).scalar_one()):
             batch = db.execute(_NEXT_BATCH).first()
             if batch is None:
                 break
             chunk_ids.append(_cut_chunk(db, batch.id, _jobs_per_chunk(batch.job_seconds)))
-            db.execute(_TAKE_TURN, {"batch": batch.id, "later": turn * 1e-6})
+            db.execute(_UPDATE_BATCH, {"batch": batch.id, "turn": batch.last_turn + 1})
     return chunk_ids
 
 

@@ -77,7 +77,7 @@ def take_unclaimed(database: Database, seconds: float) -> list[int]:
         if db.execute(select(chunks.c.id).where(unclaimed)).first() is None:
             return []
     with database.dispatching() as db:
-        return list(
+        return sorted(
             db.scalars(update(chunks).where(unclaimed).values(since=Now()).returning(chunks.c.id))
         )
 

@@ -18,7 +18,7 @@ from sqlalchemy import (
     Text,
 )
 
-metadata = MetaData(naming_convention={"uq": "%(table_name)s_%(column_0_name)s_key"})
+metadata = MetaData()
 
 # SQLite counts up only a column declared INTEGER, which holds 64 bits there.
 _Id = BigInteger().with_variant(Integer, "sqlite")
@@ -30,9 +30,9 @@ batches = Table(
     "batches",
     metadata,
     Column("id", _Id, primary_key=True),
-    Column("name", Text, unique=True),
+    Column("name", Text),
     Column("state", Text, nullable=False),  # submitting, ready or deleting.
-    Column("lease_until", Double, index=True),  # Set unless ready. Once past, it is cleared away.
+    Column("lease_until", Double),  # Set unless ready. Once past, it is cleared away.
     Column("source", Text, nullable=False),
     Column("version", Text, nullable=False),
     Column("options", JSON, nullable=False),
@@ -47,10 +47,12 @@ batches = Table(
     Column("submitted_at", Double, nullable=False),
     Column("started_at", Double),
     Column("saved_at", Double),
-    Column("turn_at", Double, nullable=False, server_default="0"),  # When it last had a turn.
+    Column("turn", BigInteger, nullable=False, server_default="0"),  # The lowest goes next.
     Column("job_seconds", Double),  # What a job cost in its latest chunk.
     Column("pace_since", Double),  # When the present stretch of work on it began,
     Column("pace_jobs", BigInteger, nullable=False, server_default="0"),  # and what that has saved.
+    Index("batches_by_name", "name", unique=True),
+    Index("batches_by_lease", "lease_until"),
     sqlite_autoincrement=True,
 )
 

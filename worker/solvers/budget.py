@@ -32,7 +32,7 @@ class Budget:
     def start(self) -> None:
         """Begin the next search."""
         self._started = self._granted = thread_time()
-        self._quota = 0
+        self._quota = self._generated = 0
 
     def seconds(self) -> float:
         """The CPU time of this search so far."""
@@ -55,9 +55,13 @@ class Budget:
             if time_left <= 0:
                 self.reason = f"the time limit of {self.time_limit:g} s ran out"
                 return 0
-            growth = min(SLICE_SECONDS, time_left) / max(paused - self._granted, 1e-6)
-            self._quota = int(self._quota * min(growth, 8)) + 1
+            spent = generated - self._generated
+            if not 0 < spent < self._quota:
+                spent = self._quota
+            pace = spent / max(paused - self._granted, 1e-6)
+            self._quota = min(int(pace * min(SLICE_SECONDS, time_left)) + 1, 8 * self._quota)
             self._granted = now
+        self._generated = generated
         if self.node_limit is None:
             return self._quota
         if generated >= self.node_limit:

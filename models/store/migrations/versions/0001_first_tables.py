@@ -16,7 +16,7 @@ def upgrade() -> None:
         sa.Column("id", _Id, primary_key=True),
         sa.Column("name", sa.Text),
         sa.Column("state", sa.Text, nullable=False),
-        sa.Column("lease_until", sa.Double, index=True),
+        sa.Column("lease_until", sa.Double),
         sa.Column("source", sa.Text, nullable=False),
         sa.Column("version", sa.Text, nullable=False),
         sa.Column("options", sa.JSON, nullable=False),
@@ -31,13 +31,14 @@ def upgrade() -> None:
         sa.Column("submitted_at", sa.Double, nullable=False),
         sa.Column("started_at", sa.Double),
         sa.Column("saved_at", sa.Double),
-        sa.Column("turn_at", sa.Double, nullable=False, server_default="0"),
+        sa.Column("turn", sa.BigInteger, nullable=False, server_default="0"),
         sa.Column("job_seconds", sa.Double),
         sa.Column("pace_since", sa.Double),
         sa.Column("pace_jobs", sa.BigInteger, nullable=False, server_default="0"),
-        sa.UniqueConstraint("name", name="batches_name_key"),
         sqlite_autoincrement=True,
     )
+    op.create_index("batches_by_name", "batches", ["name"], unique=True)
+    op.create_index("batches_by_lease", "batches", ["lease_until"])
     op.create_table(
         "jobs",
         sa.Column("batch_id", sa.BigInteger, primary_key=True),
