@@ -1,0 +1,57 @@
+# PostgreSQL, Redis and workers. See docs/deployment.md.
+name: puzzleq
+
+services:
+  postgres:
+    image: postgres:17
+    # Each slot holds up to two connections, and each worker one more.
+    command: [postgres, -c, max_connections=500, -c, max_wal_size=4GB]
+    environment:
+      POSTGRES_USER: puzzleq
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?copy .env.example to .env and set it there}
+    ports:
+      - ${BIND_ADDRESS:-127.0.0.1}:${POSTGRES_PORT:-5432}:5432
+    volumes:
+      - database:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP, as the image's first start runs a temporary server on the socket alone.
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, puzzleq]
+      interval: 5s
+      retries: 12
+    restart: unless-stopped
+
+  redis:
+    image: redis:7
+    # It keeps nothing on disk: workers publish any lost message again from the database.
+    command: [redis-server, --save, "", --requirepass, "${REDIS_PASSWORD:?set it in .env}"]
+    environment:
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?}
+    ports:
+      - ${BIND_ADDRESS:-127.0.0.1}:${REDIS_PORT:-6379}:6379
+    healthcheck:
+      test: [CMD-SHELL, redis-cli ping | grep -q PONG]
+      interval: 5s
+      retries: 12
+    restart: unless-stopped
+
+  worker:
+    build: .
+    command: worker ${WORKER_CONCURRENCY:+--concurrency=${WORKER_CONCURRENCY}}
+    init: true
+    environment:
+      PUZZLEQ_DATABASE_URL: postgresql://puzzleq:${POSTGRES_PASSWORD:?}@postgres/puzzleq
+      PUZZLEQ_BROKER_URL: redis://:${REDIS_PASSWORD:?}@redis/0
+    volumes:
+      - cache:/cache
+    depends_on:
+      postgres: {condition: service_healthy}
+      redis: {condition: service_healthy}
+    healthcheck:
+      test: [CMD-SHELL, 'puzzleq workers --json | grep -qF "\"$$(hostname)\""']
+      interval: 30s
+      start_period: 20s
+    restart: unless-stopped
+
+volumes:
+  cache:
+  database:
