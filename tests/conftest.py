@@ -1,8 +1,11 @@
 import os
 
+import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.shared import ROOT
+from tests.deployment import Deployment
+from tests.servers import NotInstalledError, Postgres, Redis
+from tests.shared import ROOT, missing
 
 # Compiled kernels and tables outlive a test run, but stay out of the user's own cache.
 os.environ["PUZZLEQ_CACHE"] = os.environ.get("PUZZLEQ_TEST_CACHE") or str(
@@ -19,3 +22,48 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--chaos-faults", type=int, default=10, help="faults in the chaos test")
+    parser.addoption("--chaos-seed", type=int, default=1, help="seed of the chaos test")
+
+
+def serve(server_class):
+    try:
+        server = server_class()
+    except NotInstalledError as error:
+        missing(str(error))
+    with server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def redis_server():
+    yield from serve(Redis)
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    yield from serve(Postgres)
+
+
+@pytest.fixture
+def default(tmp_path):
+    """SQLite and the file transport."""
+    deployment = Deployment(tmp_path)
+    yield deployment
+    deployment.close()
+
+
+@pytest.fixture
+def scaled(tmp_path, redis_server, postgres_server):
+    """PostgreSQL and Redis."""
+    deployment = Deployment(tmp_path, redis_server, postgres_server)
+    yield deployment
+    deployment.close()
+
+
+@pytest.fixture(params=["default", "scaled"])
+def deployment(request):
+    return request.getfixturevalue(request.param)

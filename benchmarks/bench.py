@@ -1,0 +1,120 @@
+"""Running puzzleq's commands for `throughput.py`, with their time and peak memory."""
+
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from api_cli import Client
+from tests.servers import Postgres, Redis, eventually
+
+PUZZLEQ = str(Path(sys.executable).with_name("puzzleq"))
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+
+class PeakMemory:
+    """The highest resident memory of a process or of any one of its children."""
+
+    def __init__(self, pid: int) -> None:
+        self.megabytes = 0.0
+        self._process = psutil.Process(pid)
+
+    def sample(self) -> None:
+        # Unlike `ru_maxrss`, this mark does not inherit the size of the process that forked it.
+        with suppress(psutil.Error, OSError):
+            for process in (self._process, *self._process.children()):
+                for line in Path(f"/proc/{process.pid}/status").read_text().splitlines():
+                    if line.startswith("VmHWM:"):
+                        self.megabytes = max(self.megabytes, int(line.split()[1]) / 1024)
+
+
+class Bench:
+    """An empty deployment: on SQLite and files, or on PostgreSQL and Redis."""
+
+    def __init__(self, folder: Path, redis: Redis, postgres: Postgres | None) -> None:
+        self.home = folder / secrets.token_hex(4)
+        self.home.mkdir()
+        self._postgres = postgres
+        self.database_url = self.new_database()
+        broker_url = redis.url if postgres else None
+        self.client = Client(home=self.home, database_url=self.database_url, broker_url=broker_url)
+        self._env = os.environ | {
+            "PUZZLEQ_HOME": str(self.home),
+            "PUZZLEQ_DATABASE_URL": self.database_url,
+            "PUZZLEQ_BROKER_URL": broker_url or "",
+        }
+
+    def __enter__(self) -> "Bench":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.client.close()
+        shutil.rmtree(self.home)
+
+    def new_database(self) -> str:
+        if self._postgres:
+            return self._postgres.new_database().replace("postgresql:", "postgresql+psycopg:")
+        return f"sqlite:///{self.home / secrets.token_hex(4)}.db"
+
+    def command(self, *arguments: object, watch_memory: bool = False) -> Cost:
+        started = time.perf_counter()
+        process = self._start(*arguments)
+        peak = PeakMemory(process.pid)
+
+        def watch() -> None:
+            while process.returncode is None:
+                peak.sample()
+                time.sleep(0.05)
+
+        if watch_memory:
+            threading.Thread(target=watch, daemon=True).start()
+        output, errors = process.communicate()
+        if process.returncode:
+            raise RuntimeError(f"puzzleq {arguments} failed: {errors}")
+        return Cost(time.perf_counter() - started, peak.megabytes, output)
+
+    @contextmanager
+    def worker(self, slots: int, warm_up: Path) -> Iterator[PeakMemory]:
+        """A worker that has already solved `warm_up`. Its peak memory is known once it ends."""
+        process = self._start("worker", "--concurrency", slots)
+        peak = PeakMemory(process.pid)
+        try:
+            eventually(self.client.workers)
+            self.solve(warm_up)
+            yield peak
+            peak.sample()
+        finally:
+            process.terminate()
+            process.communicate()
+
+    def solve(self, file: Path, watch_memory: bool = False) -> tuple[float, Cost]:
+        """The seconds from starting `submit` to the last result stored, and what `submit` cost."""
+        started = time.time()
+        submit = self.command("submit", file, watch_memory=watch_memory)
+        batch = self.client.wait(submit.output.strip(), start_worker=False)
+        if not batch.succeeded:
+            raise RuntimeError(f"not every job succeeded: {batch}")
+        return time.time() - started, submit
+
+    def _start(self, *arguments: object) -> subprocess.Popen[str]:
+        return subprocess.Popen(
+            [PUZZLEQ, *map(str, arguments)],
+            env=self._env,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )

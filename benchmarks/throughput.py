@@ -1,0 +1,215 @@
+"""How fast, how lean and how fair the queue is. It prints Markdown.
+
+Run it from the root of the checkout, on Linux, with redis-server and PostgreSQL installed:
+
+    .venv/bin/python -m benchmarks.throughput [PART...] [--on sqlite|postgresql]
+"""
+
+import csv
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+import click
+
+from benchmarks import textbook
+from benchmarks.bench import PUZZLEQ, Bench
+from models.puzzles import kind_named
+from models.records import NewJob
+from models.results import Options
+from models.settings import Settings
+from models.store import leases, tables
+from models.store.bulk import insert_rows
+from models.store.database import Database
+from models.store.dispatch import dispatch
+from models.store.leases import Finished, Lease
+from models.store.schema import open_database
+from models.store.submission import PART_ROWS, store_batch
+from tests.servers import Postgres, Redis, eventually
+
+Figures = Iterator[tuple[str, str]]
+
+WORKLOADS = {
+    "bulls": ["bulls"],
+    "3×3": ["sliding", "--shape", "3x3"],
+    "4×4": ["sliding", "--shape", "4x4"],
+    "5×5": ["sliding", "--shape", "5x5"],
+}
+TEXTBOOK_PUZZLES = 3_000
+
+
+class Parts:
+    """Each public method measures one part, and yields the names of figures with their values."""
+
+    def __init__(self, folder: Path, redis: Redis, postgres: Postgres | None) -> None:
+        self._folder = folder
+        self._redis = redis
+        self._bench = partial(Bench, folder, redis, postgres)
+
+    def rate(self) -> Figures:
+        rows = 500_000
+        for workload in ("bulls", "3×3"):
+            file, kind = self._file(workload, rows), WORKLOADS[workload][0]
+            with self._bench() as bench:
+                puzzles = _puzzles(file, kind, TEXTBOOK_PUZZLES)
+                slow = textbook.puzzles_per_second(
+                    self._redis.url, bench.new_database(), kind, puzzles
+                )
+                with bench.worker(2, self._file(workload, 5_000)):
+                    seconds, submit = bench.solve(file)
+                floor = _floor(bench)
+            yield f"{workload}: textbook, jobs/s", f"{slow:,.0f}"
+            yield f"{workload}: puzzleq, jobs/s", f"{rows / seconds:,.0f}"
+            yield f"{workload}: **times the textbook**", f"**{rows / seconds / slow:.0f}**"
+            yield (
+                f"{workload}: seconds, submit + solve",
+                f"{submit.seconds:.1f} + {seconds - submit.seconds:.1f}",
+            )
+            yield f"{workload}: floor, jobs/s", f"{floor:,.0f}"
+
+    def growth(self) -> Figures:
+        sizes: list[dict[str, float]] = []
+        for rows in (100_000, 1_000_000):
+            with self._bench() as bench:
+                with bench.worker(2, self._file("3×3", 5_000)) as worker:
+                    seconds, submit = bench.solve(self._file("3×3", rows), watch_memory=True)
+                found = {"seconds": seconds, "`submit`, MB": submit.megabytes}
+                found["worker, MB"] = worker.megabytes
+                for command, out in (
+                    ("report", "r.txt"),
+                    ("report", "r.html"),
+                    ("export", "e.csv"),
+                ):
+                    cost = bench.command(command, "-o", bench.home / out, watch_memory=True)
+                    found[f"`{command}` as {out[2:]}, MB"] = cost.megabytes
+                found["`status`, seconds"] = _median_seconds(bench, "status")
+                sizes.append(found)
+        for name, small in sizes[0].items():
+            yield f"100,000 → 1,000,000 rows: {name}", _change(small, sizes[1][name])
+
+    def crowded(self) -> Figures:
+        file = self._file("bulls", 100_000)
+        with self._bench() as bench:
+            empty = _median_seconds(bench, "submit", file)
+            for _ in range(10):
+                bench.command("submit", self._file("bulls", 1_000_000))
+            full = _median_seconds(bench, "submit", file)
+        yield "`submit` of 100,000 rows, new database → ten million jobs, s", _change(empty, full)
+
+    def start(self) -> Figures:
+        file = self._file("4×4", 1)
+        with self._bench() as bench:
+            bench.command("run", file)
+            for command in (["--help"], ["status"], ["run", file]):
+                yield f"`{command[0]}`, seconds", f"{_median_seconds(bench, *command):.2f}"
+
+    def fairness(self) -> Figures:
+        with self._bench() as bench, bench.worker(2, self._file("bulls", 5_000)):
+            long = int(bench.command("submit", self._file("5×5", 600), "--time-limit", 2).output)
+            eventually(lambda: bench.client.status(long).done)
+            waits = [bench.solve(self._file("bulls", 10))[0] for _ in range(3)]
+        yield "10 jobs behind 600 of 2 s: longest of 3 waits, s", f"{max(waits):.1f}"
+
+    def scaling(self) -> Figures:
+        seconds = []
+        for slots in (1, 2):
+            with self._bench() as bench, bench.worker(slots, self._file("4×4", 200)):
+                total, submit = bench.solve(self._file("4×4", 1_000))
+                seconds.append(total - submit.seconds)
+        yield "1,000 4×4 boards, one → two slots, seconds", _change(*seconds, speed_up=True)
+
+    def chunk(self) -> Figures:
+        """What a chunk of one job costs the database, step by step."""
+        steps: dict[str, list[float]] = {"dispatch": [], "claim": [], "save": []}
+        with self._bench() as bench:
+            database = _open(bench, bench.database_url)
+            store_batch(database, [NewJob(None, "bulls", "1|1", None, {})] * 300, Options())
+            for token in range(300):
+                began = time.perf_counter()
+                [chunk_id] = dispatch(database)
+                dispatched = time.perf_counter()
+                work = leases.claim(database, lease := Lease(chunk_id, token, "worker"))
+                claimed = time.perf_counter()
+                finished = [Finished(work.jobs[0][0], 1, "done", None, "solved")]
+                leases.save(database, lease, work, finished, seconds=1)
+                steps["dispatch"].append(dispatched - began)
+                steps["claim"].append(claimed - dispatched)
+                steps["save"].append(time.perf_counter() - claimed)
+            database.close()
+        for step, seconds in steps.items():
+            yield f"one chunk: {step}, ms", f"{statistics.median(seconds) * 1000:.1f}"
+
+    def _file(self, workload: str, rows: int) -> Path:
+        file = self._folder / f"{workload}-{rows}.csv"
+        if not file.exists():
+            generate = ["generate", *WORKLOADS[workload], f"--count={rows}", f"--seed={rows}"]
+            with file.open("w") as out:
+                subprocess.run([PUZZLEQ, *generate], stdout=out, check=True)
+        return file
+
+
+PART_NAMES = [name for name in vars(Parts) if not name.startswith("_")]
+
+
+def _puzzles(file: Path, kind_name: str, count: int) -> list[str]:
+    fields = kind_named(kind_name).fields
+    with file.open(newline="") as lines:
+        rows = islice(csv.DictReader(lines), count)
+        return ["|".join(row.get(field.name, "") for field in fields) for row in rows]
+
+
+def _open(bench: Bench, url: str) -> Database:
+    return open_database(Settings.load(bench.home, url, broker_url="redis://unused"))
+
+
+def _floor(bench: Bench) -> float:
+    """Jobs a second when the last batch's rows are only stored again, by one process."""
+    batch = bench.client.status()
+    source, target = _open(bench, bench.database_url), _open(bench, bench.new_database())
+    seconds = 0.0
+    for table in (tables.jobs, tables.results):
+        for first in range(1, batch.total + 1, PART_ROWS):
+            page = table.c.row.between(first, first + PART_ROWS - 1)
+            with source.reading() as db:
+                found = db.execute(table.select().where(table.c.batch_id == batch.id, page))
+                rows = [tuple(row) for row in found]
+            began = time.perf_counter()
+            with target.writing() as db:
+                insert_rows(db, table, {}, table.c.keys(), rows)
+            seconds += time.perf_counter() - began
+    source.close()
+    target.close()
+    return batch.total / seconds
+
+
+def _median_seconds(bench: Bench, *arguments: object) -> float:
+    return statistics.median(bench.command(*arguments).seconds for _ in range(5))
+
+
+def _change(before: float, after: float, speed_up: bool = False) -> str:
+    factor = f"{before / after:.2f} times as fast" if speed_up else f"×{after / before:.2f}"
+    return f"{before:.3g} → {after:.3g} ({factor})"
+
+
+@click.command(help=__doc__)
+@click.argument("parts", nargs=-1, type=click.Choice(PART_NAMES))
+@click.option("--on", type=click.Choice(["sqlite", "postgresql"]), help="Only this deployment.")
+def main(parts: tuple[str, ...], on: str | None) -> None:
+    with tempfile.TemporaryDirectory() as folder, Redis() as redis, Postgres() as postgres:
+        servers = {"sqlite": None, "postgresql": postgres}
+        columns = {n: Parts(Path(folder), redis, s) for n, s in servers.items() if on in (None, n)}
+        print(f"| | {' | '.join(columns)} |\n| --- |{' ---: |' * len(columns)}")
+        for part in parts or PART_NAMES:
+            measures: list[Callable[[], Figures]] = [getattr(c, part) for c in columns.values()]
+            figures = [dict(measure()) for measure in measures]
+            for name in figures[0]:
+                print(f"| {name} | {' | '.join(f[name] for f in figures)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,50 @@
+"""Batches for the tests of the queue, and what must hold when they end."""
+
+import random
+
+from tests.rigged import GATED
+from tests.servers import eventually
+
+# Optimal search on this board takes far longer than any test.
+ENDLESS = {"board": "0 24 23 22 21/20 19 18 17 16/15 14 13 12 11/10 9 8 7 6/5 4 3 2 1"}
+
+
+def quick(count, seed=0):
+    """Bulls and Cows rows, with answers worked out here."""
+    rng = random.Random(seed)
+    rows = []
+    for _ in range(count):
+        secret, guess = (f"{rng.randrange(10_000):04}" for _ in range(2))
+        bulls = sum(map(str.__eq__, secret, guess))
+        shared = sum(min(secret.count(digit), guess.count(digit)) for digit in set(guess))
+        rows.append({"secret": secret, "guess": guess, "expected": f"{bulls}A{shared - bulls}B"})
+    return rows
+
+
+def starts(deployment):
+    """The process id of each start of a gated search."""
+    file = deployment.folder / "starts"
+    return [int(line) for line in file.read_text().split()] if file.exists() else []
+
+
+def open_gate(deployment):
+    (deployment.folder / "gate").touch()
+
+
+def submit_gated(deployment, gated=1, before=50, after=50):
+    """Submit a batch, and return once `gated` slots are stuck in the middle of it."""
+    batch = deployment.client.submit(quick(before) + [GATED] * gated + quick(after, seed=1))
+    eventually(lambda: len(starts(deployment)) >= gated)
+    eventually(lambda: deployment.client.status(batch).done >= before)
+    eventually(lambda: deployment.client.status(batch).running == gated)
+    return batch
+
+
+def assert_all_right(deployment, batch):
+    """Each row ends with exactly one result, the right one. Returns the jobs."""
+    status = deployment.finished(batch)
+    jobs = list(deployment.client.results(batch))
+    assert [job.row for job in jobs] == list(range(1, status.total + 1))
+    assert [job for job in jobs if not job.matches] == []
+    assert (status.done, status.succeeded) == (status.total, True)
+    return jobs

@@ -1,0 +1,149 @@
+"""Random faults on a mixed batch end in the same export as a quiet run.
+
+For a longer run: `pytest tests/integration/test_chaos.py --chaos-faults 200 --chaos-seed 7`.
+"""
+
+import random
+import shutil
+import subprocess
+import time
+from collections import Counter
+from contextlib import contextmanager, suppress
+
+import psutil
+from sqlalchemy import select
+
+from models.puzzles import all_kinds
+from models.puzzles.dice import Dice
+from models.store.schema import queue_name
+from models.store.submission import PART_ROWS
+from models.store.tables import chunks
+from tests.batches import ENDLESS, quick
+from tests.servers import eventually, kill_all
+from worker.broker import Broker
+
+LEASE_SECONDS = 2
+NODE_LIMIT = 3_000_000  # Unlike a time limit, it gives the same result in every run.
+VARYING = ("seconds", "worker", "attempts")
+
+
+def mixed_rows(seed):
+    rows = [*quick(1500, seed), *[ENDLESS] * 12]
+    for kind in all_kinds():
+        puzzles = kind.generate(Dice(seed), **{dial.name: dial.default for dial in kind.dials})
+        for _ in range(10):
+            texts = zip(kind.fields, kind.write(next(puzzles)), strict=True)
+            rows.append({"kind": kind.name} | {field.name: text for field, text in texts})
+    random.Random(seed).shuffle(rows)
+    return rows
+
+
+class Chaos:
+    def __init__(self, deployment, rng):
+        self.deployment = deployment
+        self.rng = rng
+        self.batch = None
+        self.workers = [deployment.start_worker(slots=1), deployment.start_worker(slots=1)]
+        self.slot_kills = Counter()
+        self.faults = [self.kill_slot, self.kill_main, self.kill_worker, self.stop_worker]
+        self.faults += [self.freeze_worker, self.lose_messages, self.repeat_messages]
+        self.faults += [self.break_database, self.kill_submit, self.cancel_and_retry]
+
+    @contextmanager
+    def replacing_a_worker(self):
+        worker = self.workers.pop(self.rng.randrange(2))
+        yield worker
+        worker.finish()
+        self.workers.append(self.deployment.start_worker(slots=1))
+
+    def kill_slot(self):
+        if self.slot_kills[self.batch] < 2:  # A third kill on one job would rightly fail it.
+            self.slot_kills[self.batch] += 1
+            kill_all(self.rng.choice(self.workers).children())
+
+    def kill_main(self):
+        with self.replacing_a_worker() as worker:
+            worker.kill()
+
+    def kill_worker(self):
+        with self.replacing_a_worker() as worker:
+            kill_all([worker, *worker.children()])
+
+    def stop_worker(self):
+        with self.replacing_a_worker() as worker:
+            worker.terminate()
+
+    def freeze_worker(self):
+        worker = self.rng.choice(self.workers)
+        frozen = [worker, *worker.children()]
+        for action, pause in (("suspend", LEASE_SECONDS + 1), ("resume", 0)):
+            for process in frozen:
+                with suppress(psutil.NoSuchProcess):
+                    getattr(process, action)()
+            time.sleep(pause)
+
+    def lose_messages(self):
+        if redis := self.deployment.redis:
+            redis.crash()
+            time.sleep(self.rng.random())
+            redis.start()
+        else:
+            shutil.rmtree(self.deployment.home / "messages", ignore_errors=True)
+
+    def repeat_messages(self):
+        with self.deployment.database.reading() as db:
+            chunk_ids = list(db.scalars(select(chunks.c.id)))
+        broker = Broker(self.deployment.settings, queue_name(self.deployment.database))
+        broker.publish([1, *chunk_ids, *chunk_ids])
+        broker.close()
+
+    def break_database(self):
+        if postgres := self.deployment.postgres:
+            postgres.crash()
+            time.sleep(self.rng.random())
+            postgres.start()
+        else:
+            with self.deployment.database.writing():
+                time.sleep(LEASE_SECONDS + 0.5)
+
+    def kill_submit(self):
+        submit = self.deployment.spawn("submit", "-", stdin=subprocess.PIPE)
+        with submit.stdin:
+            submit.stdin.write("secret,guess\n" + "1234,4321\n" * (15 * PART_ROWS))
+            submit.stdin.flush()
+            submit.kill()
+
+    def cancel_and_retry(self):
+        self.deployment.client.cancel(self.batch)
+        self.deployment.client.retry(self.batch)
+
+
+def comparable(deployment, batch):
+    return [{k: v for k, v in row.items() if k not in VARYING} for row in deployment.export(batch)]
+
+
+def test_random_faults_change_no_result(deployment, request):
+    seed = request.config.getoption("--chaos-seed")
+    client, rows, rng = deployment.client, mixed_rows(seed), random.Random(seed)
+    deployment.shorten_leases(LEASE_SECONDS)
+    chaos = Chaos(deployment, rng)
+    quiet = client.submit(rows, node_limit=NODE_LIMIT)
+    assert deployment.finished(quiet).done == len(rows)
+
+    batches, deck = [], []
+    for _ in range(request.config.getoption("--chaos-faults")):
+        if not batches or client.status(chaos.batch).finished:
+            chaos.batch = client.submit(rows, node_limit=NODE_LIMIT)
+            batches.append(chaos.batch)
+        eventually(lambda: (now := client.status(chaos.batch)).running or now.finished)
+        time.sleep(rng.random() * 0.2)
+        deck = deck or rng.sample(chaos.faults, len(chaos.faults))
+        fault = deck.pop()
+        print(fault.__name__, client.status(chaos.batch).done)
+        fault()
+
+    expected = comparable(deployment, quiet)
+    for batch in batches:
+        deployment.finished(batch)
+        assert comparable(deployment, batch) == expected
+    assert [batch.id for batch in client.batches()] == [quiet, *batches]

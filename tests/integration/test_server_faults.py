@@ -1,0 +1,195 @@
+"""The database, the broker and the disk fail in the middle of a batch."""
+
+import resource
+import shutil
+import time
+
+import psutil
+import pytest
+from sqlalchemy import select
+
+from models.store.schema import queue_name
+from models.store.tables import chunks
+from tests.batches import assert_all_right, open_gate, quick, starts, submit_gated
+from tests.servers import PASSWORD, eventually
+from worker.broker import Broker
+
+
+def assert_nobody_was_blamed(deployment, batch):
+    jobs = assert_all_right(deployment, batch)
+    assert {job.attempts for job in jobs} == {1}
+
+
+def test_workers_publish_again_after_redis_restarts_empty(scaled):
+    worker = scaled.start_worker()
+    batch = submit_gated(scaled, gated=2)
+    scaled.redis.crash()
+    worker.says("Can't use the broker")
+    open_gate(scaled)
+    scaled.redis.start()
+    assert_nobody_was_blamed(scaled, batch)
+    assert len(starts(scaled)) == 2
+    worker.says("The broker is back.")
+    assert PASSWORD not in worker.log
+
+
+def test_a_batch_submitted_while_redis_is_down_is_stored_and_runs(scaled):
+    scaled.start_worker()
+    scaled.redis.crash()
+    submitted = scaled.cli("submit", scaled.write("in.csv", quick(20)))
+    assert submitted.stdout == "1\n"
+    assert f"127.0.0.1:{scaled.redis.port}" in submitted.stderr
+    assert "The batch is stored, and will run" in submitted.stderr
+    assert PASSWORD not in submitted.stderr
+    scaled.redis.start()
+    assert_nobody_was_blamed(scaled, 1)
+
+
+def test_a_silent_redis_does_not_hang_a_submit(scaled):
+    scaled.redis.process.suspend()
+    try:
+        submitted = scaled.cli("submit", scaled.write("in.csv", quick(2)))
+    finally:
+        scaled.redis.process.resume()
+    assert "The batch is stored, and will run" in submitted.stderr
+
+
+def test_lost_message_files_are_published_again(default):
+    batch = default.client.submit(quick(20))
+    assert len(list(default.home.glob("messages/*/*.json"))) == 1
+    shutil.rmtree(default.home / "messages")
+    default.start_worker().says("unclaimed")
+    assert_nobody_was_blamed(default, batch)
+
+
+def test_workers_and_wait_outlast_a_crash_of_postgresql(scaled):
+    scaled.shorten_leases()
+    worker = scaled.start_worker()
+    batch = submit_gated(scaled, gated=2)
+    waiting = scaled.spawn("wait")
+    waiting.says(" jobs")
+    scaled.postgres.crash()
+    open_gate(scaled)
+    waiting.says("Can't use the database")
+    time.sleep(3)  # Longer than a lease.
+    scaled.postgres.start()
+    assert waiting.finish() == 0
+    assert_nobody_was_blamed(scaled, batch)
+    assert len(starts(scaled)) == 2
+    assert "The database is back." in worker.log
+    assert PASSWORD not in worker.log + waiting.log
+
+
+def test_workers_wait_for_a_busy_sqlite_and_keep_their_leases(default):
+    default.shorten_leases()
+    default.start_worker()
+    batch = submit_gated(default, gated=2)
+    with default.database.writing():
+        time.sleep(3)  # Longer than a lease.
+    time.sleep(1)
+    open_gate(default)
+    assert_nobody_was_blamed(default, batch)
+    assert len(starts(default)) == 2
+
+
+def limit_file_size(worker, size):
+    for process in (worker, *worker.children()):
+        process.rlimit(psutil.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+
+needs_rlimit = pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="needs Linux")
+
+
+@needs_rlimit
+def test_workers_wait_while_sqlite_cannot_write(default):
+    worker = default.start_worker()
+    batch = submit_gated(default, gated=2)
+    limit_file_size(worker, 0)
+    open_gate(default)
+    worker.says("Can't use the database")
+    assert not default.client.status(batch).finished
+    limit_file_size(worker, resource.RLIM_INFINITY)
+    assert_nobody_was_blamed(default, batch)
+
+
+@needs_rlimit
+def test_workers_wait_while_the_cache_cannot_be_written(scaled):
+    scaled.env["PUZZLEQ_CACHE"] = str(scaled.folder / "cache")
+    worker = scaled.start_worker(slots=1)
+    limit_file_size(worker, 0)
+    batch = scaled.client.submit([{"board": "1 2 3/4 0 5/7 8 6", "expected": 2}])
+    worker.says("Can't write to the cache")
+    limit_file_size(worker, resource.RLIM_INFINITY)
+    assert_nobody_was_blamed(scaled, batch)
+
+
+def test_workers_wait_while_postgresql_reports_a_full_disk(scaled):
+    worker = scaled.start_worker()
+    with scaled.database.writing() as db:
+        db.exec_driver_sql(
+            "CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';"
+            "CREATE TRIGGER refuse BEFORE INSERT ON results EXECUTE FUNCTION refuse()"
+        )
+    batch = scaled.client.submit(quick(20))
+    worker.says("disk_full")
+    with scaled.database.writing() as db:
+        db.exec_driver_sql("DROP TRIGGER refuse ON results")
+    assert_nobody_was_blamed(scaled, batch)
+
+
+@pytest.mark.parametrize("frozen_in", ["a transaction", "a copy"])
+def test_a_process_frozen_with_its_locks_does_not_block_postgresql(scaled, frozen_in, monkeypatch):
+    monkeypatch.setenv("PUZZLEQ_LEASE_SECONDS", "2")
+    scaled.start_worker()
+    frozen = scaled.database.engine.raw_connection()
+    frozen.driver_connection.execute("LOCK results IN EXCLUSIVE MODE")
+    if frozen_in == "a copy":
+        frozen.driver_connection.pgconn.exec_(b"COPY results FROM STDIN")
+    assert_nobody_was_blamed(scaled, scaled.client.submit(quick(20)))
+    frozen.invalidate()
+
+
+def test_repeated_late_and_stray_messages_change_nothing(deployment):
+    broker = Broker(deployment.settings, queue_name(deployment.database))
+    deleted = deployment.client.submit(quick(5))
+    deployment.client.delete(deleted)
+    deployment.start_worker()
+    batch = submit_gated(deployment)
+    with deployment.database.reading() as db:
+        newest = max(db.scalars(select(chunks.c.id)))
+    every_id = range(1, newest + 5)
+    broker.publish(every_id)  # While one of them runs.
+    assert_all_right(deployment, deployment.client.submit(quick(5)))
+    open_gate(deployment)
+    jobs = assert_all_right(deployment, batch)
+    broker.publish(every_id)  # After all have ended.
+    assert_all_right(deployment, deployment.client.submit(quick(5)))
+    broker.close()
+    assert len(starts(deployment)) == 1
+    assert list(deployment.client.results(batch)) == jobs
+    assert deleted not in [found.id for found in deployment.client.batches()]
+
+
+def test_a_worker_takes_no_messages_of_another_database(scaled):
+    first = scaled.client.submit(quick(5))
+    name = queue_name(scaled.database)
+    scaled.env["PUZZLEQ_DATABASE_URL"] = scaled.postgres.new_database()
+    scaled.cli("run", scaled.write("in.csv", quick(5)))
+    assert scaled.client.status(first).queued == 5
+    broker = Broker(scaled.settings, name)
+    with broker.app.connection_for_read() as connection:
+        assert connection.default_channel.queue_declare(name).message_count == 1
+
+
+def test_a_worker_logs_its_targets_and_nothing_for_each_job(deployment):
+    worker = deployment.start_worker()
+    assert_all_right(deployment, deployment.client.submit(quick(3000)))
+    worker.terminate()
+    worker.finish()
+    first, *others, last = worker.log.splitlines()
+    assert "Database: " in first
+    assert "Broker: " in first
+    assert last.endswith("stopped.")
+    assert [line for line in others if "Busy preparing" not in line] == []
+    assert PASSWORD not in worker.log
+    eventually(lambda: deployment.processes() == [])

@@ -1,0 +1,228 @@
+"""Any order of state changes keeps the store equal to a plain model of it."""
+
+from collections import Counter
+from dataclasses import replace
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+from sqlalchemy import delete, select, update
+
+from models.records import NewJob
+from models.results import STATUSES, Options
+from models.store import control, leases, rescue, submission, tables, workers
+from models.store import dispatch as dispatching
+from models.store.batches import list_batches
+from models.store.chunks import rows_of
+from models.store.deletion import delete_batch
+from models.store.jobs import JobFilter, read_jobs
+from models.store.leases import Finished, Lease
+
+RESULTS = {
+    "right": {"status": "done", "outcome": "solved", "matches": True},
+    "wrong": {"status": "done", "outcome": "solved", "matches": False},
+    "limit": {"status": "done", "outcome": "limit"},
+    "failed": {"status": "failed"},
+}
+
+
+class Store(RuleBasedStateMachine):
+    def __init__(self, database):
+        super().__init__()
+        self.database = database
+        with database.writing() as db:
+            for table in tables.metadata.sorted_tables:
+                if table is not tables.queue:
+                    db.execute(delete(table))
+        workers.report_alive(database, "worker", "host", 1, slots=3)
+        self.states = {}  # Each (batch, row) has a key of RESULTS, or a status without a result.
+        self.tried, self.crashes = Counter(), Counter()
+        self.messages = []  # Every chunk id ever published: any may be delivered again.
+        self.claims = {}  # Every lease ever granted, void ones too.
+        self.live = set()
+
+    def batch_ids(self):
+        return sorted({batch for batch, _ in self.states})
+
+    def keys(self, lease):
+        work = self.claims[lease]
+        return [(work.batch_id, job[0]) for job in work.jobs]
+
+    def move(self, batch, old_states, new_state):
+        keys = [
+            key for key, state in self.states.items() if key[0] == batch and state in old_states
+        ]
+        self.states.update(dict.fromkeys(keys, new_state))
+        return keys
+
+    def release(self, lease):
+        self.live.remove(lease)
+        for key in self.keys(lease):
+            if self.states[key] == "running":
+                self.states[key] = "queued"
+
+    def pick_lease(self, data):
+        mostly_live = [lease for lease in self.claims if lease in self.live] * 3
+        return data.draw(st.sampled_from(mostly_live + list(self.claims)))
+
+    @precondition(lambda self: len(self.batch_ids()) < 3)
+    @rule(valid=st.lists(st.sampled_from([True, True, True, False]), min_size=1, max_size=12))
+    def submit(self, valid):
+        good, bad = (
+            NewJob(None, "bulls", "1|1", None, {}),
+            NewJob(None, None, None, None, {}, "bad"),
+        )
+        batch = submission.store_batch(
+            self.database, [good if v else bad for v in valid], Options()
+        )
+        self.states |= {
+            (batch, row): "queued" if v else "invalid" for row, v in enumerate(valid, 1)
+        }
+        self.publish()
+
+    @rule()
+    def publish(self):
+        self.messages += dispatching.dispatch(self.database)
+        self.messages += rescue.take_unclaimed(self.database, seconds=-1)
+
+    @precondition(lambda self: self.messages)
+    @rule(data=st.data())
+    def deliver(self, data):
+        self.claim(data.draw(st.sampled_from(self.messages[::-1])))
+
+    def claim(self, chunk_id):
+        lease = Lease(chunk_id, len(self.claims) + 1, "worker")
+        if work := leases.claim(self.database, lease):
+            assert leases.claim(self.database, lease) == work
+            self.claims[lease] = work
+            self.live.add(lease)
+            for key in self.keys(lease):
+                assert self.states[key] == "queued"
+                assert work.earlier_attempts.get(key[1], 0) == self.tried[key]
+                self.states[key] = "running"
+
+    @precondition(lambda self: self.claims)
+    @rule(data=st.data(), keep_next=st.booleans())
+    def save(self, data, keep_next):
+        lease = self.pick_lease(data)
+        size = len(self.keys(lease))
+        keep_next &= size > 1
+        results = st.lists(st.sampled_from(list(RESULTS)), max_size=size - keep_next)
+        self.finish(lease, data.draw(results), keep_next)
+
+    def finish(self, lease, results, keep_next=False):
+        work, keys = self.claims[lease], self.keys(lease)
+        finished = [
+            Finished(key[1], self.tried[key] + 1, reason=None, **RESULTS[result])
+            for key, result in zip(keys, results, strict=False)
+        ]
+        arguments = self.database, lease, work, finished, 0.1, keep_next
+        assert leases.save(*arguments) == (lease in self.live)
+        leases.save(*arguments)  # As after a commit whose answer was lost.
+        if lease in self.live:
+            for key, result in zip(keys, results, strict=False):
+                self.states[key] = result
+                self.tried[key] += 1
+                self.crashes[key] = 0
+            self.release(lease)
+            if keep_next:
+                self.claims[lease] = replace(work, jobs=[work.jobs[len(results)]])
+                self.states[keys[len(results)]] = "running"
+                self.live.add(lease)
+
+    @precondition(lambda self: self.claims)
+    @rule(data=st.data())
+    def crash(self, data):
+        lease = self.pick_lease(data)
+        key = data.draw(st.sampled_from([*self.keys(lease), None]))
+        crash = rescue.requeue_crashed(self.database, lease, key and key[1], "died")
+        assert (crash is not None) == (lease in self.live)
+        if crash:
+            self.release(lease)
+        if crash and key:
+            self.tried[key] += 1
+            self.crashes[key] += 1
+            if self.crashes[key] == 3:
+                self.states[key], self.crashes[key] = "failed", 0
+
+    @precondition(lambda self: self.claims)
+    @rule(data=st.data(), renewed_in_time=st.booleans())
+    def expire(self, data, renewed_in_time):
+        lease = self.pick_lease(data)
+        with self.database.writing() as db:
+            held = update(tables.chunks).where(tables.chunks.c.token == lease.token)
+            db.execute(held.values(lease_until=0))
+        if renewed_in_time:
+            assert leases.renew(self.database, lease) == (lease in self.live)
+        runs_out = lease in self.live and not renewed_in_time
+        assert len(rescue.requeue_expired(self.database)) == runs_out
+        if runs_out:
+            self.release(lease)
+
+    @precondition(lambda self: self.states)
+    @rule(data=st.data(), action=st.sampled_from(["retry", "cancel", "retry", "delete"]))
+    def steer(self, data, action):
+        batch = data.draw(st.sampled_from(self.batch_ids()))
+        if action == "retry":
+            moved = self.move(batch, ("failed", "limit", "cancelled"), "queued")
+            assert control.retry(self.database, batch, Options()) == len(moved)
+            return
+        self.live = {lease for lease in self.live if self.claims[lease].batch_id != batch}
+        if action == "cancel":
+            moved = self.move(batch, ("queued", "running"), "cancelled")
+            assert control.cancel(self.database, batch) == len(moved)
+        else:
+            delete_batch(self.database, batch)
+            self.states = {key: state for key, state in self.states.items() if key[0] != batch}
+
+    @invariant()
+    def jobs_and_counts_are_the_models(self):
+        batches = list_batches(self.database)
+        assert [batch.id for batch in batches] == self.batch_ids()
+        for batch in batches:
+            states = [state for key, state in self.states.items() if key[0] == batch.id]
+            statuses = [RESULTS[s]["status"] if s in RESULTS else s for s in states]
+            jobs = list(read_jobs(self.database, batch.id, JobFilter()))
+            assert [job.status for job in jobs] == statuses
+            assert [getattr(batch, s) for s in STATUSES] == [statuses.count(s) for s in STATUSES]
+            assert (batch.limits, batch.mismatches) == (
+                states.count("limit"),
+                states.count("wrong"),
+            )
+            assert all(job.attempts == self.tried[batch.id, job.row] for job in jobs if job.worker)
+
+    @invariant()
+    def each_job_without_a_result_is_in_exactly_one_chunk(self):
+        with self.database.reading() as db:
+            chunks = db.execute(select(tables.chunks)).all()
+        held = sorted((chunk.batch_id, row) for chunk in chunks for row in rows_of(chunk.spans))
+        assert held == [k for k, s in self.states.items() if s not in (*RESULTS, "invalid")]
+
+    def teardown(self):
+        """From wherever it got to, plain work finishes every job."""
+        for _ in range(len(self.states) + 1):
+            for lease in list(self.live):
+                self.finish(lease, ["right"] * len(self.keys(lease)))
+            self.messages = []
+            self.publish()
+            if not self.messages:
+                break
+            for chunk_id in self.messages:
+                self.claim(chunk_id)
+        assert all(batch.finished for batch in list_batches(self.database))
+        self.jobs_and_counts_are_the_models()
+
+
+def test_every_order_of_state_changes_keeps_each_job_in_one_state(deployment, monkeypatch):
+    monkeypatch.setattr(submission, "PART_ROWS", 5)
+    monkeypatch.setattr(dispatching, "FIRST_CHUNK_JOBS", 3)
+    run_state_machine_as_test(
+        lambda: Store(deployment.database),
+        settings=settings(max_examples=30, stateful_step_count=40),
+    )

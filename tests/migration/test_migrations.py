@@ -1,0 +1,70 @@
+"""The migrations give the schema in `models`, and opening a database never harms it."""
+
+import sqlite3
+from contextlib import closing
+
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import inspect, select, text
+
+from models.store import tables
+from models.store.schema import MIGRATIONS, REVISIONS
+
+
+def test_the_migrations_give_the_tables_in_models(deployment):
+    with deployment.database.reading() as db:
+        context = MigrationContext.configure(db, opts={"compare_server_default": True})
+        assert compare_metadata(context, tables.metadata) == []
+        for name, table in tables.metadata.tables.items():  # Alembic doesn't compare these.
+            key = inspect(db).get_pk_constraint(name)["constrained_columns"]
+            assert key == [column.name for column in table.primary_key]
+
+
+def test_the_migrations_give_sqlites_table_options_too(default):
+    with default.database.reading() as db:
+        made = dict(db.execute(text("SELECT name, sql FROM sqlite_master")).all())
+    for name, table in tables.metadata.tables.items():
+        options = table.dialect_options["sqlite"]
+        assert ("AUTOINCREMENT" in made[name]) == options["autoincrement"]
+        assert ("WITHOUT ROWID" in made[name]) != options["with_rowid"]
+
+
+def test_the_list_of_revisions_is_alembics():
+    newest_first = [script.revision for script in ScriptDirectory(MIGRATIONS).walk_revisions()]
+    assert list(REVISIONS) == newest_first[::-1]
+
+
+def test_many_processes_can_be_the_first_to_use_a_database(deployment):
+    file = deployment.write("in.csv", [{"secret": "12", "guess": "21"}])
+    racers = [deployment.spawn("submit", file) for _ in range(5)]
+    assert [racer.finish() for racer in racers] == [0] * 5
+    assert len(deployment.client.batches()) == 5
+    with deployment.database.reading() as db:
+        assert len(db.execute(select(tables.queue)).all()) == 1
+
+
+def test_a_database_from_a_newer_release_is_refused(deployment):
+    with deployment.database.writing() as db:
+        db.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    for command in ("batches", "worker"):
+        assert "newer release" in deployment.cli(command, code=2).stderr
+    with deployment.database.reading() as db:
+        assert db.scalar(text("SELECT version_num FROM alembic_version")) == "9999"
+
+
+def test_a_refused_file_keeps_every_byte(default):
+    default.home.mkdir()
+    file = default.home / "puzzleq.db"
+    for script, complaint in [
+        ("CREATE TABLE jobs (title)", "another program's table 'jobs'"),
+        ("CREATE TABLE alembic_version AS SELECT '9999' AS version_num", "newer release"),
+    ]:
+        with closing(sqlite3.connect(file)) as connection:
+            connection.executescript(script)
+        before = file.read_bytes()
+        assert complaint in default.cli("status", code=2).stderr
+        assert file.read_bytes() == before
+    file.write_text("not a database" * 100)
+    assert "not a database" in default.cli("status", code=3).stderr
+    assert file.read_text() == "not a database" * 100

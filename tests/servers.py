@@ -1,0 +1,140 @@
+"""Private Redis and PostgreSQL servers on loopback, for the tests and the benchmarks."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import psycopg
+import redis
+
+PASSWORD = "never-print-me"
+
+
+class NotInstalledError(Exception):
+    pass
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def eventually(condition, seconds=60, what=None):
+    """Poll until `condition` returns something true, and return that."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            raise AssertionError(f"still waiting after {seconds} s for {what or condition}")
+        time.sleep(0.02)
+    return value
+
+
+def is_running(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def kill_all(processes):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+    eventually(lambda: not any(map(is_running, processes)))
+
+
+class Server:
+    process = None
+
+    def __init__(self):
+        self.port = free_port()
+        self.folder = Path(tempfile.mkdtemp(prefix="puzzleq-server-"))
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *exception):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+    def start(self):
+        if self.process is None:
+            self.process = psutil.Popen(
+                self.command, stdout=subprocess.DEVNULL, stderr=subprocess.STDOUT, **self.how
+            )
+            eventually(self.answers, what=self.command[0])
+
+    def crash(self):
+        if self.process is not None:
+            self.process.suspend()
+            kill_all([self.process, *self.process.children()])
+            self.process.wait()
+            self.process = None
+
+    stop = crash
+
+
+class Redis(Server):
+    """It keeps nothing on disk, so it always starts empty."""
+
+    def __init__(self):
+        program = shutil.which("redis-server")
+        if program is None:
+            raise NotInstalledError("redis-server")
+        super().__init__()
+        self.url = f"redis://:{PASSWORD}@127.0.0.1:{self.port}/0"
+        self.how = {"cwd": self.folder}
+        self.command = [program, "--bind", "127.0.0.1", "--port", str(self.port)]
+        self.command += ["--save", "", "--requirepass", PASSWORD]
+
+    def answers(self):
+        with suppress(redis.RedisError), redis.Redis.from_url(self.url) as connection:
+            return connection.ping()
+
+
+class Postgres(Server):
+    def __init__(self):
+        found = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")) or [shutil.which("initdb")]
+        if found[-1] is None:
+            raise NotInstalledError("PostgreSQL's initdb")
+        programs = Path(found[-1]).resolve().parent
+        super().__init__()
+        self.how = {"cwd": self.folder}
+        if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
+            shutil.chown(self.folder, "nobody")
+            self.how["user"] = "nobody"
+        (self.folder / "password").write_text(PASSWORD)
+        create = [programs / "initdb", "-D", "data", "-U", "puzzleq", "-E", "UTF8", "--no-locale"]
+        create += ["--no-sync", "--auth=password", "--pwfile=password"]
+        subprocess.run(create, check=True, capture_output=True, **self.how)
+        self.command = [programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-k", ""]
+        self.command += ["-p", str(self.port)]
+
+    def url(self, database="postgres"):
+        return f"postgresql://puzzleq:{PASSWORD}@127.0.0.1:{self.port}/{database}"
+
+    def answers(self):
+        with suppress(psycopg.OperationalError), psycopg.connect(self.url()):
+            return True
+
+    def new_database(self):
+        name = f"puzzleq_{secrets.token_hex(4)}"
+        with psycopg.connect(self.url(), autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return self.url(name)
+
+    def stop(self):
+        """Unlike a crash, this frees its shared memory."""
+        if self.process is not None:
+            self.process.send_signal(3)  # SIGQUIT
+            self.process.wait()
+            self.process = None
