@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import count
+from itertools import count, product
 from typing import NamedTuple
 
 from models.puzzles.dice import Dice
@@ -55,8 +55,8 @@ def generate(
         if solvable:
             row, balls = _solvable_row(dice, board, hand, palette, runs)
         else:
-            row, balls = _random_row(dice, board, palette, runs), []
-        balls += [dice.pick(palette) for _ in range(hand - len(balls))]
+            row, balls = _random_row(dice, board, palette, runs), ""
+        balls += _random_balls(dice, hand - len(balls), palette)
         return Zuma(row, "".join(sorted(balls)), chosen_rule)
 
     return (deal() for _ in count())
@@ -68,29 +68,47 @@ def _require(dial: str, value: int, least: int, most: int) -> None:
 
 
 def _random_row(dice: Dice, length: int, palette: str, runs: bool) -> str:
-    """Runs of random colours. Pairs are favoured, as they make the chains."""
-    sizes = (1, 2, 2, 3, 4) if runs else (1, 2, 2)
     while True:
-        row = colour = ""
+        row = ""
         while len(row) < length:
-            colour = dice.pick(palette.replace(colour, ""))
-            row += colour * dice.pick(sizes)
+            row += dice.pick(_next_runs(row[-1:], palette, runs))
         row = row[:length]
         if not runs or any(ball * 3 in row for ball in palette):
             return row
 
 
-def _solvable_row(
-    dice: Dice, length: int, hand: int, palette: str, runs: bool
-) -> tuple[str, list[str]]:
+@cache
+def _next_runs(last: str, palette: str, runs: bool) -> list[str]:
+    """Every way to put three runs after the ball `last`. Pairs count twice, as they make chains."""
+    sizes = (1, 2, 2, 3, 4) if runs else (1, 2, 2)
+    choices = [colour * size for colour in palette for size in sizes]
+    return [
+        first + second + third
+        for first, second, third in product(choices, repeat=3)
+        if last != first[0] != second[0] != third[0]
+    ]
+
+
+def _random_balls(dice: Dice, number: int, palette: str) -> str:
+    balls, fours = "", _fours(palette)
+    while len(balls) < number:
+        balls += dice.pick(fours)
+    return balls[:number]
+
+
+@cache
+def _fours(palette: str) -> list[str]:
+    return ["".join(balls) for balls in product(palette, repeat=4)]
+
+
+def _solvable_row(dice: Dice, length: int, hand: int, palette: str, runs: bool) -> tuple[str, str]:
     """Play a game backwards from the empty row. Returns the row and the balls that clear it.
 
     A piece differs in colour from its neighbours, and the next piece splits a chained one in the
     middle. So only the last piece, which the first move hits, can be a long run, and the same
     moves work under both rules.
     """
-    row, gap = "", 0
-    balls: list[str] = []
+    row, balls, gap = "", "", 0
     while len(row) < length:
         size, cost = dice.pick(_pieces(length - len(row), hand - len(balls), runs))
         while not (unlike := _unlike_neighbours(row, gap, palette)):

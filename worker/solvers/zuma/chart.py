@@ -14,7 +14,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from models.puzzles.zuma import MAX_BALLS
 from worker.solvers.jit import inlined, kernel
-from worker.solvers.zuma.game import END, MAX_ROW, NEVER, Record, Records, holds, size
+from worker.solvers.zuma.game import END, MAX_ROW, NEVER, Record, holds, size
 
 Symbol: TypeAlias = Hashable
 Grammar: TypeAlias = Record
@@ -24,7 +24,7 @@ ANY = -1
 _MAX_SYMBOLS = 192
 _MAX_LEAVES = 64
 _MAX_USES = 2048
-_MAX_ITEMS = 1 << 17
+_MAX_ITEMS = 1 << 16
 _GAPS = MAX_ROW + 1
 _NONE = -1
 _WAITING, _SETTLED, _UNDERCUT = range(3)
@@ -67,20 +67,23 @@ _CHART = np.dtype(
         ("work", np.int64),  # The items offered so far: a measure of time that repeats exactly.
         ("hand", np.int64),
         ("item_count", np.int64),
+        ("capacity", np.int64),
         ("waiting", np.int32, MAX_BALLS + 1),  # The first item, by number of balls.
         (
             "first",
             np.int32,
             (_GAPS, _GAPS, _MAX_SYMBOLS),
         ),  # The first item, where `ends` has a bit.
-        *[(name, np.int32, _MAX_ITEMS) for name in _ITEM_FIELDS],
+        *[(name, np.int64, _MAX_ITEMS) for name in _ITEM_FIELDS],
     ]
 )
 
 
-def new_chart() -> Record:
+def new_chart(capacity: int = _MAX_ITEMS) -> Record:
     """Scratch space for `cheapest`: 5 MB, of which most rows touch little."""
-    return np.zeros(1, _CHART)[0]
+    chart = np.zeros(1, _CHART)[0]
+    chart["capacity"] = capacity
+    return chart
 
 
 def tabulate(leaves: Sequence[Leaf], rules: Sequence[Rule], goal: Symbol) -> Grammar:
@@ -107,12 +110,12 @@ def tabulate(leaves: Sequence[Leaf], rules: Sequence[Rule], goal: Symbol) -> Gra
 
 
 @kernel
-def cheapest(position: Record, mirrored: int, grammar: Grammar, chart: Record) -> int:
+def cheapest(position: Record, grammar: Grammar, chart: Record) -> int:
     """The fewest balls of the hand that derive the row, or `NEVER`.
 
     If the chart fills up, the number of balls that it has reached: still a lower bound.
     """
-    _start(position, mirrored, grammar, chart)
+    _start(position, grammar, chart)
     for balls in range(size(position.hand) + 1):
         while chart.waiting[balls] != _NONE:
             item = chart.waiting[balls]
@@ -122,13 +125,13 @@ def cheapest(position: Record, mirrored: int, grammar: Grammar, chart: Record) -
             if chart.symbol[item] == 0 and chart.end[item] - chart.start[item] == position.length:
                 return balls
             _settle(item, grammar, chart)
-            if chart.item_count == _MAX_ITEMS:
+            if chart.item_count == chart.capacity:
                 return balls
     return NEVER
 
 
 @inlined
-def _start(position: Record, mirrored: int, grammar: Grammar, chart: Record) -> None:
+def _start(position: Record, grammar: Grammar, chart: Record) -> None:
     """Empty the chart, and offer the leaves."""
     length = position.length
     chart.hand = position.hand
@@ -140,7 +143,7 @@ def _start(position: Record, mirrored: int, grammar: Grammar, chart: Record) -> 
             chart.ends[gap, symbol] = chart.starts[gap, symbol] = 0
     before = END
     for gap in range(length + 1):
-        after = position.row[length - 1 - gap if mirrored and gap < length else gap]
+        after = position.row[gap]
         for leaf in range(grammar.leaf_count):
             symbol, left, right, width, cost = grammar.leaves[leaf]
             if left in (ANY, before) and right in (ANY, np.int64(after)):
@@ -152,7 +155,7 @@ def _start(position: Record, mirrored: int, grammar: Grammar, chart: Record) -> 
 def _settle(item: int, grammar: Grammar, chart: Record) -> None:
     """Offer all that the rules make of `item` and the settled items beside it."""
     chart.status[item] = _SETTLED
-    symbol, start, end = chart.symbol[item], np.int64(chart.start[item]), np.int64(chart.end[item])
+    symbol, start, end = chart.symbol[item], chart.start[item], chart.end[item]
     for use in range(grammar.first_use[symbol], grammar.first_use[symbol + 1]):
         parent, partner = grammar.uses[use, 0], grammar.uses[use, 1]
         leads, cost = grammar.uses[use, 2], grammar.uses[use, 3] + chart.cost[item]
@@ -175,7 +178,7 @@ def _settle(item: int, grammar: Grammar, chart: Record) -> None:
 def _offer(symbol: int, start: int, end: int, cost: int, chart: Record) -> None:
     """Add an item, unless the hand can't pay for it or its span has one as cheap."""
     chart.work += 1
-    if not holds(chart.hand, cost) or chart.item_count == _MAX_ITEMS:
+    if not holds(chart.hand, cost) or chart.item_count == chart.capacity:
         return
     first = chart.first[start, end, symbol] if chart.ends[start, symbol] >> end & 1 else _NONE
     rival = first

@@ -54,7 +54,6 @@ _TALLY = np.dtype(
         ("expanded", np.int64),
         ("generated", np.int64),
         ("seen", np.int64),
-        ("credit", np.int64),  # The work done on the quick bound, less that on the tight one.
     ],
     align=True,
 )

@@ -4,8 +4,8 @@ Each iteration looks for a solution of `tally.bound` balls, and tries every move
 state whose bound allows one. A state's bound starts at the quick one of `grammars`, and only rises:
 to the tight one, or to one more than the least among its children. So the first solution is a best.
 
-The tight bound takes ten times as long and seldom differs. It gets half the work of a search that
-is not over at once, on the states of the current path, nearest the start first.
+The tight bound takes ten to a hundred times as long, and most puzzles are over at once without it.
+In the others, every state gets it before its moves are tried.
 """
 
 import threading
@@ -28,9 +28,8 @@ from worker.solvers.zuma.game import (
 from worker.solvers.zuma.grammars import group_grammar, wall_grammar
 from worker.solvers.zuma.seen import Seen, number_of
 
-_HEAD_START = 50_000  # The work done before the tight bound gets any, in items offered.
-_WORK_PER_NODE = 100  # What a node of the quota is worth, so that slow nodes end a slice sooner.
-_READINGS = 2  # The tight bound reads a row from the left, and then from the right.
+_QUICK_NODES = 100  # The nodes generated before the tight bound is used.
+_SLICE_WORK = 600_000  # About 20 ms. Nodes differ too much in cost for a quota alone to time it.
 
 
 class _Scratch(threading.local):
@@ -38,11 +37,11 @@ class _Scratch(threading.local):
         self.chart = new_chart()
 
 
-_scratch = _Scratch()
+scratch = _Scratch()
 
 
 def advance(path: Records, tally: Record, seen: Seen, quota: int) -> int:
-    return _advance(path, tally, seen, quota, *_grammars(), _scratch.chart)
+    return _advance(path, tally, seen, quota, *_grammars(), scratch.chart)
 
 
 @cache
@@ -60,7 +59,7 @@ def _advance(
     tight: Grammar,
     chart: Record,
 ) -> int:
-    last_node, last_work = tally.generated + quota, chart.work + quota * _WORK_PER_NODE
+    last_node, last_work = tally.generated + quota, chart.work + _SLICE_WORK
     while True:
         if tally.depth < 0:
             number = _bounded(path[0], tally, seen, quick, chart)
@@ -81,7 +80,7 @@ def _advance(
             return PAUSED
         elif tally.seen == len(seen.states):
             return FULL
-        elif tally.credit < _HEAD_START or not _tighten(path, tally, seen, tight, chart):
+        elif tally.generated < _QUICK_NODES or not _tighten(path, tally, seen, tight, chart):
             play_next(position, child, tally)
             if child.length == 0:
                 keep_solution(path, tally)
@@ -108,11 +107,9 @@ def _bounded(position: Record, tally: Record, seen: Seen, quick: Grammar, chart:
     number = number_of(position, seen, tally)
     state = seen.states[number]
     if position.sweep:  # The grammars are for `contact`, which every child of this state obeys.
-        state.bound, state.readings = max(state.bound, 1), _READINGS
+        state.bound, state.tightened = max(state.bound, 1), True
     elif state.bound == 0:
-        work = chart.work
-        state.bound = cheapest(position, state.readings, quick, chart)
-        tally.credit += chart.work - work
+        state.bound = cheapest(position, quick, chart)
     return number
 
 
@@ -121,11 +118,9 @@ def _tighten(path: Records, tally: Record, seen: Seen, tight: Grammar, chart: Re
     """Give the tight bound to the first state of the path that lacks it, if there is one."""
     for depth in range(tally.depth + 1):
         state = seen.states[path[depth].number]
-        if state.readings < _READINGS:
-            work = chart.work
-            state.bound = max(state.bound, cheapest(path[depth], state.readings, tight, chart))
-            state.readings += 1
-            tally.credit -= chart.work - work
+        if not state.tightened:
+            state.bound = max(state.bound, cheapest(path[depth], tight, chart))
+            state.tightened = True
             if depth + state.bound > tally.bound:
                 tally.depth = depth
             return True

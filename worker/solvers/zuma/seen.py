@@ -20,7 +20,7 @@ _STATE = np.dtype(
         ("parent", np.int32),  # For `bfs`: the state and the move that first led here.
         ("move", np.int16),
         ("bound", np.int8),  # For `ida`: no fewer balls clear the row.
-        ("readings", np.int8),  # For `ida`: how often the tight bound was worked out.
+        ("tightened", np.bool_),  # For `ida`: whether `bound` includes the tight one.
     ]
 )
 _LOW_BALLS = 21
@@ -57,9 +57,9 @@ def number_of(position: Record, seen: Seen, tally: Record) -> int:
     low, high = 0, position.hand << _HAND_SHIFT
     for place in range(position.length):
         if place < _LOW_BALLS:
-            low |= np.int64(position.row[place]) << 3 * place
+            low |= position.row[place] << 3 * place
         else:
-            high |= np.int64(position.row[place]) << 3 * (place - _LOW_BALLS)
+            high |= position.row[place] << 3 * (place - _LOW_BALLS)
     slot = _slot(seen, low, high)
     if seen.slots[slot] == 0:
         state = seen.states[tally.seen]
