@@ -115,7 +115,8 @@ def test_after_the_first_move_sweep_is_the_same_game_as_contact():
         ("RRR", "YYY", 3, 3),  # or three of another,
         ("RRRYYR", "Y", 1, 1),  # or a meeting.
         ("RWWRRBBR", "BW", NEVER, NEVER),  # Either meeting takes three of these four Rs away.
-        ("RRWWRRBBRR", "BW", 2, 2),
+        ("RRWWRRBBRR", "BW", 2, 2),  # A top-up ball can split a run on its way,
+        ("YRYYBYYBBBYYY", "RRY", 3, 3),  # also as one of the two that a single ball needs.
         ("RRYYRRRYYR", "YYYYYY", 2, 3),  # Only the tight bound knows what it takes to split a run.
         ("RRYYRRRYYYR", "YY", 2, NEVER),
     ],

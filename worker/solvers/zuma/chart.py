@@ -54,9 +54,9 @@ _GRAMMAR = np.dtype(
     [
         ("symbol_count", np.int64),
         ("leaf_count", np.int64),
-        ("leaves", np.int64, (_MAX_LEAVES, 5)),
+        ("leaves", np.int64, (_MAX_LEAVES, 5)),  # Symbol, ball before, ball after, width, cost.
         ("first_use", np.int64, _MAX_SYMBOLS + 1),
-        ("uses", np.int64, (_MAX_USES, 4)),
+        ("uses", np.int64, (_MAX_USES, 4)),  # Parent, partner, whether the child leads, cost.
     ]
 )
 _ITEM_FIELDS = ("symbol", "start", "end", "cost", "status", "next_in_span", "next_waiting")
@@ -69,11 +69,7 @@ _CHART = np.dtype(
         ("item_count", np.int64),
         ("capacity", np.int64),
         ("waiting", np.int32, MAX_BALLS + 1),  # The first item, by number of balls.
-        (
-            "first",
-            np.int32,
-            (_GAPS, _GAPS, _MAX_SYMBOLS),
-        ),  # The first item, where `ends` has a bit.
+        ("first", np.int32, (_GAPS, _GAPS, _MAX_SYMBOLS)),  # A span's first item, if it has a bit.
         *[(name, np.int64, _MAX_ITEMS) for name in _ITEM_FIELDS],
     ]
 )

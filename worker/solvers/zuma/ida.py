@@ -37,7 +37,7 @@ class _Scratch(threading.local):
         self.chart = new_chart()
 
 
-scratch = _Scratch()
+scratch = _Scratch()  # Kernels release the GIL, so each thread has its own chart.
 
 
 def advance(path: Records, tally: Record, seen: Seen, quota: int) -> int:
