@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from api_cli.commands.output import deliver, renderer_for, report_options
+from api_cli.commands.output import deliver, renderer_for, report_options, with_progress
+from api_cli.terminal import activity
 
 
 @click.command()
@@ -21,7 +22,8 @@ def compare(a: str, b: str, format: str | None, out: Path | None) -> None:
     from api_cli.reports import compare as comparing
 
     render = renderer_for(comparing, out, format)
-    with Client() as client:
+    with Client() as client, activity() as show:
         one, two = client.status(a), client.status(b)
-        comparison = comparing.compare(one, client.results(one.id), two, client.results(two.id))
+        jobs = [with_progress(batch, client.results(batch.id), show) for batch in (one, two)]
+        comparison = comparing.compare(one, jobs[0], two, jobs[1])
     deliver(render(comparison), out)

@@ -6,9 +6,9 @@ import click
 
 from api_cli import exporters
 from api_cli.commands.options import batch_argument
-from api_cli.commands.output import out_option
+from api_cli.commands.output import out_option, with_progress
 from api_cli.destination import is_standard_output
-from api_cli.terminal import plural, say
+from api_cli.terminal import activity, plural, say
 from models.puzzles import KIND_NAMES
 from models.results import OUTCOMES, STATUSES, Outcome, Status
 
@@ -49,11 +49,13 @@ def export(
     filters = [f"--{name} {value}" for name, value in picks.items() if value]
     if mismatches:
         filters.append("--mismatches")
-    with Client() as client:
+    with Client() as client, activity() as show:
         found = client.status(batch)
         jobs = client.results(
             found.id, status=status, outcome=outcome, kind=kind, mismatches=mismatches
         )
+        if not is_standard_output(out):  # Else the rows themselves may be on the screen.
+            jobs = with_progress(found, jobs, show)
         rows = exporters.export(found, jobs, out, format, " ".join(filters))
     if not is_standard_output(out):
         say(f"Wrote {plural(rows, 'row')} to {out}.")

@@ -10,8 +10,10 @@ from api_cli.exporters.table import Table
 
 def write(table: Table, file: BinaryIO) -> None:
     for block in table.blocks():
-        rows = zip(*table.values(block), strict=True)
-        file.write(b"".join([_line(dict(zip(table.header, row, strict=True))) for row in rows]))
+        lines = bytearray()  # Not a list: each result of orjson holds far more room than it fills.
+        for row in zip(*table.values(block), strict=True):
+            lines += _line(dict(zip(table.header, row, strict=True)))
+        file.write(lines)
 
 
 def _line(row: dict[str, Any]) -> bytes:

@@ -45,7 +45,7 @@ class Summariser:
         by_kind = defaultdict(list)
         for job in block:
             by_kind[job.kind].append(job)
-            if job.reason or job.matches is False:
+            if job.outcome != "solved" or job.matches is False:
                 self._problems.add(job)
         for name, jobs in by_kind.items():
             self._standings[name].update(map(_standing, jobs))

@@ -40,6 +40,16 @@ _STYLE: dict[str, Any] = {
 }
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 _VARIABLES = {colour: f"var(--{name})" for name, colour in COLOURS.items()}
+_STAND_IN = re.compile("|".join(_VARIABLES))
+_UNWANTED = re.compile(
+    r"""
+    <style.*?</style>              # It would apply to the whole page.
+    | (?<=<g)\ id="[^"]*"          # Every chart has the same names.
+    | font-family:\ [^;"]*;?       # The page's own font is inherited.
+    | \s+(?=<)
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 
 
 def chart(draw: Callable[Concatenate[Axes, P], None]) -> Callable[P, Markup]:
@@ -60,13 +70,10 @@ def chart(draw: Callable[Concatenate[Axes, P], None]) -> Callable[P, Markup]:
 
 
 def _inline(document: str, description: str) -> Markup:
-    """Keep the drawing alone, without the group names and styles that would clash in a page."""
+    """The drawing alone, scaled to the width that the page gives it."""
     opening = re.search(r'<svg [^>]*viewBox="([^"]*)"[^>]*>', document)
     assert opening is not None
-    body = re.sub(
-        r'(?s)<style.*?</style>|(?<=<g) id="[^"]*"|\s+(?=<)', "", document[opening.end() :]
-    )
-    body = re.sub(r"font(-family)?: [^;\"]*;?", "", body)
-    body = re.sub(r"(?<=: )#0101[0-9a-f]{2}", lambda match: _VARIABLES[match[0]], body)
+    body = _UNWANTED.sub("", document[opening.end() :])
+    body = _STAND_IN.sub(lambda match: _VARIABLES[match[0]], body)
     start = Markup('<svg viewBox="{}" role="img" aria-label="{}">').format(opening[1], description)
     return start + Markup(body)

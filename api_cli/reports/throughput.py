@@ -11,7 +11,7 @@ from api_cli.reports.summary import WorkerShare, elapsed
 from models.records import Batch
 
 _MAX_STEPS = 40
-_MIN_STEP_SECONDS = 0.2  # Results are saved in bursts, which shorter steps would show as peaks.
+_MIN_STEP_SECONDS = 0.5  # Results are saved in bursts, which shorter steps would show as peaks.
 
 
 class Throughput:

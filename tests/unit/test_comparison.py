@@ -110,7 +110,7 @@ def test_the_examples_are_the_first_rows_of_a_and_the_count_is_whole():
     a, b = ([job(row, puzzle=str(-row), answer=n) for row in range(1, 31)] for n in (1, 2))
     finding = report_of(a, b)["disagree"]
     assert finding["count"] == 30
-    assert rows(finding) == [(row, row) for row in range(1, 21)]
+    assert rows(finding) == [(row, row) for row in range(1, 11)]
 
 
 def test_batches_with_nothing_in_common_or_unfinished_say_so():

@@ -12,7 +12,7 @@ from api_cli.reports.statistics import Cloud, Point
 from models.puzzles import KIND_NAMES
 from models.records import Batch, Job
 
-MAX_EXAMPLES = 20
+MAX_EXAMPLES = 10
 _TICK = 1e-6  # The shortest time that is measured. A search that took less counts as this.
 _PLOT_EVERY = 5_000
 
