@@ -1,7 +1,7 @@
 """Replaying a solution: to judge it, to draw it, and to spell it as directions."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from models.puzzles.kind import Cell, Frame, GoalNotReached, IllegalMove, Replay, Tone
 from models.puzzles.sliding.board import BLANK, Puzzle, Shape, shape_of
@@ -19,21 +19,22 @@ def check(puzzle: Puzzle, solution: str) -> Replay:
     """Replay moves given as the tiles that slide, or as the directions that the blank takes."""
     rows, columns, tiles, goal = puzzle
     shape = shape_of(rows, columns)
-    moves = _read_moves(shape, tiles, solution)
     neighbours = shape.neighbours
     cell_of = bytearray(bytes.maketrans(tiles, shape.cells))
     blank = cell_of[BLANK]
-    for number, tile in enumerate(moves, 1):
+    moves = 0
+    for tile in _read_moves(shape, tiles, solution):
+        moves += 1
         cell = cell_of[tile]
         if cell not in neighbours[blank] or tile == BLANK:
-            raise IllegalMove(f"move {number}: {_fault(shape, tile)}")
+            raise IllegalMove(f"move {moves}: {_fault(shape, tile)}")
         cell_of[tile] = blank
         blank = cell
     cell_of[BLANK] = blank
     if goal.translate(cell_of) != shape.cells:
         astray = min(tile for cell, tile in enumerate(goal) if tile and cell_of[tile] != cell)
         raise GoalNotReached(f"at the end, tile {astray} is not in its place")
-    return Replay(len(moves), len(moves))
+    return Replay(moves, moves)
 
 
 def _fault(shape: Shape, tile: int) -> str:
@@ -44,22 +45,24 @@ def _fault(shape: Shape, tile: int) -> str:
     return f"tile {tile} is not beside the blank"
 
 
-def _read_moves(shape: Shape, tiles: bytes, solution: str) -> Sequence[int]:
-    """The tiles that a solution slides."""
+def _read_moves(shape: Shape, tiles: bytes, solution: str) -> Iterable[int]:
+    """The tiles that a solution slides. A bad word raises only once it is reached."""
     if len(tiles) <= 10:  # Each digit is a tile, if all stand apart or all stand together.
         digits = solution.encode("ascii", "replace").translate(_DIGIT_TILES, b" ,")
         if _NO_TILE not in digits and len(solution) in (2 * len(digits) - 1, len(digits)):
             return digits
     words = words_of(_ARROW.sub(" ", solution.lower()))
     if words and _DIRECTION.match(words[0]) and (words[0] != "d" or _all_directions(words)):
-        return list(_follow(shape, tiles, "".join(words)))
-    moves = []
+        return _follow(shape, tiles, "".join(words))
+    return _name_tiles(words)
+
+
+def _name_tiles(words: list[str]) -> Iterator[int]:
     for number, word in enumerate(words, 1):
         tile = tile_number(word)
         if tile is None or tile >= _NO_TILE:
             raise IllegalMove(f"move {number}: {quote(word)} is no tile")
-        moves.append(tile)
-    return moves
+        yield tile
 
 
 def _all_directions(words: list[str]) -> bool:

@@ -14,8 +14,9 @@ _EXAMPLE = "1 2 3/4 0 5"
 # The first of these that occurs in a board parts its rows. The others then part tiles.
 _ROW_BREAKS = [re.compile(pattern) for pattern in (r"[\])}][\s,;]*[\[({]", r"[/\r\n]", r";", r"\|")]
 _WORD = re.compile(r"[^\s,;|/\[\](){}\"'`\u201c\u201d\u2018\u2019\u200b]+")
+_BORDER = re.compile(r"\+[-=+]{2,}")  # Of a drawn grid.
 _BLANK_MARK = re.compile(r"_+|[-\u2013\u2014]+|x|null|none")
-_TILE = re.compile(r"([0-9]{1,3})(?:\.0+)?|([a-f])")
+_TILE = re.compile(r"([0-9]{1,3})(?:\.0*)?|([a-f])")
 _PACKED = re.compile(r"([0-9a-fx_-]{2,})(?:\.0)?")  # One character a tile.
 
 _NUMBERS = {str(tile): tile for tile in range(SIDES[-1] ** 2 + 1)}
@@ -91,7 +92,7 @@ def _read_goal(text: str, shape: Shape) -> bytes:
 def _read(text: str, what: str, flat_as: Shape | None = None) -> tuple[Shape, bytes]:
     if len(text) > _MAX_CHARACTERS:
         raise PuzzleError(f"{what} has {len(text):,} characters, far more than a 10×10 board needs")
-    rows = _unpack(_split(unwrap(text).lower()))
+    rows = _unpack(_split(_BORDER.sub("", unwrap(text).lower())))
     if not rows:
         raise PuzzleError(f"{what} is empty; write it like {_EXAMPLE}")
     words = [word for row in rows for word in row]

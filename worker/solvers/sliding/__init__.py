@@ -3,19 +3,14 @@
 from functools import partial
 
 from models.puzzles.sliding.board import GOALS, Puzzle, is_solvable, shape_of
-from models.results import Options, Result
+from models.results import Options
 from worker.solvers import Notify, Search
 from worker.solvers.budget import Budget
 from worker.solvers.jit import compiling
 from worker.solvers.sliding import best_first, depth_first, lookup, patterns
 from worker.solvers.sliding.patterns.space import MAX_CELLS
+from worker.solvers.sliding.slices import UNSOLVABLE
 
-_UNSOLVABLE = Result(
-    "unsolvable",
-    "parity",
-    -1,
-    reason="the board and the goal differ in parity, which no move changes",
-)
 _TABLELESS: dict[str, Search] = {
     "ida-manhattan": depth_first.search,
     "astar": partial(best_first.search, "astar"),
@@ -27,13 +22,13 @@ _compiled: set[str] = set()
 
 def prepare(puzzle: Puzzle, algorithm: str, notify: Notify) -> Search:
     """The search by `algorithm`, or by the fastest that fits if the board is too large for it."""
-    if not is_solvable(puzzle):
-        return lambda puzzle, budget: _UNSOLVABLE
     cells = len(puzzle.tiles)
+    if cells <= lookup.MAX_CELLS and algorithm in ("auto", "table"):
+        return lookup.prepare(puzzle, notify)  # Its table tells the parity too, and sooner.
+    if not is_solvable(puzzle):
+        return lambda puzzle, budget: UNSOLVABLE
     if algorithm in _TABLELESS:
         return _prepare_tableless(algorithm, notify)
-    if cells <= lookup.MAX_CELLS and algorithm != "ida-pdb":
-        return lookup.prepare(puzzle, notify)
     if cells <= MAX_CELLS:
         return patterns.prepare(puzzle, notify)
     return _prepare_tableless("ida-manhattan", notify)

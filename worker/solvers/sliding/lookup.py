@@ -18,7 +18,7 @@ from worker.solvers import Notify, Search
 from worker.solvers.budget import Budget
 from worker.solvers.jit import compiling, inlined, kernel
 from worker.solvers.sliding.machine import count_ones, signed
-from worker.solvers.sliding.slices import at_limit
+from worker.solvers.sliding.slices import UNSOLVABLE, at_limit
 from worker.solvers.sliding.storage import open_table
 
 MAX_CELLS = 10
@@ -53,6 +53,8 @@ def _open(rows: int, columns: int, home: int, notify: Notify) -> NDArray[np.uint
 def _search(table: NDArray[np.uint8], puzzle: Puzzle, budget: Budget) -> Result:
     text = bytearray(_SPACES)
     moves = _walk(table, puzzle.tiles, puzzle.goal, text)
+    if moves < 0:
+        return UNSOLVABLE
     quota = budget.grant(0, _MAX_MOVES)
     if moves > quota:  # Each move counts as a node, even here.
         budget.grant(quota, _MAX_MOVES)
@@ -62,7 +64,10 @@ def _search(table: NDArray[np.uint8], puzzle: Puzzle, budget: Budget) -> Result:
 
 @kernel
 def _walk(table: NDArray[np.uint8], tiles: bytes, goal: bytes, text: bytearray) -> int:
-    """Write the digit of each tile that moves into every other place of `text`, and count them."""
+    """Write the digit of each tile that moves into every other place of `text`, and count them.
+
+    Gives -1 for a board of the wrong parity, as the table lacks exactly those.
+    """
     homes = board = blank = 0
     for cell in range(len(tiles)):
         homes |= cell << 4 * goal[cell]
@@ -72,6 +77,8 @@ def _walk(table: NDArray[np.uint8], tiles: bytes, goal: bytes, text: bytearray) 
             blank = cell
     for move in range(_MAX_MOVES):
         cell = signed(table[_rank(board, len(tiles))])
+        if cell == _UNREACHED:
+            return -1
         if cell == blank:
             return move
         text[2 * move] = _ZERO + goal[_nibble(board, cell)]

@@ -13,6 +13,12 @@ from worker.solvers.sliding.quick import quick_path
 
 PAUSED, FOUND, FULL = range(3)  # How a slice ends.
 
+UNSOLVABLE = Result(
+    "unsolvable",
+    "parity",
+    -1,
+    reason="the board and the goal differ in parity, which no move changes",
+)
 MEMORY_CAP_MB = 256
 _FIRST_SLICE = 16_000
 # No solution is shorter than `bound`. `depth` is the kernel's own.

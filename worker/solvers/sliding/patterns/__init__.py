@@ -21,6 +21,10 @@ from worker.solvers.sliding.storage import Table, table_path
 _opened: dict[Layout, tuple[Database, Table]] = {}
 
 
+class _TableChanged(Exception):
+    """The file changed under a search, which therefore has proved nothing."""
+
+
 def prepare(puzzle: Puzzle, notify: Notify, large: bool = False) -> Search:
     """Open the best tables that are there. With `large`, build the large ones if they are not."""
     turn = turn_of(shape_of(puzzle.rows, puzzle.columns), puzzle.goal.index(BLANK))
@@ -34,10 +38,10 @@ def prepare(puzzle: Puzzle, notify: Notify, large: bool = False) -> Search:
     database, table = _opened[layout]
 
     def search(puzzle: Puzzle, budget: Budget) -> Result:
-        result = _search(database, turn, f"ida-pdb-{layout.split}", puzzle, budget)
-        if table.is_intact():
-            return result
-        again = prepare(puzzle, notify)  # The file changed meanwhile, so nothing is proved.
+        try:
+            return _search(database, table, turn, f"ida-pdb-{layout.split}", puzzle, budget)
+        except _TableChanged:
+            again = prepare(puzzle, notify)
         budget.start()
         return again(puzzle, budget)
 
@@ -48,25 +52,26 @@ def _compile(database: Database, turn: Turn, notify: Notify) -> None:
     tree = ida.new_tree(turn.view_cells)
     with compiling("sliding", notify):
         ida.plant(database, tree, turn.shape.cells, turn.home)
-    with compiling("sliding", notify):
+    with compiling("sliding", notify):  # Taken anew, to give notice between two long waits.
         ida.advance(database, tree, 0, 0)
         ida.trace(tree)
 
 
 def _search(
-    database: Database, turn: Turn, algorithm: str, puzzle: Puzzle, budget: Budget
+    database: Database, table: Table, turn: Turn, algorithm: str, puzzle: Puzzle, budget: Budget
 ) -> Result:
-    _, _, tiles, goal = puzzle
-    turned = bytes([tiles[cell] for cell in turn.origins])
-    homes = turned.translate(bytes.maketrans(goal, turn.cells))
+    turned = bytes([puzzle.tiles[cell] for cell in turn.origins])
+    homes = turned.translate(bytes.maketrans(puzzle.goal, turn.cells))
     tree = ida.new_tree(turn.view_cells)
     ida.plant(database, tree, homes, homes.index(turn.home))
-    node_limit = budget.node_limit or MAX_NODE_LIMIT
-    return run_in_slices(
-        puzzle,
-        budget,
-        algorithm,
-        tree.progress,
-        advance=lambda pause_at: ida.advance(database, tree, pause_at, node_limit),
-        trace=lambda: [turn.origins[cell] for cell in ida.trace(tree).tolist()],
-    )
+
+    def advance(pause_at: int) -> int:
+        end = ida.advance(database, tree, pause_at, budget.node_limit or MAX_NODE_LIMIT)
+        if not table.is_intact():
+            raise _TableChanged
+        return end
+
+    def trace() -> list[int]:
+        return [turn.origins[cell] for cell in ida.trace(tree).tolist()]
+
+    return run_in_slices(puzzle, budget, algorithm, tree.progress, advance, trace)

@@ -1,0 +1,122 @@
+"""Each bound and each cut of the sliding solvers, against exhaustive search."""
+
+import itertools
+import random
+
+import numpy as np
+import pytest
+
+from models.puzzles.sliding import Puzzle
+from models.puzzles.sliding.board import shape_of
+from tests.unit.sliding_oracle import beside, distances, goal_with_blank_at, swapped
+from worker.solvers.sliding import manhattan
+from worker.solvers.sliding.patterns import ida
+from worker.solvers.sliding.patterns.automaton import open_automaton
+from worker.solvers.sliding.patterns.builder import build_pattern
+from worker.solvers.sliding.patterns.database import open_database
+from worker.solvers.sliding.patterns.layouts import Layout, default_layout, large_layout, turn_of
+from worker.solvers.sliding.patterns.space import MAX_TILES, space_of
+
+OTHER = 99  # Stands for every tile outside a pattern.
+
+
+def quiet(activity):
+    pass
+
+
+def pattern_distances(layout, mask):
+    """By board, with each tile named one more than its home."""
+    goal = only(mask, [0 if cell == layout.home else cell + 1 for cell in layout.shape.cells])
+    return distances(layout.shape.rows, layout.shape.columns, goal, free_tile=OTHER)
+
+
+def only(mask, tiles):
+    return bytes(tile if tile == 0 or mask >> tile - 1 & 1 else OTHER for tile in tiles)
+
+
+@pytest.mark.parametrize(("rows", "columns", "home"), [(2, 4, 6), (4, 2, 1), (3, 3, 4)])
+def test_linear_conflict_never_overestimates_and_follows_each_move(rows, columns, home):
+    goal = goal_with_blank_at(rows * columns, home)
+    truth = list(distances(rows, columns, goal).items())
+    for tiles, distance in [*truth[:500], *random.Random(1).sample(truth, 2000)]:
+        board, grid = manhattan.lay_out(Puzzle(rows, columns, tiles, goal))
+        before = manhattan.estimate(board, grid)
+        assert min(distance, 1) <= before <= distance
+        blank = tiles.index(0)
+        for cell in beside(rows, columns, blank):
+            moved = board.copy()
+            change = manhattan.slide(moved, grid, cell, blank)
+            assert change == manhattan.estimate(moved, grid) - before
+            assert abs(change) == 1
+
+
+def test_three_tiles_in_reverse_cost_two_detours_and_not_three():
+    puzzle = Puzzle(2, 3, b"\3\2\1\4\5\0", b"\1\2\3\4\5\0")
+    assert manhattan.estimate(*manhattan.lay_out(puzzle)) == 4 + 2 * 2
+
+
+@pytest.mark.parametrize(
+    "drawing", ["_abb/abbb/bbbb/bbba", "ba/a_/aa/ab", "bab/a_b/bba/abb", "aaa/a_a/aaa"]
+)
+def test_a_pattern_table_holds_the_bit_worth_two_of_every_distance(drawing):
+    layout = Layout.drawn(drawing)
+    mask = layout.masks[0]
+    space = space_of(layout.shape, mask.bit_count())
+    table = build_pattern(space, mask, layout.home, quiet)
+    names = [cell + 1 for cell in layout.shape.cells if mask >> cell & 1]
+    orders = {order: rank for rank, order in enumerate(itertools.permutations(names))}
+    truth = list(pattern_distances(layout, mask).items())
+    for tiles, distance in random.Random(1).sample(truth, min(len(truth), 20_000)):
+        cells = [cell for cell, tile in enumerate(tiles) if tile in names]
+        zone = space.zone_of(sum(1 << cell for cell in cells), tiles.index(0))
+        order = orders[tuple(tiles[cell] for cell in cells)]
+        assert table[zone, order // 64] >> order % 64 & 1 == distance >> 1 & 1
+
+
+@pytest.mark.parametrize("drawing", ["aab/ab_/ccd", "aab/aa_/bbb"])
+def test_the_bound_is_the_sum_of_the_patterns_distances_and_never_overestimates(drawing):
+    layout = Layout.drawn(drawing)
+    database, _ = open_database(layout, quiet)
+    goal = b"\1\2\3\4\5\0\7\10\11"
+    for tiles, distance in random.Random(1).sample(list(distances(3, 3, goal).items()), 1000):
+        tree = ida.new_tree(np.arange(9, dtype=np.uint8)[None])
+        ida.plant(database, tree, bytes(map(goal.index, tiles)), tiles.index(0))
+        parts = [pattern_distances(layout, mask)[only(mask, tiles)] for mask in layout.masks]
+        assert tree.progress["bound"].item() == sum(parts) <= distance
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "home", "depth"), [(3, 2, 2, 21), (3, 3, 4, 18), (4, 4, 5, 14)]
+)
+def test_the_automaton_keeps_one_shortest_path_to_every_board(rows, columns, home, depth):
+    moves = open_automaton(shape_of(rows, columns), quiet).reshape(-1, 4).tolist()
+    start = goal_with_blank_at(rows * columns, home)
+    level, found = [(start, home)], {start: 0}
+    for length in range(1, depth + 1):
+        level = [
+            (swapped(tiles, move >> 4 & 15, move & 15), move >> 8)
+            for tiles, state in level
+            for move in moves[state]
+            if move
+        ]
+        known = len(found)
+        for tiles, _ in level:
+            found.setdefault(tiles, length)
+        assert length > 12 or len(found) - known == len(level)  # No board is reached twice.
+    assert found == distances(rows, columns, start, depth=depth)
+
+
+def test_every_shape_and_home_has_a_layout_and_views_that_keep_neighbours_together():
+    sizes = [(r, c) for r in range(2, 9) for c in range(2, 9) if r * c <= 16]
+    for shape in itertools.starmap(shape_of, sizes):
+        for home in shape.cells:
+            turn = turn_of(shape, home)
+            for view in turn.view_cells.tolist():
+                cells = [view[cell] for cell in turn.cells]
+                assert cells[home] == turn.home
+                for cell, other in itertools.combinations(shape.cells, 2):
+                    gap = turn.shape.distance(cells[cell], cells[other])
+                    assert gap == shape.distance(cell, other)
+            for layout in filter(None, (f(*turn[:2]) for f in (default_layout, large_layout))):
+                assert sum(layout.masks) == 2 ** len(shape.cells) - 1 - 2**turn.home
+                assert max(mask.bit_count() for mask in layout.masks) <= MAX_TILES

@@ -1,0 +1,197 @@
+import itertools
+import random
+
+import pytest
+from hypothesis import given, settings
+
+from models.puzzles.dice import Dice
+from models.puzzles.sliding import KIND, Puzzle, is_solvable
+from models.results import Options
+from tests.shared import case_rows
+from tests.unit.sliding_oracle import distances, goal_with_blank_at, puzzles
+from worker.solvers import Runner, sliding
+from worker.solvers.budget import Budget, Interrupted
+from worker.solvers.sliding import slices
+
+SEARCHES = ["ida-pdb", "ida-manhattan", "astar", "bfs"]
+THIRTY_ONE_MOVES = KIND.parse("8 6 7/2 5 4/3 0 1")
+EIGHTY_MOVES = KIND.parse("0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1")
+
+
+def solve(puzzle, algorithm="auto", **limits):
+    """`Runner` replays every solution, and holds its length to the answer and the bound."""
+    return Runner(Options(algorithm, **limits)).solve(KIND, puzzle)[0]
+
+
+def scrambled(shape, moves, goal="last", count=1):
+    return list(itertools.islice(KIND.generate(Dice(1), shape, goal, moves), count))
+
+
+@pytest.mark.parametrize("algorithm", KIND.algorithms)
+@pytest.mark.parametrize(("rows", "columns"), [(2, 2), (2, 3), (3, 2)])
+def test_every_tiny_board_matches_exhaustive_search_wherever_the_blank_belongs(
+    rows, columns, algorithm
+):
+    cells = rows * columns
+    for home in range(cells):
+        goal = bytes(random.Random(home).sample(range(1, cells), cells - 1))
+        goal = goal[:home] + b"\0" + goal[home:]
+        truth = distances(rows, columns, goal)
+        for tiles in map(bytes, itertools.permutations(range(cells))):
+            result = solve(Puzzle(rows, columns, tiles, goal), algorithm)
+            assert result.answer == truth.get(tiles, -1)
+            assert result.outcome == ("solved" if tiles in truth else "unsolvable")
+
+
+@pytest.mark.parametrize("algorithm", KIND.algorithms)
+@pytest.mark.parametrize(("rows", "columns", "home"), [(2, 4, 6), (4, 2, 1), (3, 3, 5), (3, 3, 4)])
+def test_small_boards_match_exhaustive_search_up_to_the_hardest(rows, columns, home, algorithm):
+    goal = goal_with_blank_at(rows * columns, home)
+    truth = list(distances(rows, columns, goal).items())
+    sample = random.Random(1).sample(truth, 5 if algorithm == "bfs" else 150)
+    for tiles, distance in [*sample, truth[-1]]:
+        assert solve(Puzzle(rows, columns, tiles, goal), algorithm).answer == distance
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "homes"),
+    [
+        (2, 5, [9]),
+        (5, 2, [4]),
+        (3, 4, range(12)),
+        (4, 3, range(12)),
+        (2, 6, [0, 8]),
+        (3, 5, [7]),
+        (2, 8, [15]),
+        (4, 4, range(16)),
+        (5, 5, [12]),
+        (10, 7, [0]),
+    ],
+)
+def test_larger_boards_match_exhaustive_search_near_the_goal_and_astar_further_off(
+    rows, columns, homes
+):
+    for home in homes:
+        goal = goal_with_blank_at(rows * columns, home)
+        truth = list(distances(rows, columns, goal, depth=9).items())
+        for tiles, distance in random.Random(1).sample(truth, 10):
+            assert solve(Puzzle(rows, columns, tiles, goal)).answer == distance
+        text = KIND.write(Puzzle(rows, columns, goal, goal))[0]
+        for puzzle in scrambled(f"{rows}x{columns}", 34, text, count=5):
+            assert solve(puzzle).answer == solve(puzzle, "astar").answer
+
+
+def test_the_longest_walk_through_a_table_fits():
+    assert solve(KIND.parse("0 5 3 2 1/9 4 8 7 6")).answer == 55
+
+
+@pytest.mark.parametrize("name", ["sliding.csv", "fifteen.csv", "korf100.csv"])
+def test_the_shared_cases_get_their_answers(name):
+    rows = case_rows(name)
+    answers = [solve(KIND.parse(row["board"], row["goal"])).answer for row in rows]
+    assert answers == [int(row["expected"]) for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("shape", "asked", "used"),
+    [
+        ("2x5", "auto", "table"),
+        ("3x3", "ida-pdb", "ida-pdb-4-4"),
+        ("3x4", "table", "ida-pdb-5-6"),
+        ("4x4", "auto", "ida-pdb-7-7-1"),
+        ("3x6", "ida-pdb", "ida-manhattan"),
+        ("10x10", "table", "ida-manhattan"),
+        ("10x10", "bfs", "bfs"),
+    ],
+)
+def test_the_result_names_the_search_that_fitted_the_board(shape, asked, used):
+    result = solve(scrambled(shape, 4)[0], asked)
+    assert (result.algorithm, result.answer, result.optimal) == (used, 4, True)
+
+
+@given(puzzles())
+@settings(max_examples=60)
+def test_any_board_is_refuted_by_parity_or_gets_a_solution_even_with_no_budget(puzzle):
+    result = solve(puzzle, "ida-manhattan", node_limit=1)
+    if is_solvable(puzzle):
+        assert KIND.check(puzzle, result.solution).cost >= result.lower_bound
+    else:
+        assert (result.outcome, result.answer, result.algorithm) == ("unsolvable", -1, "parity")
+        assert result.nodes_generated == 0
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(2, 4), (4, 2), (3, 3), (4, 4), (3, 5)])
+def test_the_quick_method_never_gets_stuck(rows, columns):
+    for puzzle in itertools.islice(KIND.generate(Dice(2), f"{rows}x{columns}", "snail"), 100):
+        solution = slices.at_limit(puzzle, "", 0, 0, 0, "").solution
+        assert KIND.check(puzzle, solution).cost == len(solution.split())
+
+
+@pytest.mark.parametrize("algorithm", KIND.algorithms)
+def test_a_node_limit_is_exact_and_leaves_a_proved_bound_and_a_solution(algorithm):
+    whole = solve(THIRTY_ONE_MOVES, algorithm)
+    assert solve(THIRTY_ONE_MOVES, algorithm, node_limit=whole.nodes_generated) == whole
+    for limit in (1, whole.nodes_generated // 2, whole.nodes_generated - 1):
+        result = solve(THIRTY_ONE_MOVES, algorithm, node_limit=limit)
+        assert (result.outcome, result.answer, result.optimal) == ("limit", None, False)
+        assert 1 <= result.nodes_expanded <= result.nodes_generated == limit
+        assert result.lower_bound <= 31 <= KIND.check(THIRTY_ONE_MOVES, result.solution).cost
+        assert "node limit" in result.reason
+
+
+def test_a_bound_on_a_5_by_5_board_grows_with_the_budget_and_stays_below_the_answer():
+    for row in case_rows("korf_felner_24.csv")[:5]:
+        puzzle = KIND.parse(row["board"], row["goal"])
+        first, later = (solve(puzzle, node_limit=limit).lower_bound for limit in (1, 500_000))
+        assert first < later <= int(row["expected"])
+
+
+@pytest.mark.parametrize("algorithm", SEARCHES)
+def test_a_time_limit_ends_a_search(algorithm):
+    result = solve(EIGHTY_MOVES, algorithm, time_limit=0.001)
+    assert (result.outcome, result.reason) == ("limit", "the time limit of 0.001 s ran out")
+
+
+@pytest.mark.parametrize("algorithm", SEARCHES)
+def test_a_pulse_can_interrupt_a_search(algorithm):
+    def pulse():
+        raise Interrupted
+
+    with pytest.raises(Interrupted):
+        Runner(Options(algorithm), pulse=pulse).solve(KIND, EIGHTY_MOVES)
+
+
+@pytest.mark.parametrize("algorithm", ["astar", "bfs"])
+def test_a_search_that_outgrows_its_memory_ends_at_a_limit(algorithm, monkeypatch):
+    monkeypatch.setattr(slices, "MEMORY_CAP_MB", 1)
+    result = solve(EIGHTY_MOVES, algorithm)
+    assert (result.outcome, result.reason) == ("limit", "the memory cap of 1 MB was reached")
+    assert result.nodes_generated < 1e6 / 16
+
+
+@pytest.mark.parametrize("algorithm", SEARCHES)
+def test_the_result_does_not_depend_on_where_slices_end(algorithm):
+    class Stingy(Budget):
+        def grant(self, generated, first):
+            return sizes.randint(1, 200)
+
+    sizes = random.Random(1)
+    search = sliding.prepare(THIRTY_ONE_MOVES, algorithm, lambda activity: None)
+    assert search(THIRTY_ONE_MOVES, Stingy(Options())) == solve(THIRTY_ONE_MOVES, algorithm)
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "expanded", "generated"),
+    [
+        ("table", 2, 2),
+        ("ida-pdb", 2, 6),  # All four moves, then both that don't go back.
+        ("ida-manhattan", 2, 5),  # Up and left are cut, then right; up is cut, then down.
+        ("astar", 2, 6),
+        ("bfs", 3, 8),  # The newest first: the board after down comes before the one after right.
+    ],
+)
+def test_nodes_are_counted_as_they_are_defined(algorithm, expanded, generated):
+    result = solve(KIND.parse("1 2 3/4 0 5/7 8 6"), algorithm)
+    assert (result.nodes_expanded, result.nodes_generated) == (expanded, generated)
+    result = solve(KIND.parse("1 2 3/4 5 6/7 8 0"), algorithm)
+    assert (result.solution, result.nodes_expanded, result.nodes_generated) == ("", 0, 0)
