@@ -24,7 +24,7 @@ def choose_format(out: Path | None, format: str | None) -> str:
         raise UsageError(f"A terminal can't show {chosen}. Add `-o results.{chosen}`.")
     if chosen == "parquet" and find_spec("pyarrow") is None:
         raise UsageError(
-            "Parquet needs the extra `parquet`. Install it with `pip install 'puzzleq[parquet]'`."
+            'Parquet needs the extra `parquet`. Run `pip install ".[parquet]"` in a clone.'
         )
     return chosen
 

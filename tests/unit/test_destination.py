@@ -63,7 +63,7 @@ def test_a_read_only_place_is_refused(old, monkeypatch, name, cause):
 
 def test_parquet_without_its_extra_names_the_extra(tmp_path, monkeypatch):
     monkeypatch.setattr(exporters, "find_spec", lambda name: None)
-    with pytest.raises(UsageError, match=r"puzzleq\[parquet\]"):
+    with pytest.raises(UsageError, match=r"extra `parquet`.*pip install"):
         choose_format(tmp_path / "a.parquet", None)
 
 
