@@ -200,7 +200,11 @@ def _change(before: float, after: float, speed_up: bool = False) -> str:
 @click.argument("parts", nargs=-1, type=click.Choice(PART_NAMES))
 @click.option("--on", type=click.Choice(["sqlite", "postgresql"]), help="Only this deployment.")
 def main(parts: tuple[str, ...], on: str | None) -> None:
-    with tempfile.TemporaryDirectory() as folder, Redis() as redis, Postgres() as postgres:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Redis() as redis,
+        Postgres(durable=True) as postgres,
+    ):
         servers = {"sqlite": None, "postgresql": postgres}
         columns = {n: Parts(Path(folder), redis, s) for n, s in servers.items() if on in (None, n)}
         print(f"| | {' | '.join(columns)} |\n| --- |{' ---: |' * len(columns)}")

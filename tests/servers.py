@@ -102,7 +102,9 @@ class Redis(Server):
 
 
 class Postgres(Server):
-    def __init__(self):
+    """Unless `durable`, it doesn't flush. Its data still survives a crash of its processes."""
+
+    def __init__(self, durable=False):
         found = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")) or [shutil.which("initdb")]
         if found[-1] is None:
             raise NotInstalledError("PostgreSQL's initdb")
@@ -117,7 +119,7 @@ class Postgres(Server):
         create += ["--no-sync", "--auth=password", "--pwfile=password"]
         subprocess.run(create, check=True, capture_output=True, **self.how)
         self.command = [programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-k", ""]
-        self.command += ["-p", str(self.port)]
+        self.command += ["-p", str(self.port), "-c", f"fsync={durable}"]
 
     def url(self, database="postgres"):
         return f"postgresql://puzzleq:{PASSWORD}@127.0.0.1:{self.port}/{database}"

@@ -127,7 +127,8 @@ def test_workers_wait_while_postgresql_reports_a_full_disk(scaled):
     worker = scaled.start_worker()
     with scaled.database.writing() as db:
         db.exec_driver_sql(
-            "CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';"
+            "CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql"
+            " AS 'BEGIN RAISE disk_full; END';"
             "CREATE TRIGGER refuse BEFORE INSERT ON results EXECUTE FUNCTION refuse()"
         )
     batch = scaled.client.submit(quick(20))
@@ -193,3 +194,17 @@ def test_a_worker_logs_its_targets_and_nothing_for_each_job(deployment):
     assert [line for line in others if "Busy preparing" not in line] == []
     assert PASSWORD not in worker.log
     eventually(lambda: deployment.processes() == [])
+
+
+def test_damaged_tables_and_compiled_code_are_made_again(default):
+    cache = default.folder / "cache"
+    default.env["PUZZLEQ_CACHE"] = str(cache)
+    file = default.write("in.csv", [{"board": "8 6 7/2 5 4/3 0 1", "expected": 31}])
+    default.cli("run", file)
+    victims = [*cache.glob("tables/*"), *cache.glob("compiled/*/*/*.nbc")]
+    assert len(victims) > 1
+    for path in victims:
+        content = path.read_bytes()
+        path.write_bytes(content[:100] + bytes(len(content) - 200) + content[-100:])
+    default.cli("run", file)
+    assert_nobody_was_blamed(default, 2)

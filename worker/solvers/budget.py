@@ -6,6 +6,7 @@ from time import thread_time
 from models.results import Options
 
 SLICE_SECONDS = 0.02
+_MAX_QUOTA = 2**31
 
 
 class Interrupted(BaseException):
@@ -59,7 +60,9 @@ class Budget:
             if not 0 < spent < self._quota:
                 spent = self._quota
             pace = spent / max(paused - self._granted, 1e-6)
-            self._quota = min(int(pace * min(SLICE_SECONDS, time_left)) + 1, 8 * self._quota)
+            self._quota = min(
+                int(pace * min(SLICE_SECONDS, time_left)) + 1, 8 * self._quota, _MAX_QUOTA
+            )
             self._granted = now
         self._generated = generated
         if self.node_limit is None:

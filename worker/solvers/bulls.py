@@ -8,14 +8,14 @@ from models.puzzles.bulls import Codes
 from models.results import Result
 from worker.solvers import Notify, Search
 from worker.solvers.budget import Budget
-from worker.solvers.jit import compiling, kernel
+from worker.solvers.jit import compiling, is_compiled, kernel
 
 _ZERO = ord("0")
 _COW_BITS = 32
 
 
 def prepare(codes: Codes, algorithm: str, notify: Notify) -> Search:
-    if not _score.overloads:  # type: ignore[attr-defined]
+    if not is_compiled(_score):
         prepare_all(notify, large=False)
     return _search
 

@@ -18,7 +18,7 @@ from models.puzzles.codebreaker import Game, parse
 from models.results import Options, Result
 from worker.solvers import Notify, Search
 from worker.solvers.budget import Budget
-from worker.solvers.jit import compiling, inlined, kernel
+from worker.solvers.jit import compiling, inlined, is_compiled, kernel
 
 Ints = NDArray[np.int64]
 
@@ -41,7 +41,7 @@ class _Layout(NamedTuple):
 
 
 def prepare(game: Game, algorithm: str, notify: Notify) -> Search:
-    if not _advance.overloads:  # type: ignore[attr-defined]
+    if not is_compiled(_advance):
         prepare_all(notify, large=False)
     _all_codes(_layout(game))
     return _search

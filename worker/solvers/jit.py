@@ -8,17 +8,21 @@ import numba
 from filelock import FileLock, Timeout
 
 from models.settings import cache_folder
-from worker.solvers import Notify
+from worker.solvers import Notify, code_cache
 
 F = TypeVar("F", bound=Callable[..., Any])
-
-_COMPILED = cache_folder() / "compiled"
-numba.config.CACHE_DIR = str(_COMPILED)
 
 
 def kernel(function: F) -> F:
     """Compile `function` on its first call, and keep the code on disk. It releases the GIL."""
+    solver = function.__module__.removeprefix("worker.solvers.").partition(".")[0]
+    numba.config.CACHE_DIR = str(code_cache.folder_for(solver))  # Read by the next line alone.
     return cast(F, numba.njit(nogil=True, cache=True, error_model="numpy")(function))
+
+
+def is_compiled(function: Any) -> bool:
+    """Whether this process has already called a kernel."""
+    return bool(function.overloads)
 
 
 def inlined(function: F) -> F:
@@ -47,4 +51,8 @@ def exclusively(name: str, activity: str, notify: Notify) -> Iterator[None]:
 def compiling(solver: str, notify: Notify) -> Iterator[None]:
     """Wrap the first call of a solver's kernels: one process compiles, the others then load."""
     with exclusively(f"compile-{solver}", f"preparing the {solver} solver", notify):
-        yield
+        code_cache.discard_damaged(code_cache.folder_for(solver))
+        try:
+            yield
+        finally:
+            code_cache.seal(code_cache.folder_for(solver))

@@ -15,7 +15,7 @@ from models.puzzles.tilt import DEAD_ENDINGS, STEPS, Maze
 from models.results import Result
 from worker.solvers import Notify, Search
 from worker.solvers.budget import Budget
-from worker.solvers.jit import compiling, kernel
+from worker.solvers.jit import compiling, is_compiled, kernel
 
 Ints = NDArray[np.int64]
 
@@ -34,7 +34,7 @@ _PAUSED, _FOUND, _EXHAUSTED = range(3)
 
 
 def prepare(tilts: str, algorithm: str, notify: Notify) -> Search:
-    if not _advance.overloads:  # type: ignore[attr-defined]
+    if not is_compiled(_advance):
         prepare_all(notify, large=False)
     return _search
 

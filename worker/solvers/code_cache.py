@@ -1,0 +1,46 @@
+"""Where compiled code is kept, and making sure that it is neither stale nor damaged."""
+
+import json
+import zlib
+from functools import cache
+from pathlib import Path
+
+from models.settings import cache_folder
+
+_SOLVERS = Path(__file__).parent
+_CHECKSUMS = "checksums.json"
+
+
+@cache
+def folder_for(solver: str) -> Path:
+    """A folder named after the solver's source.
+
+    Numba notices a change to a kernel's own file, but not to a helper that is compiled into it.
+    """
+    package = _SOLVERS / solver
+    sources = sorted(package.rglob("*.py")) if package.is_dir() else _SOLVERS.glob(f"{solver}.py")
+    digest = zlib.crc32(b"".join(path.read_bytes() for path in sources))
+    return cache_folder() / "compiled" / f"{solver}-{digest:08x}"
+
+
+def discard_damaged(folder: Path) -> None:
+    """Delete each file that has changed since `seal`. Numba would run it regardless."""
+    try:
+        sealed = json.loads((folder / _CHECKSUMS).read_bytes())
+    except (FileNotFoundError, ValueError):
+        sealed = {}
+    for name, checksum in _checksums(folder).items():
+        if sealed.get(name) != checksum:
+            (folder / name).unlink()
+
+
+def seal(folder: Path) -> None:
+    """Record the code as it is now."""
+    file, checksums = folder / _CHECKSUMS, json.dumps(_checksums(folder))
+    if folder.exists() and (not file.exists() or file.read_bytes() != checksums.encode()):
+        file.write_text(checksums)
+
+
+def _checksums(folder: Path) -> dict[str, int]:
+    files = sorted(folder.glob("*/*.nb[ci]"))
+    return {str(path.relative_to(folder)): zlib.crc32(path.read_bytes()) for path in files}
