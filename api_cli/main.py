@@ -1,5 +1,6 @@
 """The `puzzleq` command: its subcommands, and how errors reach the user."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -79,4 +80,7 @@ def cli() -> None:
 def main() -> None:
     # NumPy's own threads would only slow its import and compete with the slots.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Jobs pass through 10,000 at a time and form no cycles. By default, the collector would spend
+    # a sixth of a worker's time looking them over.
+    gc.set_threshold(100_000)
     cli(prog_name="puzzleq")

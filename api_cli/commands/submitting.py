@@ -11,9 +11,10 @@ import click
 
 from api_cli.commands.following import resumable
 from api_cli.commands.options import concurrency_option, search_options, stack
+from api_cli.commands.output import with_progress
 from api_cli.commands.reading import read_options
 from api_cli.readers import ReadOptions
-from api_cli.terminal import plural, say
+from api_cli.terminal import activity, plural, say
 from models.options import choose_options
 from models.results import Options
 
@@ -121,7 +122,11 @@ def run(submission: _Submission, out: Path | None, concurrency: int | None, resu
                 say("A worker is already alive, so --concurrency applies only if it ends.")
             batch = client.follow(batch, start_worker=True, concurrency=concurrency)
             if out and export_format:  # First, so that a closed pipe can't lose it.
-                rows = export(batch, client.results(batch.id), out, export_format)
+                with activity() as show:
+                    jobs = with_progress(batch, client.results(batch.id), show)
+                    rows = export(batch, jobs, out, export_format)
                 say(f"Wrote {plural(rows, 'row')} to {out}.")
-            click.echo(text.render(summarise(batch, client.results(batch.id))))
+            with activity() as show:
+                summary = summarise(batch, with_progress(batch, client.results(batch.id), show))
+            click.echo(text.render(summary))
     click.get_current_context().exit(0 if batch.succeeded else 1)
