@@ -118,7 +118,7 @@ def test_what_a_killed_build_leaves_is_cleared_and_its_lock_is_free(folder):
         def notify(activity):
             if table_path("killed").with_suffix(".partial").exists():
                 os.kill(os.getpid(), 9)
-        open_table("killed", "", lambda report: [numpy.arange(9)], notify)
+        open_table("killed", "", lambda report: [numpy.arange(9)] * 2, notify)
     """
     Sample().open()
     assert subprocess.run([sys.executable, "-c", program]).returncode == -signal.SIGKILL

@@ -11,7 +11,6 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from models.puzzles.codebreaker import Game, parse
@@ -19,6 +18,7 @@ from models.results import Options, Result
 from worker.solvers import Notify, Search
 from worker.solvers.budget import Budget
 from worker.solvers.jit import compiling, inlined, is_compiled, kernel
+from worker.solvers.machine import count_ones
 
 Ints = NDArray[np.int64]
 
@@ -167,17 +167,12 @@ def _spelled(game: Game, layout: _Layout, places: int) -> str:
     return "".join(game.digits[(places >> shift) % (1 << layout.width)] for shift in shifts)
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _bit_count(context: Any, word: Any) -> Any:
-    return word(word), lambda context, builder, signature, words: builder.ctpop(words[0])
-
-
 @inlined
 def _score(layout: _Layout, places: int, bag: int, codes: Ints, column: Any) -> Any:
     """One number for the places that differ and the digits that are shared."""
     differ = places ^ codes[_PLACES, column]
-    misses = _bit_count(((differ & layout.rests) + layout.rests | differ) & layout.tops)
-    return np.uint64(misses * (layout.length + 1) + _bit_count(bag & codes[_BAG, column]))
+    misses = count_ones(((differ & layout.rests) + layout.rests | differ) & layout.tops)
+    return np.uint64(misses * (layout.length + 1) + count_ones(bag & codes[_BAG, column]))
 
 
 @inlined

@@ -16,8 +16,8 @@ from models.puzzles.sliding.board import BLANK, Puzzle, Shape, shape_of
 from models.results import Result
 from worker.solvers import Notify, Search
 from worker.solvers.budget import Budget
-from worker.solvers.jit import compiling, inlined, kernel
-from worker.solvers.sliding.machine import count_ones, signed
+from worker.solvers.jit import compiling, inlined, is_compiled, kernel
+from worker.solvers.machine import count_ones, signed
 from worker.solvers.sliding.slices import UNSOLVABLE, at_limit
 from worker.solvers.sliding.storage import open_table
 
@@ -35,19 +35,26 @@ def prepare(puzzle: Puzzle, notify: Notify) -> Search:
     rows, columns, _, goal = puzzle
     key = rows, columns, goal.index(BLANK)
     if key not in _searches:
-        _searches[key] = partial(_search, _open(*key, notify))
+        table = _open(*key, notify)
+        if not is_compiled(_walk):
+            with compiling("sliding", notify):
+                _walk(table, goal, goal, bytearray(_SPACES))
+        _searches[key] = partial(_search, table)
     return _searches[key]
 
 
 def _open(rows: int, columns: int, home: int, notify: Notify) -> NDArray[np.uint8]:
     shape = shape_of(rows, columns)
     name, title = f"boards-{rows}x{columns}-{home}", f"the {shape} table"
-    stored = open_table(name, title, lambda report: [_build(shape, home, report)], notify)
-    table = stored.words.view(np.uint8).copy()  # It is small, and a copy needs no watching.
-    goal = bytes((cell - home) % len(shape.cells) for cell in shape.cells)
-    with compiling("sliding", notify):
-        _walk(table, goal, goal, bytearray(_SPACES))
-    return table
+
+    def build(report: Callable[[float], None]) -> list[NDArray[np.uint8]]:
+        if not is_compiled(_spread):
+            with compiling("sliding", notify):
+                _build(shape_of(2, 2), 0, lambda share: None)
+        return [_build(shape, home, report)]
+
+    stored = open_table(name, title, build, notify)
+    return stored.words.view(np.uint8).copy()  # It is small, and a copy needs no watching.
 
 
 def _search(table: NDArray[np.uint8], puzzle: Puzzle, budget: Budget) -> Result:

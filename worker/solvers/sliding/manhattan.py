@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from models.puzzles.sliding.board import BLANK, Puzzle, shape_of
 from worker.solvers.jit import inlined, kernel
-from worker.solvers.sliding.machine import count_ones
+from worker.solvers.machine import count_ones
 
 Board = NDArray[np.uint8]
 # By cell: its row, its column, and then its neighbours, filled up with -1. One more row stands

@@ -21,6 +21,7 @@ from worker.solvers.jit import exclusively
 
 _FORMAT = 1  # Raise this when the meaning of any table changes.
 _CHECKSUM_BYTES = 8
+_SAVING_LOCK = "saving-tables"
 _PIECE_BYTES = 16 << 20  # Read or written between two notices.
 
 # Gets a function to call, several times a second, with the share that is done. Gives the table
@@ -51,15 +52,18 @@ def table_path(name: str) -> Path:
 def open_table(name: str, title: str, build: Build, notify: Notify) -> Table:
     """The table `name`, built first if it is missing or damaged. Notices call it `title`."""
     path = table_path(name)
-    checking, building, saving = (f"{verb} {title}" for verb in ("checking", "building", "saving"))
+
+    def building(share: float) -> str:
+        return f"building {title} ({share:.0%})"
+
     _clear_leftovers(path.parent, notify)
-    if table := _open(path, lambda: notify(checking)):
+    if table := _open(path, lambda: notify(f"checking {title}")):
         return table
-    with exclusively(name, building, notify):
-        while not (table := _open(path, lambda: notify(checking))):
-            parts = list(build(lambda share: notify(f"{building} ({share:.0%})")))
-            with exclusively("saving-tables", saving, notify):
-                _save(path, parts, lambda: notify(saving))
+    with exclusively(name, building(0), notify):
+        while not (table := _open(path, lambda: notify(building(1)))):
+            parts = list(build(lambda share: notify(building(share))))
+            with exclusively(_SAVING_LOCK, building(1), notify):
+                _save(path, parts, lambda: notify(building(1)))
     return table
 
 
@@ -96,17 +100,19 @@ def _save(path: Path, parts: list[NDArray[Any]], tick: Callable[[], None]) -> No
 def _clear_leftovers(folder: Path, notify: Notify) -> None:
     """Delete what killed builds left. A partial file that is being written is under the lock."""
     if leftovers := list(folder.glob("*.partial")):
-        with exclusively("saving-tables", "clearing unfinished tables", notify):
+        with exclusively(_SAVING_LOCK, "clearing unfinished tables", notify):
             for path in leftovers:
                 path.unlink(missing_ok=True)
 
 
 def _pieces(parts: list[NDArray[Any]], tick: Callable[[], None]) -> Iterator[memoryview]:
-    for part in parts:
-        content = part.data.cast("B")
-        for start in range(0, len(content), _PIECE_BYTES):
+    """The bytes of `parts`, with a tick between each two pieces."""
+    contents = [part.data.cast("B") for part in parts]
+    pieces = [c[i : i + _PIECE_BYTES] for c in contents for i in range(0, len(c), _PIECE_BYTES)]
+    for number, piece in enumerate(pieces):
+        if number > 0:
             tick()
-            yield content[start : start + _PIECE_BYTES]
+        yield piece
 
 
 def _checksum(path: Path, pieces: Iterable[memoryview]) -> bytes:

@@ -5,7 +5,7 @@ from models.puzzles.sliding.board import BLANK, Puzzle, shape_of
 from models.results import Result
 from worker.solvers import Notify, Search
 from worker.solvers.budget import Budget
-from worker.solvers.jit import compiling
+from worker.solvers.jit import compiling, is_compiled
 from worker.solvers.sliding.patterns import ida
 from worker.solvers.sliding.patterns.database import Database, open_database
 from worker.solvers.sliding.patterns.layouts import (
@@ -33,7 +33,8 @@ def prepare(puzzle: Puzzle, notify: Notify, large: bool = False) -> Search:
         layout = default_layout(turn.shape, turn.home)
     if layout not in _opened or not _opened[layout][1].is_intact():
         database, table = open_database(layout, notify)
-        _compile(database, turn, notify)
+        if not is_compiled(ida.trace):
+            _compile(database, turn, notify)
         _opened[layout] = database, table
     database, table = _opened[layout]
 

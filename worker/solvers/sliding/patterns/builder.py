@@ -12,13 +12,21 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from worker.solvers.jit import kernel
-from worker.solvers.sliding.machine import lowest_one
+from models.puzzles.sliding.board import shape_of
+from worker.solvers import Notify
+from worker.solvers.jit import compiling, is_compiled, kernel
+from worker.solvers.machine import lowest_one
 from worker.solvers.sliding.patterns.space import Space, reorderings
 
 _WORDS_PER_SLICE = 100_000
 
 Words = NDArray[np.int64]
+
+
+def compile_builder(notify: Notify) -> None:
+    if not is_compiled(_spread):
+        with compiling("sliding", notify):
+            build_pattern(Space(shape_of(2, 2), 1), 0b10, 0, lambda share: None)
 
 
 def build_pattern(space: Space, mask: int, home: int, report: Callable[[float], None]) -> Words:

@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from worker.solvers import Notify
 from worker.solvers.jit import inlined
-from worker.solvers.sliding.machine import count_ones, lowest_one, signed
+from worker.solvers.machine import count_ones, lowest_one, signed
 from worker.solvers.sliding.patterns.automaton import open_automaton
-from worker.solvers.sliding.patterns.builder import build_pattern
+from worker.solvers.sliding.patterns.builder import build_pattern, compile_builder
 from worker.solvers.sliding.patterns.layouts import Layout
 from worker.solvers.sliding.patterns.space import (
     MAX_CELLS,
@@ -52,7 +52,7 @@ def open_database(layout: Layout, notify: Notify) -> tuple[Database, Table]:
     """The database, built if need be, and the file behind it."""
     shape = layout.shape
     title = f"the {shape} tables {layout.split}"
-    table = open_table(layout.name, title, partial(_build, layout), notify)
+    table = open_table(layout.name, title, partial(_build, layout, notify), notify)
     spaces = [space_of(shape, mask.bit_count()) for mask in layout.masks]
     zones = np.zeros((1 << MAX_CELLS, MAX_CELLS), np.uint16)
     orders = np.zeros((len(spaces), _MAX_ORDERS, MAX_TILES, MAX_TILES), np.uint16)
@@ -75,7 +75,10 @@ def open_database(layout: Layout, notify: Notify) -> tuple[Database, Table]:
     return database, table
 
 
-def _build(layout: Layout, report: Callable[[float], None]) -> Iterator[NDArray[np.int64]]:
+def _build(
+    layout: Layout, notify: Notify, report: Callable[[float], None]
+) -> Iterator[NDArray[np.int64]]:
+    compile_builder(notify)
     spaces = [space_of(layout.shape, mask.bit_count()) for mask in layout.masks]
     sizes = [space.zone_count * space.words_per_zone for space in spaces]
 

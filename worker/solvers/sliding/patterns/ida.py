@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from worker.solvers.jit import inlined, kernel
-from worker.solvers.sliding.machine import count_ones, prefetch, signed
+from worker.solvers.machine import count_ones, prefetch, signed
 from worker.solvers.sliding.patterns.database import (
     LANE,
     MAX_DISTANCE,
