@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from api_cli.local_worker import LocalWorker
-from models.errors import Unreachable, WaitTimeout
+from api_cli.progress import worker_warning
+from models.errors import PuzzleqError, Unreachable, WaitTimeout
 from models.options import choose_options, require_algorithm
 from models.records import Attempt, Batch, Job, Worker
 from models.settings import Settings
@@ -20,7 +21,6 @@ from models.store.submission import store_batch
 if TYPE_CHECKING:
     from worker.broker import Broker
 
-NO_WORKER = "No worker is alive. Start `puzzleq worker`, or use `puzzleq run --resume {}`."
 _LONGEST_POLL_SECONDS = 0.2
 
 
@@ -164,8 +164,8 @@ class Client:
         try:
             self._broker.check()
             self._broker.publish(dispatch(self._database))
-        except Unreachable as error:
-            warn(f"{error} The batch is stored, and will run once that is back.")
+        except PuzzleqError as error:
+            warn(f"{error} The batch is stored, and will run once a worker can get it.")
 
     def _watch(
         self,
@@ -187,7 +187,7 @@ class Client:
                 else:
                     if batch.finished:
                         break
-                    if start_worker and not alive:
+                    if start_worker and not any(worker.slots for worker in alive):
                         local.ensure_running()
                     on_poll(batch, _obstacle(batch, alive, start_worker))
                 if timeout is not None and waited >= timeout:
@@ -200,8 +200,10 @@ class Client:
 
 
 def _obstacle(batch: Batch, alive: list[Worker], start_worker: bool) -> str | None:
-    if not alive:
-        return "starting a worker" if start_worker else NO_WORKER.format(batch.id)
+    if start_worker and not alive:
+        return "starting a worker"
+    if warning := worker_warning(batch.id, alive):
+        return warning
     activities = [chunk.activity for worker in alive for chunk in worker.running if chunk.activity]
     return max(activities, key=len, default=None)  # The one that builds also says how far it is.
 

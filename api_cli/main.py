@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from api_cli.terminal import say
+from api_cli.terminal import even_if_closed, say, silence
 from models import __version__
 from models.errors import PuzzleqError
 
@@ -53,7 +53,8 @@ class _Commands(click.Group):
             try:
                 return super().invoke(ctx)
             finally:
-                sys.stdout.flush()
+                with even_if_closed(sys.stdout):
+                    sys.stdout.flush()
         except PuzzleqError as error:
             say(str(error))
             ctx.exit(error.exit_code)
@@ -61,7 +62,7 @@ class _Commands(click.Group):
             say(" ".join(["Interrupted.", *interrupt.args]))
             ctx.exit(INTERRUPTED)
         except OSError as error:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or the flush at exit would fail again.
+            silence(sys.stdout)  # Or the flush at exit would fail again.
             if isinstance(error, BrokenPipeError):
                 ctx.exit(0)
             say(f"{error.filename or 'Error'}: {error.strerror or error}.")

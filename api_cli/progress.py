@@ -3,7 +3,7 @@
 from typing import Any
 
 from api_cli.terminal import duration
-from models.records import Batch
+from models.records import Batch, Worker
 from models.results import STATUSES
 
 _BAR_WIDTH = 20
@@ -43,6 +43,16 @@ def progress_line(batch: Batch, obstacle: str | None, with_bar: bool) -> str:
         text = f"{'█' * filled}{'░' * (_BAR_WIDTH - filled)} {text}"
     detail = obstacle or pace(batch)
     return f"{text}: {detail}" if detail else text
+
+
+def worker_warning(batch_id: int, alive: list[Worker]) -> str | None:
+    """Why no worker will take the batch's jobs, if that is so."""
+    if not alive:
+        resume = f"puzzleq run --resume {batch_id}"
+        return f"No worker is alive. Start `puzzleq worker`, or use `{resume}`."
+    if not any(worker.slots for worker in alive):
+        return "No worker can reach its broker. They go on as soon as it answers."
+    return None
 
 
 def as_json(batch: Batch) -> dict[str, Any]:

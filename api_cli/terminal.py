@@ -1,12 +1,14 @@
 """Writing to the terminal. Data goes to standard output, messages to standard error."""
 
 import json
+import os
 import re
 import shutil
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TextIO
 
 import click
 
@@ -26,7 +28,22 @@ def say(message: str) -> None:
     """Print a message on standard error, in place of any live line of `activity`."""
     if sys.stderr.isatty():
         click.echo(_CLEAR_LINE, nl=False, err=True)
-    click.echo("\n".join(map(printable, message.split("\n"))), err=True)
+    with even_if_closed(sys.stderr):
+        click.echo("\n".join(map(printable, message.split("\n"))), err=True)
+
+
+@contextmanager
+def even_if_closed(stream: TextIO) -> Iterator[None]:
+    """Carry on if nobody reads `stream` any more: the work and the exit code still matter."""
+    try:
+        yield
+    except BrokenPipeError:
+        silence(stream)
+
+
+def silence(stream: TextIO) -> None:
+    """Discard what is written to `stream` from now on, and what it still holds."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def plural(count: int, noun: str) -> str:

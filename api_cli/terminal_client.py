@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from api_cli.client import NO_WORKER, Client
-from api_cli.progress import progress_line
+from api_cli.client import Client
+from api_cli.progress import progress_line, worker_warning
 from api_cli.readers import ReadOptions, read_files
 from api_cli.terminal import activity, printable, say
 from models.errors import Unreachable
@@ -42,8 +42,9 @@ class TerminalClient(Client):
         """Set stored jobs going, and warn of what keeps them from running."""
         self._publish(say)
         with suppress(Unreachable):
-            if not self.status(batch_id).finished and not self.workers():
-                say(NO_WORKER.format(batch_id))
+            warning = worker_warning(batch_id, self.workers())
+            if warning and not self.status(batch_id).finished:
+                say(warning)
 
     def require_broker(self) -> None:
         self._broker.check()

@@ -125,6 +125,6 @@ class Worker:
     name: str
     host: str
     pid: int
-    slots: int
+    slots: int  # 0 while it can't reach its broker.
     started_at: float
     running: tuple[RunningChunk, ...]

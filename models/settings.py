@@ -22,6 +22,7 @@ def cache_folder() -> Path:
 def without_password(url: str) -> str:
     """`url`, fit to be printed."""
     url = re.sub(r"(?i)(password=)[^&\s]*", r"\1***", url)
+    url = re.sub(r"^(redis[\w+]*://)[^:]*@", r"\1***@", url)  # A password that lacks its colon.
     return re.sub(r"(?s)^((?:[\w+]+:/+)?+[^:]*:).*@", r"\1***@", url)
 
 

@@ -30,7 +30,9 @@ class Broker:
         folder = settings.home / "messages"
         self.name = without_password(settings.broker_url or str(folder))
         self.app = Celery("puzzleq", set_as_current=False, fixups=[])
-        # Unlike `broker_url`, these two can't be overridden by another project's CELERY_BROKER_URL.
+        # `backend_cls` and the two URLs, unlike the usual settings, don't give way to another
+        # project's CELERY_RESULT_BACKEND and CELERY_BROKER_URL.
+        self.app.backend_cls = "disabled"
         url = settings.broker_url or "memory://"
         self.app.conf.update(
             broker_read_url=url,
@@ -67,21 +69,21 @@ class Broker:
 
     def _use(self, action: Callable[[Any], object]) -> None:
         is_fresh = self._connection is None
-        if is_fresh:
-            try:
-                self._connection = self.app.connection_for_write()
-            except ValueError:
-                raise UsageError(
-                    f"PUZZLEQ_BROKER_URL is {self.name}, which can't be read. "
-                    "Write redis://:PASSWORD@HOST:PORT/0, with %2F for / in a password."
-                ) from None
-        connection = self._connection
-        outages = (OSError, KombuError, *connection.connection_errors, *connection.channel_errors)
+        outages: tuple[type[Exception], ...] = (OSError, KombuError)
         try:
-            action(connection)
+            if is_fresh:
+                self._connection = self.app.connection_for_write()
+            outages += (*self._connection.connection_errors, *self._connection.channel_errors)
+            action(self._connection)
         except outages as error:
             self.close()
             if is_fresh:
                 detail = str(error).rstrip(".")
                 raise Unreachable(f"Can't use the broker {self.name}: {detail}.") from error
             self._use(action)  # The server may only have restarted since the last use.
+        except (TypeError, ValueError):
+            self.close()
+            raise UsageError(
+                f"PUZZLEQ_BROKER_URL is {self.name}, which can't be read. "
+                "Write redis://:PASSWORD@HOST:PORT/0, with %2F for / in a password."
+            ) from None

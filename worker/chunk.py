@@ -24,7 +24,7 @@ T = TypeVar("T")
 # After this long, finished jobs are saved and unstarted ones go back to the queue.
 TURN_SECONDS = 2 * CHUNK_SECONDS
 _RETRY_SECONDS = 0.25
-_DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EIO)
 _MAX_REASON_LENGTH = 500
 
 log = logging.getLogger("puzzleq")
@@ -89,7 +89,7 @@ class ChunkRun:
         self, runner: Runner, row: int, attempt: int, kind: str, puzzle: str, expected: str | None
     ) -> Finished:
         def try_again() -> Finished:
-            self._notify("waiting for room on the disk")
+            self._notify("waiting for the disk")
             return _solve(runner, row, attempt, kind, puzzle, expected)
 
         return self._patiently(Outage("disk"), try_again)
@@ -152,7 +152,7 @@ def _solve(
     except BadSolution as error:
         return _failure(row, attempt, f"the solver's solution does not replay: {error}")
     except Exception as error:
-        if isinstance(error, OSError) and error.errno in _DISK_FULL:
+        if isinstance(error, OSError) and error.errno in _DISK_FAULTS:
             raise Unreachable(f"Can't write to the cache: {error.strerror}.") from error
         return _failure(row, attempt, f"the solver raised {type(error).__name__}: {error}")
     outcome, algorithm, answer, solution, optimal, bound, expanded, generated, reason = result

@@ -4,12 +4,13 @@ import logging
 import os
 import signal
 import socket
+import tempfile
 import time
 from contextlib import suppress
 from types import FrameType
 
-from models.errors import Unreachable
-from models.settings import Settings
+from models.errors import Unreachable, UsageError
+from models.settings import Settings, cache_folder
 from models.store import rescue, workers
 from models.store.deletion import clear_away
 from models.store.dispatch import dispatch, is_due
@@ -37,7 +38,20 @@ def run_worker(settings: Settings, slots: int | None = None, parent: int | None 
     logging.getLogger().addHandler(logging.NullHandler())
     logging.captureWarnings(True)
     logging.raiseExceptions = False
+    _require_writable_cache()
     Supervisor(settings, slots or _usable_cores(), parent).run()
+
+
+def _require_writable_cache() -> None:
+    """Without one, this worker would fail every job that it took."""
+    folder = cache_folder()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise UsageError(
+            f"Can't write to {folder}: {error.strerror}. Set PUZZLEQ_CACHE to another folder."
+        ) from error
 
 
 def _usable_cores() -> int:
@@ -95,7 +109,8 @@ class Supervisor:
         silence_allowed = workers.silence_allowed(self._database)
         if time.monotonic() < self._reported_at + silence_allowed / 4:
             return
-        workers.report_alive(self._database, self._name, self._host, os.getpid(), self._slots)
+        slots = 0 if self._broker_outage.is_on else self._slots
+        workers.report_alive(self._database, self._name, self._host, os.getpid(), slots)
         now = time.monotonic()
         if self._reported_at and now > self._reported_at + silence_allowed * 0.75:
             self._rescue_from = now + _GRACE_SECONDS
@@ -126,9 +141,8 @@ class Supervisor:
 
     def _publish(self) -> None:
         chunk_ids = dispatch(self._database) if is_due(self._database) else []
-        if self._pool.has_idle_slot() and (
-            lost := rescue.take_unclaimed(self._database, _UNCLAIMED_SECONDS)
-        ):
+        has_idle_slot = self._pool.has_idle_slot()
+        if lost := rescue.take_unclaimed(self._database, _UNCLAIMED_SECONDS, has_idle_slot):
             log.info("Publishing %d unclaimed chunk(s) again.", len(lost))
             chunk_ids += lost
         if chunk_ids:

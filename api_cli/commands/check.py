@@ -11,7 +11,7 @@ import click
 from api_cli.commands.options import json_option, search_options
 from api_cli.commands.reading import read_options
 from api_cli.readers import ReadOptions
-from api_cli.terminal import activity, print_json_array, say
+from api_cli.terminal import activity, even_if_closed, print_json_array, say
 from models.options import choose_options, require_algorithm
 from models.puzzles import kind_named
 from models.results import Options, Result
@@ -59,12 +59,16 @@ def check(
     reading = replace(reading, keep_going=keep_going)
     with read_claims(files, solution, reading, say) as (kinds, claims):
         require_algorithm(options.algorithm, kinds)
-        if as_json:
-            print_json_array(verdicts.as_json(row, c, judged(c)) for row, c in enumerate(claims, 1))
-        else:
-            for claim in claims:
-                click.echo(verdicts.as_line(claim, judged(claim)))
-    sys.stdout.flush()
+        rows = ((row, claim, judged(claim)) for row, claim in enumerate(claims, 1))
+        with even_if_closed(sys.stdout):
+            if as_json:
+                print_json_array(verdicts.as_json(*row) for row in rows)
+            else:
+                for _, claim, verdict in rows:
+                    click.echo(verdicts.as_line(claim, verdict))
+            sys.stdout.flush()
+        for _ in rows:  # After a closed pipe, the rest still decide the exit code.
+            pass
     say(verdicts.tally(counts))
     click.get_current_context().exit(0 if verdicts.all_pass(counts) else 1)
 

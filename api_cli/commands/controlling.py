@@ -66,6 +66,8 @@ def delete(batch: str, yes: bool) -> None:
 def _confirm(question: str) -> bool:
     try:
         return click.confirm(question, err=True)
-    except click.Abort:
+    except click.Abort as abort:
         click.echo(err=True)
-        return False
+        if isinstance(abort.__context__, KeyboardInterrupt):
+            raise KeyboardInterrupt("Nothing was deleted.") from None
+        return False  # The input has ended.

@@ -6,13 +6,14 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from api_cli.commands.options import batch_argument, json_option
 from api_cli.progress import as_json as batch_as_json
-from api_cli.progress import counts, pace, title
+from api_cli.progress import counts, pace, title, worker_warning
 from api_cli.terminal import plural, say
 from models.errors import Unreachable
 from models.records import Batch
@@ -38,24 +39,26 @@ def resumable(batch_id: int, out: Path | None = None) -> Iterator[None]:
 @json_option
 def status(batch: str, watch: bool, as_json: bool) -> None:
     """Count a batch's jobs, and show its rate and time left."""
-    from api_cli.client import NO_WORKER, Client
+    from api_cli.client import Client
 
     redraw = watch and sys.stdout.isatty() and not as_json
-    shown, warned = "", ""
+    shown, warned = None, None
     with Client() as client:
         now = client.status(batch)
         with resumable(now.id):
             while True:
                 try:
                     now = client.status(now.id)
-                    warning = "" if now.finished or client.workers() else NO_WORKER.format(now.id)
+                    warning = None if now.finished else worker_warning(now.id, client.workers())
                 except Unreachable as error:
                     warning = f"{error} Waiting for it."
+                if warning:
+                    now = replace(now, jobs_per_second=None)
                 text = json.dumps(batch_as_json(now)) if as_json else _describe(now)
                 if text != shown:
                     if redraw and shown:
                         click.echo("\x1b8\x1b[J", nl=False)  # Back to the saved place, and clear.
-                        warned = ""
+                        warned = None
                     elif redraw:
                         click.echo("\n" * 6 + "\x1b[6A\x1b7", nl=False)  # Make room, and save it.
                     click.echo(text)

@@ -75,7 +75,8 @@ def workers(as_json: bool) -> None:
     else:
         lines: list[tuple[object, ...]] = []
         for worker in found:
-            first, *others = [*map(_doing, worker.running)] or ["idle"]
+            otherwise = "idle" if worker.slots else "waiting for its broker"
+            first, *others = [*map(_doing, worker.running)] or [otherwise]
             lines.append((worker.name, worker.host, worker.slots, _when(worker.started_at), first))
             lines += [(None, None, None, None, doing) for doing in others]
         print_table(("name", "host", "slots", "started", "doing"), lines)

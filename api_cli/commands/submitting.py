@@ -1,6 +1,7 @@
 """`run` and `submit`."""
 
 import signal
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
@@ -14,7 +15,7 @@ from api_cli.commands.options import concurrency_option, search_options, stack
 from api_cli.commands.output import with_progress
 from api_cli.commands.reading import read_options
 from api_cli.readers import ReadOptions
-from api_cli.terminal import activity, plural, say
+from api_cli.terminal import activity, even_if_closed, plural, say
 from models.options import choose_options
 from models.results import Options
 
@@ -118,15 +119,16 @@ def run(submission: _Submission, out: Path | None, concurrency: int | None, resu
         key = (*submission.files, "last")[0] if resume else submission.store(client)
         batch = client.status(key)
         with resumable(batch.id, out):
-            if concurrency and not batch.finished and client.workers():
+            if concurrency and not batch.finished and any(w.slots for w in client.workers()):
                 say("A worker is already alive, so --concurrency applies only if it ends.")
             batch = client.follow(batch, start_worker=True, concurrency=concurrency)
-            if out and export_format:  # First, so that a closed pipe can't lose it.
+            if out and export_format:
                 with activity() as show:
                     jobs = with_progress(batch, client.results(batch.id), show)
                     rows = export(batch, jobs, out, export_format)
                 say(f"Wrote {plural(rows, 'row')} to {out}.")
             with activity() as show:
                 summary = summarise(batch, with_progress(batch, client.results(batch.id), show))
-            click.echo(text.render(summary))
+            with even_if_closed(sys.stdout):
+                click.echo(text.render(summary))
     click.get_current_context().exit(0 if batch.succeeded else 1)

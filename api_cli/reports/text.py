@@ -89,7 +89,7 @@ def _hardest(summary: KindSummary) -> Iterator[str]:
             wording.job_name(job.row, job.id),
             wording.result(summary.kind.name, state_of(job), job.answer),
             seconds(job.seconds or 0),
-            f"{amount(job.nodes_generated or 0)} nodes",
+            wording.nodes(job.nodes_generated or 0),
             wording.puzzle(job.puzzle, WIDTH),
         )
         for place, job in enumerate(summary.hardest[:_HARDEST])

@@ -42,6 +42,10 @@ def amount(value: float) -> str:
     return f"{value:g}"
 
 
+def nodes(count: int) -> str:
+    return "1 node" if count == 1 else f"{amount(count)} nodes"
+
+
 def moment(unix_time: float) -> str:
     return datetime.fromtimestamp(unix_time, UTC).strftime("%Y-%m-%d %H:%M:%S UTC")
 
@@ -51,8 +55,8 @@ def title(batch: Batch) -> str:
 
 
 def limits(options: Options) -> str:
-    nodes = f" and {plural(options.node_limit, 'node')}" if options.node_limit else ""
-    return f"{options.time_limit:g} s{nodes} a job"
+    also = f" and {plural(options.node_limit, 'node')}" if options.node_limit else ""
+    return f"{options.time_limit:g} s{also} a job"
 
 
 def search(batch: Batch) -> str:

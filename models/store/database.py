@@ -3,11 +3,11 @@
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, cast
 
-from sqlalchemy import Connection, Double, create_engine, event, func, make_url, select, text
+from sqlalchemy import URL, Connection, Double, create_engine, event, func, make_url, select, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
@@ -48,21 +48,16 @@ class Database:
     def __init__(self, settings: Settings) -> None:
         self.lease_seconds = settings.lease_seconds
         self.is_sqlite = settings.database_url.startswith("sqlite")
-        shown = without_password(settings.database_url).replace("+psycopg", "", 1)
-        self.name = shown.removeprefix("sqlite:///")
-        try:
-            url = make_url(settings.database_url)
-        except (ArgumentError, ValueError):
-            url = None
-        if url is None or "@" in (url.host or ""):
-            raise UsageError(
-                f"PUZZLEQ_DATABASE_URL is {shown}, which can't be read. "
-                "Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with %40 for @ in a password."
-            )
+        # Less than a lease, so that a frozen process has lost its locks when its lease runs out.
+        self._frozen_seconds = max(settings.lease_seconds / 2, 1)
         if self.is_sqlite:
-            _make_folder(Path(url.database or "").parent)
+            self.name = settings.database_url.removeprefix("sqlite:///")
+            url = URL.create("sqlite", database=self.name)  # Parsed, a path could lose its ? or %.
+            _make_folder(Path(self.name).parent)
             arguments: dict[str, Any] = {"isolation_level": None, "timeout": BUSY_SECONDS}
         else:
+            self.name = without_password(settings.database_url).replace("+psycopg", "", 1)
+            url = self._parse(settings.database_url)
             arguments = {
                 "application_name": "puzzleq",
                 "client_encoding": "utf8",
@@ -72,7 +67,7 @@ class Database:
             }
         self.engine = create_engine(url, connect_args=arguments, pool_pre_ping=not self.is_sqlite)
         if not self.is_sqlite:
-            event.listen(self.engine, "connect", self._limit_idle_transactions)
+            event.listen(self.engine, "connect", self._set_timeouts)
 
     def close(self) -> None:
         """Close every connection, as is needed before a fork. Later use connects again."""
@@ -138,21 +133,28 @@ class Database:
             " AND state_change < clock_timestamp() - make_interval(secs => :seconds)"
         )
         with self.writing() as db:
-            return len(db.execute(frozen, {"seconds": self.lease_seconds}).all())
+            return len(db.execute(frozen, {"seconds": self._frozen_seconds}).all())
+
+    def _parse(self, text: str) -> URL:
+        from psycopg import ProgrammingError
+        from psycopg.conninfo import make_conninfo
+
+        with suppress(ArgumentError, ProgrammingError, ValueError):
+            url = make_url(text)
+            make_conninfo("", **dict.fromkeys(url.query, ""))  # It refuses an unknown option.
+            if "@" not in (url.host or ""):
+                return url
+        raise UsageError(
+            f"PUZZLEQ_DATABASE_URL is {self.name}, which can't be read. "
+            "Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with %40 for @ in a password."
+        )
 
     @contextmanager
     def _locking(self, *locks: FunctionElement[Any]) -> Iterator[Connection]:
         with self.writing() as db:
             if not self.is_sqlite:
-                # Without a timeout, the one rescuer could wait for ever on a frozen process.
-                db.execute(
-                    select(func.set_config("lock_timeout", self._lock_timeout, True), *locks)
-                )
+                db.execute(select(*locks))
             yield db
-
-    @property
-    def _lock_timeout(self) -> str:
-        return f"{self.lease_seconds * 1500:.0f}ms"
 
     @contextmanager
     def _connection(self) -> Iterator[Connection]:
@@ -172,9 +174,12 @@ class Database:
             detail = str(cause).strip().partition("\n")[0].rpartition("failed: ")[2].rstrip(".")
             raise Unreachable(f"Can't use the database {self.name}: {detail}.") from error
 
-    def _limit_idle_transactions(self, connection: Any, record: object) -> None:
-        milliseconds = round(self.lease_seconds * 1000)
-        connection.execute(f"SET idle_in_transaction_session_timeout = {milliseconds}")
+    def _set_timeouts(self, connection: Any, record: object) -> None:
+        """Nobody holds a lock for ever, and nobody waits for one for ever."""
+        connection.execute(
+            f"SET idle_in_transaction_session_timeout = {self._frozen_seconds * 1000:.0f};"
+            f"SET lock_timeout = {(self._frozen_seconds + CONNECT_SECONDS) * 1000:.0f}"
+        )
         connection.commit()
 
 

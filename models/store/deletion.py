@@ -23,21 +23,20 @@ def delete_batch(database: Database, batch_id: int) -> None:
         time.sleep(0.005)  # Other writers get SQLite's lock in between.
 
 
-def clear_away(database: Database) -> int | None:
-    """Remove some of a batch whose submit or delete died, and return its id if there is one."""
+def clear_away(database: Database) -> bool:
+    """Remove some of a batch whose submit or delete died, and return whether there was one."""
     with database.reading() as db:
-        batch_id: int | None = db.scalar(select(batches.c.id).where(batches.c.lease_until < Now()))
-    if batch_id is not None:
-        _delete_some_rows(database, batch_id)
-    return batch_id
+        batch_id = db.scalar(select(batches.c.id).where(batches.c.lease_until < Now()))
+    return batch_id is not None and _delete_some_rows(database, batch_id)
 
 
 def _delete_some_rows(database: Database, batch_id: int) -> bool:
-    """Return whether more remain."""
+    """Return False if the batch is gone, is in use again, or is locked by someone else."""
     with database.writing() as db:
         abandoned = (batches.c.id == batch_id) & (batches.c.lease_until <= Now())
-        if db.execute(update(batches).where(abandoned).values(state="deleting")).rowcount == 0:
+        if not db.scalar(select(batches.c.id).where(abandoned).with_for_update(skip_locked=True)):
             return False
+        db.execute(update(batches).where(abandoned).values(state="deleting"))
         last_row = db.scalar(select(func.max(jobs.c.row)).where(jobs.c.batch_id == batch_id)) or 0
         kept = max(last_row - _ROWS_PER_STEP, 0)
         for table in (attempts, results, jobs):
@@ -45,4 +44,4 @@ def _delete_some_rows(database: Database, batch_id: int) -> bool:
         if kept == 0:
             db.execute(delete(chunks).where(chunks.c.batch_id == batch_id))
             db.execute(delete(batches).where(batches.c.id == batch_id))
-        return kept > 0
+    return True

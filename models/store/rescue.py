@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, delete, func, select, update
 
 from models.store.bulk import insert_rows
 from models.store.chunks import UNLEASED, add_waiting, rows_of
@@ -70,9 +70,19 @@ def requeue_crashed(database: Database, lease: Lease, row: int | None, how: str)
         return Crash(chunk.batch_id, crashes)
 
 
-def take_unclaimed(database: Database, seconds: float) -> list[int]:
-    """The chunks published over `seconds` ago and still unclaimed. The caller sends them again."""
-    unclaimed = (chunks.c.state == "published") & (chunks.c.since < Now() - seconds)
+def take_unclaimed(database: Database, seconds: float, has_idle_slot: bool) -> list[int]:
+    """The chunks whose message seems lost. The caller sends them again.
+
+    That is one still unclaimed after `seconds` though a slot is idle, or after a whole lease
+    though others are being claimed. While all slots are deep in searches, waiting is normal.
+    """
+    if has_idle_slot:
+        overdue = chunks.c.since < Now() - seconds
+    else:
+        running = chunks.alias()
+        latest_claim = select(func.max(running.c.since)).where(running.c.state == "running")
+        overdue = chunks.c.since < latest_claim.scalar_subquery() - database.lease_seconds
+    unclaimed = (chunks.c.state == "published") & overdue
     with database.reading() as db:
         if db.execute(select(chunks.c.id).where(unclaimed)).first() is None:
             return []

@@ -14,6 +14,7 @@ from sqlalchemy.exc import IntegrityError
 from models import __version__
 from models.errors import Unreachable, UsageError
 from models.options import require_algorithm
+from models.puzzles import KIND_NAMES
 from models.records import NewJob
 from models.results import Options
 from models.store.bulk import insert_rows
@@ -56,6 +57,7 @@ def store_batch(
     on_progress: Callable[[int], None] = lambda stored: None,
 ) -> int:
     """Store and queue `new_jobs` and return the batch's id, or raise and leave nothing behind."""
+    require_algorithm(options.algorithm, KIND_NAMES)  # A mistyped one needn't wait for the end.
     if name is not None:
         _require_free_name(database, name)
     while clear_away(database):  # What a killed submit left, in case no worker runs.

@@ -15,7 +15,7 @@ def generate(*arguments, code=0):
 @pytest.mark.parametrize(
     ("kind", "fields", "second"),
     [
-        ("zuma", "board,hand,rule", "BBGRRGGRYYRB,BGGRRYYY,contact"),
+        ("zuma", "board,hand,rule", "RYGRYRYYGGBB,BGGGRRRY,contact"),
         ("sliding", "board,goal", "7 6 3/4 0 8/1 2 5,last"),
         ("bulls", "secret,guess", "9566,0542"),
         ("tilt", "moves", "RUDURUDLRUDULRLULRUD"),

@@ -36,7 +36,7 @@ def test_the_examples_run(default):
 
 def test_a_small_batch_builds_no_sliding_tables_and_ignores_the_users_own_modules(default):
     default.env["PUZZLEQ_CACHE"] = str(default.folder / "cache")
-    default.env["CELERY_BROKER_URL"] = "another-projects://broker"
+    default.env |= {"CELERY_BROKER_URL": "other://", "CELERY_RESULT_BACKEND": "django-db"}
     for name in ("models.py", "worker.py", "api_cli.py", "celeryconfig.py"):
         (default.folder / name).write_text("raise SystemExit('the wrong module')")
     default.cli("run", default.write("in.csv", quick(3)))
@@ -155,3 +155,39 @@ def test_light_commands_load_nothing_heavy(default, command, unwanted):
 def test_the_cli_reference_is_current():
     generated = subprocess.check_output([sys.executable, ROOT / "docs/make_cli.py"], text=True)
     assert (ROOT / "docs/cli.md").read_text() == generated, "run `make docs`"
+
+
+def test_a_closed_pipe_changes_neither_the_work_nor_the_verdict(default):
+    default.write("in.csv", [{"secret": "12", "guess": "21", "expected": "2A0B"}])
+    script = f"set -o pipefail; '{PUZZLEQ}' run in.csv -o out.csv 2>&1 | true"
+    default.cli(script, program=["bash", "-c"], code=1)
+    assert "0A2B" in (default.folder / "out.csv").read_text()
+    script = f"set -o pipefail; '{PUZZLEQ}' check in.csv 2>&1 | true"
+    default.cli(script, program=["bash", "-c"], code=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("PUZZLEQ_BROKER_URL", "redis://:secret@ADDRESS/abc"),
+        ("PUZZLEQ_BROKER_URL", "redis://:secret@ADDRESS/0?foo=1"),
+        ("PUZZLEQ_BROKER_URL", "redis://:secret/x@ADDRESS/0"),
+        ("PUZZLEQ_DATABASE_URL", "postgresql://me:secret@ADDRESS/db?schema=public"),
+        ("PUZZLEQ_DATABASE_URL", "postgresql://me:a@secret@ADDRESS/db"),
+        ("PUZZLEQ_CACHE", "/dev/null/cache"),
+    ],
+)
+def test_a_worker_names_a_setting_that_it_cannot_use(default, name, value):
+    address = f"127.0.0.1:{free_port()}"
+    default.env["PUZZLEQ_BROKER_URL"] = f"redis://{address}"
+    default.env[name] = value.replace("ADDRESS", address)
+    complaint = default.cli("worker", code=2).stderr
+    assert name in complaint
+    assert "secret" not in complaint
+
+
+def test_any_folder_can_be_the_home(default):
+    home = default.folder / "what?x%20y"
+    default.env["PUZZLEQ_HOME"] = str(home)
+    default.cli("batches")
+    assert (home / "puzzleq.db").exists()

@@ -8,9 +8,13 @@ import psutil
 import pytest
 from sqlalchemy import select
 
+from models.records import NewJob
+from models.results import Options
+from models.store.database import Now
 from models.store.schema import queue_name
-from models.store.tables import chunks
-from tests.batches import assert_all_right, open_gate, quick, starts, submit_gated
+from models.store.submission import store_batch
+from models.store.tables import batches, chunks
+from tests.batches import ENDLESS, assert_all_right, open_gate, quick, starts, submit_gated
 from tests.servers import PASSWORD, eventually
 from worker.broker import Broker
 
@@ -208,3 +212,35 @@ def test_damaged_tables_and_compiled_code_are_made_again(default):
         path.write_bytes(content[:100] + bytes(len(content) - 200) + content[-100:])
     default.cli("run", file)
     assert_nobody_was_blamed(default, 2)
+
+
+def test_a_lost_message_is_published_again_while_every_slot_stays_busy(default):
+    default.shorten_leases()
+    default.start_worker()
+    long = default.client.submit([ENDLESS] * 1000, time_limit=0.2)
+    eventually(lambda: default.client.status(long).done)
+    batch = store_batch(default.database, [NewJob(None, "bulls", "1|1", "1A0B", {})], Options())
+    with default.database.controlling() as db:  # As if its message had been sent and lost.
+        waiting = (chunks.c.batch_id == batch) & (chunks.c.state == "waiting")
+        db.execute(chunks.update().where(waiting).values(state="published", since=Now()))
+    assert_nobody_was_blamed(default, batch)
+    assert not default.client.status(long).finished
+
+
+def test_a_submit_frozen_with_its_locks_holds_up_no_other(scaled):
+    with scaled.database.writing() as db:
+        scaled.client.submit(quick(1))
+        db.execute(batches.update().values(state="submitting", lease_until=0))
+    with scaled.database.writing() as db:
+        db.execute(select(batches).with_for_update())
+        assert scaled.client.submit(quick(1)) == 2
+
+
+def test_a_worker_without_its_broker_is_named_and_does_not_keep_run_waiting(scaled):
+    scaled.env["PUZZLEQ_BROKER_URL"] = scaled.redis.url.replace(PASSWORD, "wrong")
+    scaled.start_worker()
+    scaled.env["PUZZLEQ_BROKER_URL"] = scaled.redis.url
+    submitted = scaled.cli("submit", scaled.write("in.csv", quick(2)))
+    assert "No worker can reach its broker" in submitted.stderr
+    assert "waiting for its broker" in scaled.cli("workers").stdout
+    scaled.cli("run", "--resume")

@@ -89,7 +89,7 @@ class Store(RuleBasedStateMachine):
     @rule()
     def publish(self):
         self.messages += dispatching.dispatch(self.database)
-        self.messages += rescue.take_unclaimed(self.database, seconds=-1)
+        self.messages += rescue.take_unclaimed(self.database, seconds=-1, has_idle_slot=True)
 
     @precondition(lambda self: self.messages)
     @rule(data=st.data())

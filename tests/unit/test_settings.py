@@ -10,6 +10,7 @@ from models.settings import Settings, without_password
         ("redis://:secret@host:6379/0", "redis://:***@host:6379/0"),
         ("postgresql://me:s@e/c:ret@host/db", "postgresql://me:***@host/db"),
         ("postgresql://host/db?password=secret&x=1", "postgresql://host/db?password=***&x=1"),
+        ("redis://secret@host:6379/0", "redis://***@host:6379/0"),
         ("me:secret@host", "me:***@host"),
         ("postgresql://me@host:5432/db", "postgresql://me@host:5432/db"),
         ("redis://host:6379/0", "redis://host:6379/0"),

@@ -17,8 +17,8 @@ def folder_for(solver: str) -> Path:
 
     Numba notices a change to a kernel's own file, but not to a helper that is compiled into it.
     """
-    package = _SOLVERS / solver
-    sources = sorted(package.rglob("*.py")) if package.is_dir() else _SOLVERS.glob(f"{solver}.py")
+    patterns = ("jit.py", "machine.py", f"{solver}.py", f"{solver}/**/*.py")
+    sources = [path for pattern in patterns for path in sorted(_SOLVERS.glob(pattern))]
     digest = zlib.crc32(b"".join(path.read_bytes() for path in sources))
     return cache_folder() / "compiled" / f"{solver}-{digest:08x}"
 
