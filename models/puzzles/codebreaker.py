@@ -148,19 +148,26 @@ def parse_answer(text: str) -> int:
 def check(game: Game, solution: str) -> Replay:
     import numpy as np
 
-    guess = squeeze(solution)
-    if len(guess) != game.length or guess.strip(game.digits):
-        raise IllegalMove(
-            f"the guess {quote(solution)} is not {game.length} of the digits {game.digits}"
-        )
-    if not game.repeats and len(set(guess)) < len(guess):
-        raise IllegalMove(f"the guess {guess} repeats a digit")
+    guess = _read_guess(game, solution)
     secrets = _all_codes(game.length, game.digits, game.repeats)
     for clue in game.distinct_clues():
         secrets = _fitting(secrets, clue)
     if secrets.size == 0:
         raise GoalNotReached("no secret fits the clues, so no guess can find one")
     return Replay(secrets.shape[1], int(np.bincount(_scores(secrets, guess)).max()))
+
+
+def _read_guess(game: Game, text: str) -> str:
+    guess = squeeze(text).removesuffix(".0")
+    if len(guess) != game.length or guess.strip(game.digits):
+        is_cut = guess.isdigit() and len(guess) < game.length and "0" in game.digits
+        hint = "; a spreadsheet may have dropped a leading zero" if is_cut else ""
+        raise IllegalMove(
+            f"the guess {quote(text)} is not {game.length} of the digits {game.digits}{hint}"
+        )
+    if not game.repeats and len(set(guess)) < len(guess):
+        raise IllegalMove(f"the guess {guess} repeats a digit")
+    return guess
 
 
 @lru_cache(maxsize=2)
@@ -207,7 +214,7 @@ def render(game: Game, solution: str | None) -> Iterator[Frame]:
     for clue in game.distinct_clues():
         secrets = _fitting(secrets, clue)
         yield Frame(f"{clue} leaves {secrets.shape[1]:,}", _sample(secrets))
-    guess = squeeze(solution)
+    guess = _read_guess(game, solution)
     yield Frame(f"then {guess} leaves", _split(secrets, guess))
 
 

@@ -4,11 +4,14 @@ import re
 
 from models.puzzles.kind import PuzzleError
 
-NO_SOLUTION = frozenset({"-1", "-1.0", "impossible", "unsolvable", "no solution"})
+NO_SOLUTION = frozenset(
+    {"-1", "-1.0", "impossible", "not possible", "unsolvable", "not solvable", "no solution"}
+)
 
 _WRAPPING = " \t\r\n\"'`\u201c\u201d\u2018\u2019\u00a0\u200b\ufeff"
 _PUNCTUATION = re.compile(r"[\s,;\[\]()\"'`\u201c\u201d\u2018\u2019\u200b]+")
 _WHOLE_NUMBER = re.compile(r"\+?([0-9]{1,18})(?:[.,]0{1,2}|\.0{4,})?")  # 2.000 may be 2000.
+_UNIT = re.compile(r"(?i)(?<=[0-9]) ?(?:move|step|ball)s?$")
 
 
 def unwrap(text: str) -> str:
@@ -38,6 +41,6 @@ def parse_move_count(text: str) -> int:
     if unwrap(text).lower() in NO_SOLUTION:
         return -1
     try:
-        return whole_number(text, "the answer")
+        return whole_number(_UNIT.sub("", unwrap(text)), "the answer")
     except PuzzleError as error:
         raise PuzzleError(f"{error}, or -1 for no solution") from None

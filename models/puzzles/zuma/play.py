@@ -13,7 +13,8 @@ from models.puzzles.zuma.puzzle import COLOURS, Rule, Zuma
 
 # A move, or else any other word. Moves may be parted by spaces or punctuation, or by nothing.
 _WORD = re.compile(
-    r"""([A-Z])[\s,:@"']*([0-9]{1,9})(?![0-9])|[^\s,;\[\]()"'`\u201c\u201d\u2018\u2019]+""",
+    r"""([A-Z])[\s,:@"']*([0-9]{1,9})(?![0-9])"""
+    r"""|(?![-/|>.\u2192])[^\s,;\[\]()"'`\u201c\u201d\u2018\u2019]+""",
     re.IGNORECASE,
 )
 _LONG_RUN = re.compile(r"(.)\1{2,}")
