@@ -16,8 +16,9 @@ from api_cli.readers.rows import Garbled, Header, Row, Rows, garbled
 _SEPARATORS = ",;\t| "
 _NO_SEPARATOR = "\0"  # Decoded text never holds it.
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;]*\s*', re.IGNORECASE)
-_RULE = re.compile(r"[\s:+|]*[-=]{3}[-=\s:+|]*")
-_FILLER_STARTS = frozenset(["", *" \t\xa0#`-=:+\ufeff"])
+_RULE = re.compile(r"[\s:+|]*(?:[-=]{3}|:-|-:)[-=\s:+|]*")
+_ROW_COUNT = re.compile(r"\([0-9]+ rows?(?: affected)?\)|[0-9]+ rows? in set.*")  # From a database.
+_FILLER_STARTS = frozenset(["", *" \t\xa0#`-=:+(\ufeff"])
 _OPEN_QUOTE = "a quote opens here and never closes; close it, or write it twice inside quotes"
 
 
@@ -26,6 +27,11 @@ class Table(NamedTuple):
 
     lines_above: int
     separator: str
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the first line is a header of several columns."""
+        return self.lines_above == 0 and self.separator != _NO_SEPARATOR
 
 
 def find_table(head: str) -> Table | None:
@@ -114,9 +120,9 @@ def _swallows_rows(cells: list[str], separator: str) -> bool:
 
 
 def _is_filler(cells: list[str], header: Header) -> bool:
-    """Whether a row is empty, a rule, a comment, or the header once more."""
+    """Whether a row is empty, a rule, a comment, a count of rows, or the header once more."""
     text = "".join(cells).strip().removeprefix("\ufeff")
-    if text in ("", "".join(header).strip()) or _RULE.fullmatch(text):
+    if text in ("", "".join(header).strip()) or _RULE.fullmatch(text) or _ROW_COUNT.fullmatch(text):
         return True
     alone = len(cells) < len(header) or not "".join(cells[1:])
     return text.startswith(("```", "#") if len(cells) == 1 else "# ") and alone

@@ -92,8 +92,9 @@ def _read_characters(blocks: Iterator[str], suffix: str, options: ReadOptions, w
         reader = JsonReader(Guesser(options, warn), warn)
         return reader.document_rows(blocks) if format_ == "json" else reader.line_rows(blocks)
     is_table = chosen in ("csv", "tsv") or (chosen is None and suffix in _TABLE_SUFFIXES)
-    may_be_table = is_table or (chosen is None and not pasted.is_pasted(head))
-    if may_be_table and (table := find_table(head)):
+    table = find_table(head) if is_table or chosen is None else None
+    # A page may have a line that looks like a header, and a table a cell that looks like a page.
+    if table and (is_table or table.is_plain or not pasted.is_pasted(head)):
         return read_table(blocks, table, warn)
     if is_table:
         return _headless(all_lines(blocks), options, warn)

@@ -15,7 +15,10 @@ HEADER_WITHIN = 50  # The rows at the top of a table that may hold its header.
 EXPORTED = ("row", *RESULT_COLUMNS)
 
 _LABELS = ("id", "kind", "expected")
-_ALIASES = dict.fromkeys(("expectedanswer", "expectedoutput", "expectedresult"), "expected")
+_ALIASES = {
+    **dict.fromkeys(("expectedanswer", "expectedoutput", "expectedresult"), "expected"),
+    **dict.fromkeys(("goalboard", "goalstate", "targetboard", "targetstate"), "goal"),
+}
 _NOISE = re.compile("[\\s_\\-*\"'`\u201c\u201d\u200b\ufeff]+")
 
 
@@ -46,8 +49,9 @@ def names_a_puzzle(names: Sequence[str]) -> bool:
 
 def is_export(names: Sequence[str]) -> bool:
     """Whether this is the header of our own export, perhaps with some columns deleted."""
-    found = set(map(our_name, names)).intersection(EXPORTED)
-    return found >= {"row", "status", "outcome"} or 2 * len(found) > len(EXPORTED)
+    ours = set(map(our_name, names))
+    has_most = 2 * len(ours.intersection(EXPORTED)) > len(EXPORTED)
+    return has_most or ours >= {"row", "kind", "status", "outcome"}
 
 
 def strength(names: Sequence[str]) -> int:
@@ -69,7 +73,7 @@ def checked_header(names: Sequence[str], line: int | None) -> Header:
     if len(names) > MAX_COLUMNS:
         raise Unreadable(f"the header has more than the limit of {MAX_COLUMNS:,} columns", line)
     if name := doubled(names):
-        raise Unreadable(f"two columns are named {name}; rename one of them", line)
+        raise Unreadable(named_twice(name), line)
     return tuple(names)
 
 
@@ -77,6 +81,10 @@ def doubled(names: Sequence[str]) -> str | None:
     """A column that we read, and that `names` holds twice."""
     read = [name for name in map(our_name, names) if name and name not in EXPORTED]
     return next((name for name in read if read.count(name) > 1), None)
+
+
+def named_twice(name: str) -> str:
+    return f"two columns are named {name}; rename one of them"
 
 
 def own_columns(names: Sequence[str]) -> list[tuple[str, int]]:

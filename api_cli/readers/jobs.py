@@ -45,17 +45,19 @@ class Reader:
     ) -> Iterator[tuple[NewJob, Line, dict[str, str]]]:
         """Each job of a file, with its line and those of the named cells that it has."""
         rows, label = self._rows_in(source)
-        current: list[Row | Garbled] = []
+        line: Line = 0
+        cells: dict[str, str] = {}
 
         def watched() -> Rows:
+            nonlocal line, cells
             for row in rows:
-                current[:] = [row]
+                line, cells = row[0], {}
+                if not isinstance(row, Garbled):
+                    cells = self._layout_of(row[1]).cells(names, row[2])
                 yield row
 
         for job in self._jobs_of(watched(), f"{source.name}:", label):
-            row = current[0]
-            cells = {} if isinstance(row, Garbled) else self._layout_of(row[1]).cells(names, row[2])
-            yield job, row[0], cells
+            yield job, line, cells
 
     def finish(self) -> None:
         """Refuse the input if it had any problem."""

@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from api_cli.readers import headers
 from api_cli.readers.decoding import all_lines
+from api_cli.readers.json_frames import rows_in_frame
 from api_cli.readers.json_scanner import Scanner, decode_value, json_fault
 from api_cli.readers.limits import MAX_COLUMNS, MAX_RECORD, Unreadable, record_too_long
 from api_cli.readers.options import Warn
 from api_cli.readers.rows import Garbled, Row, Rows, garbled, mapping_row
+from api_cli.readers.text import pasted
 from api_cli.readers.text.unnamed import Guesser
+from models.puzzles.kind import PuzzleError
 from models.puzzles.text import quote
 
 _LIST_OF_PUZZLES = re.compile(r'\[\s*(?:[{\]]|//|\[\s*\[|(?:\[\s*)?"[^"]{3})')
@@ -69,7 +73,7 @@ class JsonReader:
             yield self._item(scanner, shared)
 
     def _outer_object(self, scanner: Scanner) -> Rows:
-        """An object that is one puzzle, or a wrapper around puzzles."""
+        """An object that is one puzzle, a data frame, or a wrapper around puzzles."""
         line, size = scanner.line(), 0
         members: dict[str, Any] = {}
         is_wrapper = False
@@ -91,7 +95,8 @@ class JsonReader:
                 if size > MAX_RECORD or len(members) > MAX_COLUMNS:
                     raise record_too_long("the object", line)
         if not is_wrapper:
-            yield _object_row(line, members)
+            for row in rows_in_frame(members, self._guesser) or [members]:
+                yield _object_row(line, row)
         elif skipped := [key for key, value in members.items() if type(value) is dict]:
             self._warn(f"has a member {quote(skipped[0])} that names no puzzle; it was skipped.")
 
@@ -114,9 +119,15 @@ def _object_row(line: int, members: dict[str, Any]) -> Row | Garbled:
 def _flattened(members: dict[str, Any]) -> dict[str, Any]:
     """A test case's members, with those of its `input` among them."""
     inner = members.get("input")
-    if type(inner) is not dict or headers.names_a_puzzle(list(members)):
+    if headers.names_a_puzzle(list(members)):
         return members
-    return inner | {key: value for key, value in members.items() if key != "input"}
+    if type(inner) is str:
+        with suppress(PuzzleError):
+            inner = pasted.as_cells(pasted.pairs_in(inner.strip())) or None
+    if type(inner) is not dict:
+        return members
+    others = {key: value for key, value in members.items() if key != "input"}
+    return inner | pasted.with_output_named(others)
 
 
 def _holds_puzzles(key: str, scanner: Scanner) -> bool:

@@ -1,12 +1,12 @@
 """Turning rows into jobs. All that depends on the header alone is worked out once."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from operator import itemgetter
 from typing import Any, TypeAlias
 
 from api_cli.readers import headers
+from api_cli.readers.limits import Unreadable
 from api_cli.readers.options import ReadOptions, Warn
 from api_cli.readers.rows import Header, storable
 from api_cli.readers.tidying import tidied
@@ -24,8 +24,8 @@ class Layout:
 
     def __init__(self, header: Header, options: ReadOptions, warn: Warn) -> None:
         names = [storable(str(name)).strip() for name in header]
-        ours = [headers.our_name(name) for name in names]
-        self.columns = {name: at for at, name in enumerate(ours) if name}
+        self._ours = [headers.our_name(name) for name in names]
+        self.columns = {name: at for at, name in enumerate(self._ours) if name}
         self.own = headers.own_columns(names)
         self._unnamed = [name for name, at in self.own if not names[at]]
         self._doubled = headers.doubled(names)
@@ -47,16 +47,26 @@ class Layout:
         return self.job(tidy, values)
 
     def invalid_job(self, texts: Sequence[str], values: Sequence[Any], problem: str) -> NewJob:
-        kind = None
-        with suppress(PuzzleError):
-            kind = self._named_kind(self._text("kind", texts))
-        if kind is None and len(self._candidates) == 1:
-            kind = self._candidates[0].name
+        """The job of a row that is no puzzle, with all that it takes to correct it in an export."""
         own = {name: values[at] for name, at in self.own if texts[at] or name not in self._unnamed}
+        try:
+            kind = self._named_kind(self._text("kind", texts))
+        except PuzzleError:
+            kind = None
+            own.setdefault("input_kind", self._text("kind", texts))
+        kinds = [kind_named(kind)] if kind else self._candidates
+        for name in (field.name for candidate in kinds for field in candidate.fields):
+            if (default := self._options.defaults.get(name)) and not self._text(
+                name, texts
+            ).strip():
+                own[name] = default
+        kind = kinds[0].name if len(kinds) == 1 else None
         return NewJob(self._text("id", texts).strip(" ") or None, kind, None, None, own, problem)
 
     def cells(self, names: Sequence[str], texts: Sequence[str]) -> dict[str, str]:
         """The tidied cells of a row under those of our names that are columns."""
+        if twice := [name for name in names if self._ours.count(name) > 1]:
+            raise Unreadable(headers.named_twice(twice[0]))
         return {name: tidied(texts[self.columns[name]]) for name in names if name in self.columns}
 
     def _text(self, name: str, texts: Sequence[str]) -> str:
@@ -71,7 +81,7 @@ class Layout:
 
     def _choose_maker(self) -> Maker:
         if self._doubled:
-            return _refuse(f"two columns are named {self._doubled}; rename one of them")
+            return _refuse(headers.named_twice(self._doubled))
         if "kind" not in self.columns:
             return self._by_name("")
         at, by_name = self.columns["kind"], self._by_name

@@ -3,7 +3,9 @@
 import re
 import unicodedata
 
-_EMPTY_MARKS = frozenset({"NA", "NaN", "nan", "NULL", "null", "None", "<NA>", "\\N"})
+_EMPTY_MARKS = frozenset(
+    {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>", "\\N"}
+)
 _EXPONENT = re.compile(r"(-?[0-9])\.?([0-9]*)[eE]\+([0-9]{1,2})")
 _TEXT_FORMULA = re.compile(r'="(.*)"')  # How a CSV file makes Excel keep a leading zero.
 

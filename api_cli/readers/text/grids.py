@@ -23,7 +23,9 @@ def size_ahead(lines: Lines, skip: int = 0) -> tuple[int, int] | None:
         return None
     size = int(match[1]), int(match[2] or match[1])
     below = lines.text(skip + 1) or lines.text(skip + 2)
-    fits = len(row_in(below)) in size or len(_tiles(below[:_LONGEST_LINE])) == size[0] * size[1]
+    tiles, further = _tiles(below[:_LONGEST_LINE]), row_in(lines.text(skip + 2))
+    starts_a_grid = len(further) == len(tiles) and set(further).isdisjoint(tiles)
+    fits = len(row_in(below)) in size or (len(tiles) == size[0] * size[1] and not starts_a_grid)
     return size if fits and min(size) >= SIDES[0] else None
 
 

@@ -9,7 +9,9 @@ from api_cli.readers.limits import MAX_RECORD, record_too_long
 
 _HEADING_WORDS = "board|case|example|grid|instance|level|problem|puzzle|test|test case"
 _HEADING = re.compile(rf"(?i)[#* ]*((?:{_HEADING_WORDS}) ?#?[0-9]+)[:.*]*|([0-9]+)[.):]|example:")
-_BEFORE_COMMENT = re.compile(r'(?:"[^"]*"|[^#/]|/(?!/))*+')
+_BEFORE_COMMENT = re.compile(r'(?:"[^"]*"|://|[^#/]|/(?!/))*+')
+# A page that was copied from a PDF or a chat may have lost its line breaks.
+_BEFORE_PROMPT = re.compile(r"(?<![-*>])(?<!Sample|xample)(?<!Your) (?=Input:|Example [0-9]+:)")
 _FRAME = re.compile(r"\+[-+=]+\+|[\u2500-\u257f]+|```\w*")
 _RULE = re.compile(r"[-=*]{3,}|[,;\s]+")
 _MOST_JOINED = 500
@@ -33,7 +35,9 @@ class Lines:
             if raw is None:
                 return None
             text = _content(raw)
-            if text or (text == "" and not (ahead and ahead[-1].text == "")):
+            if text and "Input:" in text:
+                ahead.extend(TextLine(number, part.strip()) for part in _BEFORE_PROMPT.split(text))
+            elif text or (text == "" and not (ahead and ahead[-1].text == "")):
                 ahead.append(TextLine(number, text))
         return ahead[skip]
 

@@ -2,23 +2,36 @@
 
 import re
 from itertools import islice
+from typing import TypeAlias
 
 from api_cli.readers.headers import field_names, our_name
 from api_cli.readers.limits import MAX_COLUMNS
 from api_cli.readers.text.unnamed import Cells
 from models.puzzles import all_kinds
+from models.puzzles.kind import PuzzleError
 from models.puzzles.text import unwrap
 
-_MARKUP = re.compile(r"^[>$\u2022]\s*|\*\*|`")
-_PROMPT = r"(?:(?:sample|example|expected|your) )?({})(?: ?#?[0-9]+(?=:|$))?(?:\s*[:=]\s*|$)"
-_INPUT = re.compile(_PROMPT.format("input|start|initial"), re.IGNORECASE)
-_OUTPUT = re.compile(_PROMPT.format("output|expected"), re.IGNORECASE)
+Pairs: TypeAlias = list[tuple[str, str]]
+
+_MARKUP = re.compile(r"^[>$\u2022]\s*|^[-*]\s+(?=[*A-Za-z]{2})|\*\*|`|\\(?=[\[\]_])")
+_PROMPT = r"(?i)(?:(?:sample|example|your) )?(?:{})(?: ?#?[0-9]+(?=:|$))?(?:\s*[:=]\s*|$)"
+_INPUT = re.compile(_PROMPT.format("input|(?:start|initial)(?: state| board)?"))
+_NAMING_PROMPTS = {
+    "output": re.compile(_PROMPT.format("output")),
+    "expected": re.compile(_PROMPT.format("expected(?: output| answer| result)?")),
+    "goal": re.compile(_PROMPT.format("(?:goal|target)(?: state| board)?")),
+}
 _REMARK = re.compile(
-    r"(?i)(?:^|(?<=\s)(?=\w+:))(?:explanation|constraints|notes?|hints?|follow.up)\s*(?::|$)"
+    r"(?i)(?:^|(?<=\s)(?=\w+:))"
+    r"(?:explanation|constraints|notes?|hints?|follow.up|stdout)\s*(?::|$)"
 )
 _PAIR = re.compile(r'"[^"]*"|(?<![^\s,;])([A-Za-z_]\w{0,40})\s*(=(?!=)|:)')
 _PROSE = re.compile(r"(?i)\b(?=[a-z]{3,}\b)[a-z]*?[aeio]")
-_HAS_PROMPT = re.compile(r"(?im)(?:^|\r)[ \t>*]*(?:sample )?input[ #0-9*]*(?:[:=]|\r|$)")
+_FIGURE = re.compile(r"[0-9][0-9,.]{0,6}[KM%]?")
+_HAS_PROMPT = re.compile(
+    r"(?im)(?:^|\r)[-\t >*]*(?:sample |your |example [0-9]+: |[0-9]+[.)] )?"
+    r"input[ #0-9*]*(?:[:=]|\r|$)"
+)
 _HAS_PAIR = re.compile(r"(?m)(?:^|\r)[ \t]*(\w{1,40})[ \t]*=")
 
 
@@ -39,6 +52,11 @@ def is_prose(text: str) -> bool:
     return _PROSE.search(text) is not None
 
 
+def is_figure(text: str) -> bool:
+    """Whether a line is one number, as those that count a page's likes and solvers are."""
+    return _FIGURE.fullmatch(text) is not None
+
+
 def is_remark(text: str) -> bool:
     """Whether a line starts an explanation, which may quote boards that are no puzzles."""
     return _REMARK.match(text) is not None
@@ -53,12 +71,13 @@ def after_input_prompt(text: str) -> str | None:
     return text[match.end() :] if match else None
 
 
-def pairs_in(text: str) -> Cells:
-    """The `name = value` pairs that a line is made of, if any. `Output` is the expected answer."""
-    if match := _OUTPUT.match(text):
-        text = f"expected = {text[match.end() :]}"
+def pairs_in(text: str) -> Pairs:
+    """The `name = value` pairs that a line is made of, if any."""
+    for name, prompt in _NAMING_PROMPTS.items():
+        if match := prompt.match(text):
+            text = f"{name} = {text[match.end() :]}"
     if "=" not in text and ":" not in text:
-        return {}
+        return []
     if remark := _REMARK.search(text):
         text = text[: remark.start()]
     found = [
@@ -67,26 +86,42 @@ def pairs_in(text: str) -> Cells:
         if m[1] and (m[2] == "=" or _column(m[1]))
     ]
     if not found or found[0].start() > 0 or not any(_column(match[1]) for match in found):
-        return {}
+        return []
     ends = [match.start() for match in found[1:]] + [len(text)]
-    return {
-        _column(match[1]) or match[1]: text[match.end() : end].strip().rstrip(",;").strip()
+    return [
+        (_column(match[1]) or match[1], text[match.end() : end].strip().rstrip(",;").strip())
         for match, end in zip(found, ends, strict=True)
-    }
+    ]
 
 
 def _column(name: str) -> str | None:
-    return "expected" if name.lower() == "output" else our_name(name)
+    return "output" if name.lower() == "output" else our_name(name)
 
 
-def unquoted(pairs: Cells) -> Cells:
-    return {name: unwrap(text) for name, text in pairs.items()}
+def assigns_a_field(text: str) -> bool:
+    """Whether prose has a pair such as `board = ...` somewhere in it."""
+    return any(m[2] == "=" and our_name(m[1]) in field_names() for m in _PAIR.finditer(text))
+
+
+def as_cells(pairs: Pairs) -> Cells:
+    cells: Cells = {}
+    for name, text in pairs:
+        if name in cells:
+            raise PuzzleError(f"the line gives {name} twice; put each puzzle on its own line")
+        cells[name] = unwrap(text)
+    return cells
+
+
+def with_output_named(cells: Cells) -> Cells:
+    """`Output` is the expected answer, but beside `Expected` it is what somebody's program said."""
+    if "output" not in cells:
+        return cells
+    column = "answer" if "expected" in cells else "expected"
+    return {column if name == "output" else name: text for name, text in cells.items()}
 
 
 def go_on(cells: Cells, more: Cells, after_gap: bool) -> bool:
     """Whether further pairs go on with a puzzle, rather than start the next."""
-    if more.keys() == {"expected"}:  # A page that shows both gives `Expected` after `Output`.
-        return True
     if after_gap and next(iter(more)) in ("id", "kind"):
         return False
     fields = field_names() & (cells.keys() | more.keys())

@@ -95,40 +95,77 @@ class TextReader:
         elif rest is not None:
             lines.replace(rest)
             self._is_open = self._in_remark = False
-            if rest and not pasted.pairs_in(rest):
-                return self._unnamed(line.number)
+            return self._after_prompt()
         elif pasted.pairs_in(text):
             lines.replace(text)
-            pairs, self._in_remark = self._pairs(), pasted.has_remark(text)
-            entry = self._entry
-            if not (entry and self._is_open and pasted.go_on(entry.cells, pairs, after_gap)):
-                return _Entry(line.number, pairs)
-            entry.cells |= pairs
-            entry.is_spelled = False
+            self._in_remark = pasted.has_remark(text)
+            return self._named(line, after_gap)
         elif self._in_remark or pasted.is_remark(text):
             lines.drop()
             self._in_remark = True
             if after_gap and self._guesser.is_puzzle(text):
-                self._warn(
-                    f"has a puzzle at line {line.number} that was skipped as part of an "
-                    "explanation. To read it, put Input: before it."
-                )
+                self._warn_of_skipping(line, "an explanation")
+        elif self._is_page and self._is_stray_figure(text):
+            lines.drop()
+            if self._guesser.is_puzzle(text):
+                self._warn_of_skipping(line, "the page's heading")
         elif self._is_page and pasted.is_prose(text):
             lines.drop()
+            if pasted.assigns_a_field(text):
+                self._warn_of_skipping(line, "a sentence")
         else:
             return self._unnamed(line.number)
         return None
 
-    def _pairs(self) -> Cells:
+    def _warn_of_skipping(self, line: TextLine, whole: str) -> None:
+        self._warn(
+            f"has a puzzle at line {line.number} that was skipped as part of {whole}. "
+            "To read it, put Input: before it."
+        )
+
+    def _is_stray_figure(self, text: str) -> bool:
+        """Whether a line is a number above a page's examples that starts no grid."""
+        if self._entry or not pasted.is_figure(text):
+            return False
+        return not (grids.size_ahead(self._lines) or grids.board_of(grids.rows_ahead(self._lines)))
+
+    def _after_prompt(self) -> _Entry | None:
+        """The puzzle that follows `Input:`, unless it is made of pairs."""
+        lines = self._lines
+        is_below = not lines.text()
+        line = lines.next_filled()
+        if line is None or _says_something_else(line.text):
+            return None
+        if is_below and pasted.is_prose(line.text):  # A section that describes the input.
+            return None
+        if all(lines.text(at).startswith('"') and is_one_word(lines.text(at)) for at in (0, 1)):
+            first = lines.take()  # One argument a line.
+            lines.replace(f"{first} {lines.text()}")
+        return self._unnamed(line.number)
+
+    def _named(self, line: TextLine, after_gap: bool) -> _Entry | None:
+        """The entry that the pairs on `line` begin, unless they go on with the latest."""
+        try:
+            cells = pasted.as_cells(self._pairs())
+        except PuzzleError as error:
+            return _Entry(line.number, {}, line.text, str(error))
+        entry = self._entry
+        if entry and self._is_open and pasted.go_on(entry.cells, cells, after_gap):
+            entry.cells |= cells
+            entry.is_spelled = False
+            return None
+        return _Entry(line.number, cells, line.text)
+
+    def _pairs(self) -> pasted.Pairs:
         """The pairs on the next line. The last value may stand on the lines below."""
         lines = self._lines
         pairs = pasted.pairs_in(lines.take())
-        name, value = list(pairs.items())[-1]
+        name, value = pairs[-1]
         if not value and (below := lines.next_filled()) and not _says_something_else(below.text):
             rows = grids.rows_ahead(lines) if name in field_names() else []
-            pairs[name] = "/".join(rows) if len(rows) > 1 else lines.take()
+            pairs[-1] = name, "/".join(rows) if len(rows) > 1 else lines.take()
             lines.drop(len(rows) if len(rows) > 1 else 0)
-        return pasted.unquoted(pairs)
+        return pairs
 
     def _unnamed(self, number: int) -> _Entry | None:
         """The puzzle that starts at the next line, or None if that line only counts puzzles."""
@@ -189,7 +226,9 @@ class TextReader:
     def _row(self, entry: _Entry) -> Row | Garbled:
         if entry.fault:
             return garbled(entry.line, entry.fault, entry.text)
-        cells = entry.cells
+        cells = pasted.with_output_named(entry.cells)
+        if cells.keys() <= {"id", "answer", "expected"}:
+            return garbled(entry.line, "no puzzle goes with this; put Input: above it", entry.text)
         if not entry.is_spelled and len(cells) <= MAX_COLUMNS:
             with suppress(PuzzleError):  # The fault comes up again when the row is made a job.
                 texts = list(cells.values())

@@ -131,10 +131,10 @@ class Guesser:
                 self.spelled(kind, texts)
             except PuzzleError as error:
                 return PuzzleError(f"as {kind.name}, {error}")
-        return PuzzleError(
-            f"as {kind.name}, {quote(text)} should be {' and '.join(names)} and no more; "
-            "other columns need a header"
-        )
+        should = f"as {kind.name}, {quote(text)} should be {' and '.join(names)}"
+        if is_one_word(text):
+            return PuzzleError(f"{should}; for one argument a line, use --kind {kind.name}")
+        return PuzzleError(f"{should} and no more; other columns need a header")
 
 
 def is_one_word(text: str) -> bool:

@@ -124,3 +124,33 @@ def test_bad_dicts_are_named_by_their_row():
     assert [problem[:13] for problem in caught.value.problems] == ["row 2: tilts ", "row 3: it is "]
     with pytest.raises(InputError, match="no rows"):
         dicts([])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"board":{"0":"G","1":"R"},"hand":{"0":"GG","1":"RR"},"expected":{"0":2.0,"1":null}}',
+        '{"board":["G","R"],"hand":["GG","RR"],"expected":[2,null]}',
+        '{"columns":["board","hand","expected"],"data":[["G","GG",2],["R","RR",null]]}',
+        '[{"input":{"board":"G","hand":"GG"},"output":2},{"input":"board = R, hand = RR"}]',
+    ],
+)
+def test_data_frames_and_test_cases_give_a_job_for_each_row(files, text):
+    found = [(job.puzzle, job.expected) for job in files.jobs(text)]
+    assert found == [("G|GG|contact", "2"), ("R|RR|contact", None)]
+
+
+@pytest.mark.parametrize(
+    ("text", "puzzles"),
+    [
+        ('{"secret":["1807","0123"],"guess":["7810","0111"]}', ["1807|7810", "0123|0111"]),
+        ('{"secret":[1,0],"guess":[0,1]}', ["10|01"]),
+        ('{"board":["G","R"],"hand":["G","R"]}', ["GR|GR|contact"]),
+        ('{"board":[[1,2,3,0],[1,2,0,3]]}', ["1 2/3 0|last", "1 2/0 3|last"]),
+        ('{"board":[[1,2,3,0],[5,6,7,4]]}', ["1 2 3 0/5 6 7 4|last"]),
+        ('{"moves":["LU","RD"]}', ["LU", "RD"]),
+        ('{"clues":["12=0A1B","34=1A0B"]}', ["12=0A1B 34=1A0B|2|0123456789|yes"]),
+    ],
+)
+def test_a_list_of_puzzles_is_told_from_the_parts_of_one(files, text, puzzles):
+    assert files.puzzles(text) == puzzles

@@ -198,3 +198,31 @@ def test_with_keep_going_a_bad_row_keeps_its_place_and_its_columns(files):
     assert bad[:5] == ("a", "tilt", None, None, {"moves": "LL"})
     assert bad.problem.startswith("in:2: ")
     assert good.puzzle == "LU"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| board | goal |\n|:-:|:-:|\n| 1 0/2 3 | first |",
+        " board | goal\n-------+-----\n 1 0/2 3 | first\n(1 row)",
+        "+---+---+\n| board | goal |\n+---+---+\n| 1 0/2 3 | first |\n1 row in set (0.00 sec)",
+        "Board,Goal state,expected\n1 0/2 3,0 1/2 3,#N/A",
+        'board,goal,statement\n1 0/2 3,first,"Example 1:\nInput: LU"',
+    ],
+)
+def test_tables_are_read_as_other_programs_print_them(files, text):
+    assert files.puzzles(text) == ["1 0/2 3|first"]
+
+
+def test_a_few_columns_with_our_names_do_not_make_an_export(files):
+    (job,) = files.jobs("row,moves,status,outcome\n7,LU,late,pass")
+    assert list(job.input) == ["input_row", "moves", "input_status", "input_outcome"]
+
+
+def test_an_invalid_row_keeps_what_it_takes_to_correct_it(files):
+    text = "kind,board\nsliding,1 2/3 3\nslider,1 2/3 0"
+    jobs = files.jobs(text, keep_going=True, defaults={"goal": "first"})
+    assert [job.input for job in jobs] == [
+        {"board": "1 2/3 3", "goal": "first"},
+        {"board": "1 2/3 0", "goal": "first", "input_kind": "slider"},
+    ]

@@ -62,6 +62,13 @@ def test_the_shared_samples_are_read_without_a_warning(files, name, options, puz
         ("[[1, 2, 3],\n [4, 0, 5], # here\n [7, 8, 6]]\n\n[[4 1 2]\n [5 0 3]]", [THREE, WIDE]),
         ("[\n  [4, 1, 2],\n  [5, 0, 3]\n]", [WIDE]),
         ("123405786\n123405786", [THREE, THREE]),
+        (
+            "2\n1 2 3 0\n5 6 7 4\n9 a b 8\nd e f c\n1 2 3 4\n5 6 7 8\n9 a b c\nd e 0 f",
+            ["1 2 3 0/5 6 7 4/9 10 11 8/13 14 15 12|last", FOUR],
+        ),
+        ("Input:\n4 1 2\n5 0 3\n\nTarget:\n0 1 2\n3 4 5", ["4 1 2/5 0 3|first"]),
+        ("Initial state:\n4 1 2\n5 0 3\nGoal state:\n0 1 2\n3 4 5", ["4 1 2/5 0 3|first"]),
+        ('Your input\n"1203"\n"3210"\nOutput\n"0A4B"', ["1203|3210"]),
         ("2\nRR R\n1807 7810", ["RR|R|contact", "1807|7810"]),
         ("2\n123405786\n4 1 2/5 0 3", [THREE, WIDE]),
         ("Start:\n4 1 2\n5 0 3\n\nGoal:\n0 1 2\n3 4 5", ["4 1 2/5 0 3|first"]),
@@ -131,6 +138,30 @@ def test_a_whole_problem_page_gives_its_examples_with_their_answers(files):
     ]
 
 
+@pytest.mark.parametrize(
+    "page",
+    [
+        "Hard\n2.1K\n52\n![](https://a.example)\nInput: {0}\nOutput: 5\nInput: {1}\nOutput: 2",
+        "Example 1: Input: {0} Output: 5 Explanation: none. Example 2: Input: {1} Output: 2",
+        "Input: {0}\nOutput: 5\nExample 2: Input: {1}\nOutput: 2",
+        "1. Input: {0}\nOutput: 5\n2. Input: {1}\nOutput: 2",
+        "- **Input**: `{0}`\n- **Output**: `5`\n* Input: {1}\n* Output: 2 moves",
+        "Input\n{0}\nStdout\n7\nOutput\n6\nExpected\n5\nInput\n{1}\nExpected\n2\nOutput\n3",
+        "Input: board = \\[\\[4,1,2\\],\\[5,0,3\\]\\]\nOutput: 5\nInput: {1}\nOutput: 2",
+    ],
+)
+def test_each_example_keeps_its_own_answer_however_the_page_was_copied(files, page):
+    jobs = files.jobs(page.format("board = [[4,1,2],[5,0,3]]", 'board = "G", hand = "GG"'))
+    assert [(job.puzzle, job.expected) for job in jobs] == [(WIDE, "5"), ("G|GG|contact", "2")]
+    assert files.warnings == []
+
+
+@pytest.mark.parametrize("line", ["1230", "Then try moves = LD"])
+def test_a_puzzle_that_a_page_hides_gets_a_warning(files, line):
+    assert files.puzzles(f"Hard\n{line}\nInput: LU") == ["LU"]
+    assert "line 2" in files.warnings[0]
+
+
 def test_named_values_group_into_puzzles_in_the_spelling_of_their_kind(files):
     text = "board = rr\nhand = r\nboard = [[1,2],\n[3,0]], level = 2\n>>> hand: g; board: gg"
     assert [job.input for job in files.jobs(text)] == [
@@ -187,6 +218,8 @@ def test_a_line_of_two_kinds_is_read_with_a_warning(files):
         ("WWRRBBWW WRBRW 2", "in:1: as zuma, 'WWRRBBWW WRBRW 2' should be board and hand"),
         ("My puzzles\nLU", "in:1: 'My puzzles' is no puzzle"),
         ('secret = "12"\nOutput: 1A0B', "in:1: bulls needs a column named guess"),
+        ("moves = LU; moves = RD", "in:1: the line gives moves twice"),
+        ("Input: LU\nOutput: yes\nOutput: no", "in:3: no puzzle goes with this"),
         ("# nothing", "in: it holds no puzzles"),
     ],
 )
