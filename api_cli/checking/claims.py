@@ -1,6 +1,7 @@
 """What people claim about their puzzles: in columns beside them, or in files of solutions."""
 
 import pickle
+import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -17,8 +18,12 @@ from api_cli.readers.sources import SOLUTION_SUFFIXES, Source, chunks_of, find_s
 from models.errors import InputError, UsageError
 from models.puzzles import kind_named
 from models.puzzles.kind import BadSolution, Kind, PuzzleError
-from models.puzzles.text import NO_SOLUTION, unwrap
+from models.puzzles.text import NO_SOLUTION, quote, unwrap
 from models.records import NewJob
+
+_COLUMNS = ("answer", "solution")
+_LIKE_OUR_COLUMNS = re.compile("(?i)answer|solution")
+_NOTHING = re.compile(r"(?i)[-\u2013\u2014?]*|none|\[\s*\]")  # What people put in a spare cell.
 
 
 class Claim(NamedTuple):
@@ -28,6 +33,7 @@ class Claim(NamedTuple):
     job: NewJob
     answer: str | None
     solution: str | None
+    is_asked: bool = True  # Whether the row has a column or a file for its claim.
 
 
 @contextmanager
@@ -37,20 +43,39 @@ def read_claims(
     """The kinds in the input, and its claims. All is read first, as bad input is refused whole."""
     reader = Reader(options, warn)
     kinds: set[str] = set()
-    claimed = False
+    columns: set[str] = set()
+    asked = claimed = expected = False
     with tempfile.TemporaryFile() as spool:
         for claim in _claims(reader, paths, solutions):
             pickle.dump(claim, spool)
             kinds.add(claim.job.kind or "")
+            columns.update(claim.job.input)
+            asked = asked or claim.is_asked
             claimed = claimed or claim.answer is not None or claim.solution is not None
+            expected = expected or claim.job.expected is not None
         reader.finish()
-        if not claimed:
+        spool.seek(0)
+        claims = _unspooled(spool)
+        if not asked:
+            _refuse_misnamed(columns)
+        if expected and not asked:
+            warn("No column is named solution or answer, so the expected answers are judged.")
+            claims = (claim._replace(answer=claim.job.expected) for claim in claims)
+        elif not claimed:
             raise UsageError(
                 "There is nothing to check. Fill a column named solution or answer, "
                 "or name a file of solutions with --solution."
             )
-        spool.seek(0)
-        yield sorted(kinds - {""}), _unspooled(spool)
+        yield sorted(kinds - {""}), claims
+
+
+def _refuse_misnamed(columns: set[str]) -> None:
+    """To judge the teacher's `expected` in place of `Student answer` would pass a whole class."""
+    if names := sorted(filter(_LIKE_OUR_COLUMNS.search, columns)):
+        raise UsageError(
+            f"No column is named solution or answer. If {quote(names[0])} holds what is to be "
+            "checked, give it one of these names."
+        )
 
 
 def _unspooled(spool: IO[bytes]) -> Iterator[Claim]:
@@ -86,20 +111,26 @@ def _partners(source: Source, folder: Path | None) -> list[Source]:
 
 
 def _in_columns(reader: Reader, source: Source) -> Iterator[Claim]:
-    for job, line, cells in reader.jobs_with_cells(source, ("answer", "solution")):
-        answer, solution = cells.get("answer") or None, cells.get("solution") or None
-        if not cells:
-            answer = job.expected
-        elif solution and unwrap(solution).lower() in NO_SOLUTION and _agrees(answer):
+    for job, line, cells in reader.jobs_with_cells(source, _COLUMNS):
+        answer, solution = (_said(cells.get(name, "")) for name in _COLUMNS)
+        if job.puzzle and solution and _only_answers(_kind(job), solution, answer):
             answer, solution = solution, None
         elif "solution" in cells and solution is None and job.puzzle and _needs_no_move(job):
             solution = ""
-        yield Claim(f"{source.name}:{line}", job, answer, solution)
+        yield Claim(f"{source.name}:{line}", job, answer, solution, is_asked=bool(cells))
 
 
-def _agrees(answer: str | None) -> bool:
-    """Whether an answer leaves room for there being no solution."""
-    return answer is None or unwrap(answer).lower() in NO_SOLUTION
+def _said(cell: str) -> str | None:
+    return None if _NOTHING.fullmatch(unwrap(cell)) else cell
+
+
+def _only_answers(kind: Kind[Any], solution: str, answer: str | None) -> bool:
+    """Whether a solution is just an answer in words, and the row gives no other."""
+    if kind.answer_type is int and unwrap(solution).lower() not in NO_SOLUTION:
+        return False
+    with suppress(PuzzleError):
+        return kind.parse_answer(solution) == kind.parse_answer(answer or solution)
+    return False
 
 
 def _in_file(reader: Reader, claims: Iterator[Claim], file: Source) -> Iterator[Claim]:

@@ -50,6 +50,14 @@ def judged(*args, **kwargs):
         ({"board": "1 2/3 0", "solution": ""}, "right", None),
         ({"board": "2 1/3 0", "answer": "unsolvable", "solution": ""}, "right", None),
         (ZUMA | {"solution": "R2 B2", "answer": 2}, "right", None),
+        (ZUMA | {"solution": "R2 -> B2", "answer": "2 balls"}, "right", None),
+        ({"board": "2 1/3 0", "answer": -1, "solution": []}, "right", None),
+        ({"board": "2 1/3 0", "answer": "not solvable", "solution": "-"}, "right", None),
+        (BOARD | {"solution": "N/A", "answer": 3}, "wrong", "it is 2, not 3"),
+        ({"secret": "1807", "guess": "7810", "solution": "1A3B"}, "right", None),
+        ({"moves": "LRL", "solution": "possible"}, "wrong", "it is impossible, not possible"),
+        ({"clues": "12=2A0B 12=0A0B", "solution": "impossible", "answer": 0}, "right", None),
+        (GAME | {"solution": "5566.0"}, "right", None),
         (ZUMA | {"answer": -1}, "wrong", "it is 2, not -1"),
         ({"secret": "1807", "guess": "7810", "answer": "1a3b"}, "right", None),
         ({"secret": "1807", "guess": "7810", "answer": "1A2B"}, "wrong", "it is 1A3B, not 1A2B"),
@@ -161,3 +169,30 @@ def test_a_file_that_claims_nothing_is_a_usage_error():
     result = check("-", input="LU")
     assert result.exit_code == 2
     assert "--solution" in result.stderr
+
+
+def test_expected_never_stands_in_for_a_missing_answer():
+    rows = [BOARD | {"expected": 2}, BOARD | {"expected": 2, "answer": 3}]
+    _, found = judged("-", input=json.dumps(rows))
+    assert [row["verdict"] for row in found] == ["unanswered", "wrong"]
+
+
+def test_it_is_said_when_expected_is_judged():
+    result = check("-", input="moves,expected\nLU,possible")
+    assert result.exit_code == 0
+    assert "the expected answers are judged" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("header", "problem"),
+    [("Student answer,expected", "If 'Student answer' holds"), ("answer,Answer", "two columns")],
+)
+def test_a_doubt_about_which_column_to_judge_is_refused(header, problem):
+    result = check("-", input=f"moves,{header}\nLU,impossible,possible")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert problem in result.stderr
+
+
+def test_a_pasted_test_result_is_judged_by_its_output():
+    _, (found,) = judged("-", input='Input\nboard =\n"G"\nhand =\n"GG"\nOutput\n-1\nExpected\n2')
+    assert (found["verdict"], found["detail"]) == ("wrong", "it is 2, not -1")
