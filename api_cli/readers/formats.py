@@ -115,7 +115,12 @@ def _json_format(head: str, suffix: str) -> str | None:
 
 def _headless(lines: Iterable[str], options: ReadOptions, warn: Warn) -> Rows:
     """The rows of a table without a header. Most such tables just have other names in theirs."""
-    rows = TextReader(lines, False, options, warn).rows()
+    lines = iter(lines)
+    top = next(lines, "")
+    names = re.findall(r"[^\s,;]+", top)
+    if len(names) > 3 and names == list(map(str, range(len(names)))):
+        warn("starts with 0, 1, 2, ..., which was read as tiles. If it is a header, delete it.")
+    rows = TextReader(chain([top], lines), False, options, warn).rows()
     first = next(rows, None)
     if isinstance(first, Garbled) and pasted.is_prose(first.text):
         raise headers.no_header(options.kinds(), int(first.line))

@@ -19,12 +19,19 @@ from api_cli.readers.rows import Garbled, Rows, storable, typed_row
 _ZERO_PADDED = re.compile(r"0{2,}")
 _EXACT_DIGITS = 10**15  # Excel rounds longer numbers.
 _MOST_ROWS = 1 << 20
+_CHUNK_BYTES = 1 << 20
 
 
 def read_workbook(file: IO[bytes], read_text: Callable[[Iterable[str]], Rows], warn: Warn) -> Rows:
     """The table on each visible sheet. A workbook that has no header is read as lines of text."""
     try:
-        _require_sane_size(file)
+        with zipfile.ZipFile(file) as archive:
+            _require_sane_size(archive.infolist())
+            if _has_stale_formulas(archive):
+                warn(
+                    "has formulas that no spreadsheet has worked out, so they were read as empty "
+                    "or 0. Open the workbook and save it."
+                )
         with warnings.catch_warnings(action="ignore"):  # About styles, which we don't read.
             book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
         with closing(book):
@@ -37,9 +44,7 @@ def read_workbook(file: IO[bytes], read_text: Callable[[Iterable[str]], Rows], w
         raise Unreadable(f"it is damaged or no .xlsx workbook ({detail})") from None
 
 
-def _require_sane_size(file: IO[bytes]) -> None:
-    with zipfile.ZipFile(file) as archive:
-        parts = archive.infolist()
+def _require_sane_size(parts: Sequence[zipfile.ZipInfo]) -> None:
     if not any(part.filename.startswith("xl/") for part in parts):
         raise Unreadable(
             "it is a ZIP archive but no .xlsx workbook; unpack it, or save it as .xlsx"
@@ -47,6 +52,21 @@ def _require_sane_size(file: IO[bytes]) -> None:
     require_sane_unpacking(sum(p.compress_size for p in parts), sum(p.file_size for p in parts))
     if sum(p.file_size for p in parts if "worksheets/" not in p.filename) > MAX_IN_MEMORY:
         raise Unreadable(f"its shared parts pass the limit of {MAX_IN_MEMORY >> 20} MB; use CSV")
+
+
+def _has_stale_formulas(archive: zipfile.ZipFile) -> bool:
+    """A library that writes formulas asks for them to be worked out when the book is opened."""
+
+    def holds(pattern: bytes, prefix: str) -> bool:
+        for name in archive.namelist():
+            if name.startswith(prefix):
+                with archive.open(name) as part:
+                    while chunk := part.read(_CHUNK_BYTES):
+                        if pattern in chunk:
+                            return True
+        return False
+
+    return holds(b'fullCalcOnLoad="1"', "xl/workbook") and holds(b"</f>", "xl/worksheets/")
 
 
 def _rows_of_sheets(

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from api_cli.readers.limits import MAX_RECORD, record_too_long
+from api_cli.readers.tidying import without_exponents
 
 _HEADING_WORDS = "board|case|example|grid|instance|level|problem|puzzle|test|test case"
 _HEADING = re.compile(rf"(?i)[#* ]*((?:{_HEADING_WORDS}) ?#?[0-9]+)[:.*]*|([0-9]+)[.):]|example:")
@@ -89,4 +90,4 @@ def _content(raw: str) -> str | None:
         return _BEFORE_COMMENT.findall(text)[0].rstrip() or None
     if _FRAME.fullmatch(text):
         return None
-    return "" if _RULE.fullmatch(text) else text.replace("\u2502", "|")
+    return "" if _RULE.fullmatch(text) else without_exponents(text.replace("\u2502", "|"))

@@ -33,6 +33,7 @@ _HAS_PROMPT = re.compile(
     r"input[ #0-9*]*(?:[:=]|\r|$)"
 )
 _HAS_PAIR = re.compile(r"(?m)(?:^|\r)[ \t]*(\w{1,40})[ \t]*=")
+_SENTENCE_WORDS = 3
 
 
 def is_page(head: str) -> bool:
@@ -50,6 +51,20 @@ def without_markup(text: str) -> str:
 
 def is_prose(text: str) -> bool:
     return _PROSE.search(text) is not None
+
+
+def _is_sentence(text: str) -> bool:
+    """Whether there is more prose than a mistyped puzzle would pass for."""
+    return len(list(islice(_PROSE.finditer(text), _SENTENCE_WORDS))) == _SENTENCE_WORDS
+
+
+def describes(text: str, below: str) -> bool:
+    """Whether a prompt only leads into prose, as in `Output: the least number of moves`."""
+    for prompt in (_INPUT, *_NAMING_PROMPTS.values()):
+        if match := prompt.match(text):
+            said = text[match.end() :] or below
+            return not pairs_in(said) and _is_sentence(said.partition(":")[0])
+    return False
 
 
 def is_figure(text: str) -> bool:

@@ -92,6 +92,8 @@ class TextReader:
             lines.drop()
             self._label = {"id": title} if title else {}
             self._is_open = self._in_remark = False
+        elif self._is_description(text):
+            lines.drop()
         elif rest is not None:
             lines.replace(rest)
             self._is_open = self._in_remark = False
@@ -123,6 +125,12 @@ class TextReader:
             "To read it, put Input: before it."
         )
 
+    def _is_description(self, text: str) -> bool:
+        """Whether a prompt belongs to a page's statement. A later `Output` is always an answer."""
+        if not self._is_page or (self._entry and pasted.after_input_prompt(text) is None):
+            return False
+        return pasted.describes(text, self._lines.text(1) or self._lines.text(2))
+
     def _is_stray_figure(self, text: str) -> bool:
         """Whether a line is a number above a page's examples that starts no grid."""
         if self._entry or not pasted.is_figure(text):
@@ -132,11 +140,8 @@ class TextReader:
     def _after_prompt(self) -> _Entry | None:
         """The puzzle that follows `Input:`, unless it is made of pairs."""
         lines = self._lines
-        is_below = not lines.text()
         line = lines.next_filled()
         if line is None or _says_something_else(line.text):
-            return None
-        if is_below and pasted.is_prose(line.text):  # A section that describes the input.
             return None
         if all(lines.text(at).startswith('"') and is_one_word(lines.text(at)) for at in (0, 1)):
             first = lines.take()  # One argument a line.

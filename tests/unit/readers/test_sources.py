@@ -146,3 +146,12 @@ def test_the_longest_codes_fit_within_the_limits(files):
 def test_input_format_overrides_the_content(files):
     assert "'moves' is no puzzle" in files.refusal("moves\nLU", input_format="text")
     assert "it is xlsx, not csv" in files.refusal(CONTENTS["xlsx"], input_format="csv")
+
+
+def test_a_formula_that_was_never_worked_out_gets_a_warning(files):
+    book = openpyxl.Workbook()
+    for row in (["moves"], ['="LU"'], ["RD"]):
+        book.active.append(row)
+    book.save("in.xlsx")
+    assert [job.puzzle for job in files.read("in.xlsx")] == ["RD"]
+    assert "Open the workbook and save it" in files.warnings[0]

@@ -226,3 +226,12 @@ def test_an_invalid_row_keeps_what_it_takes_to_correct_it(files):
         {"board": "1 2/3 3", "goal": "first"},
         {"board": "1 2/3 0", "goal": "first", "input_kind": "slider"},
     ]
+
+
+def test_a_first_row_that_may_be_a_data_frames_header_gets_a_warning(files):
+    assert files.puzzles("0,1,2,3\n1,2,0,3", "in.csv") == ["0 1/2 3|last", "1 2/0 3|last"]
+    assert "If it is a header" in files.warnings[0]
+
+
+def test_a_code_with_a_decimal_comma_and_an_exponent_is_refused(files):
+    assert "may have rounded it" in files.refusal("secret;guess\n1,23457E+04;123457")

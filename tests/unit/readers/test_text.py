@@ -73,6 +73,7 @@ def test_the_shared_samples_are_read_without_a_warning(files, name, options, puz
         ("2\n123405786\n4 1 2/5 0 3", [THREE, WIDE]),
         ("Start:\n4 1 2\n5 0 3\n\nGoal:\n0 1 2\n3 4 5", ["4 1 2/5 0 3|first"]),
         ('RRW wr\n"0123", "1230"\nLU', ["RRW|RW|contact", "0123|1230", "LU"]),
+        ("4.000e+00 1.000e+00 2.000e+00\n5.000e+00 0.000e+00 3.000e+00", [WIDE]),
         ("1234=0A1B", ["1234=0A1B|4|0123456789|yes"]),
     ],
 )
@@ -144,6 +145,8 @@ def test_a_whole_problem_page_gives_its_examples_with_their_answers(files):
         "Hard\n2.1K\n52\n![](https://a.example)\nInput: {0}\nOutput: 5\nInput: {1}\nOutput: 2",
         "Example 1: Input: {0} Output: 5 Explanation: none. Example 2: Input: {1} Output: 2",
         "Input: {0}\nOutput: 5\nExample 2: Input: {1}\nOutput: 2",
+        "Goal: clear the row.\nInput\nThe input has one line.\nOutput\n\nPrint the least number.\n"
+        "Input: {0}\nOutput: 5\nInput: {1}\nOutput: 2",
         "1. Input: {0}\nOutput: 5\n2. Input: {1}\nOutput: 2",
         "- **Input**: `{0}`\n- **Output**: `5`\n* Input: {1}\n* Output: 2 moves",
         "Input\n{0}\nStdout\n7\nOutput\n6\nExpected\n5\nInput\n{1}\nExpected\n2\nOutput\n3",
@@ -220,6 +223,8 @@ def test_a_line_of_two_kinds_is_read_with_a_warning(files):
         ('secret = "12"\nOutput: 1A0B', "in:1: bulls needs a column named guess"),
         ("moves = LU; moves = RD", "in:1: the line gives moves twice"),
         ("Input: LU\nOutput: yes\nOutput: no", "in:3: no puzzle goes with this"),
+        ("Input:\nRRAB GG", "in:2: as zuma, the board 'RRAB' holds 'A'"),
+        ("Input: LU\nInput: G GG Output: 2 Explanation: add the two balls", "in:2: "),
         ("# nothing", "in: it holds no puzzles"),
     ],
 )
