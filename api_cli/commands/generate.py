@@ -20,7 +20,7 @@ from models.puzzles.dice import Dice
 from models.puzzles.kind import Dial, Kind
 
 _BLOCK_CHARACTERS = 1 << 14
-_OTHER_FORMATS = (".gz", ".json", ".jsonl", ".parquet", ".xlsx")
+_OTHER_FORMATS = (".gz", ".json", ".jsonl", ".parquet", ".tsv", ".xls", ".xlsx")
 
 
 def _command_for(kind: Kind[Any]) -> click.Command:

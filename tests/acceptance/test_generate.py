@@ -67,6 +67,7 @@ def test_dials_are_options():
         (["tilt", "--length", 21], "from 1 to 20"),
         (["tilt", "--count", 0], "--count"),
         (["tilt", "-o", "puzzles.xlsx"], "End it in .csv"),
+        (["tilt", "-o", "puzzles.tsv"], "End it in .csv"),
         (["chess"], "no kind of puzzle"),
     ],
 )
