@@ -84,4 +84,7 @@ def main() -> None:
     # Jobs pass through 10,000 at a time and form no cycles. By default, the collector would spend
     # a sixth of a worker's time looking them over.
     gc.set_threshold(100_000)
+    # A thread that writes to the database needs the GIL often and briefly. By default it would
+    # wait 5 ms each time.
+    sys.setswitchinterval(0.0005)
     cli(prog_name="puzzleq")

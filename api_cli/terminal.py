@@ -91,11 +91,12 @@ def activity() -> Iterator[Callable[[str], None]]:
     """Yield a function that shows what a slow step is doing.
 
     A terminal gets one line that rewrites itself and is cleared at the end. A log gets a line
-    when the step changes and now and then while it lasts, but none if all is over in a second.
+    for each new step and now and then while it lasts, but none if all is over in a second.
     """
     live = sys.stderr.isatty()
     next_line_at = time.monotonic() + _QUIET_SECONDS
     shown = ""
+    logged_steps: set[str] = set()
 
     def show(text: str) -> None:
         nonlocal next_line_at, shown
@@ -104,7 +105,8 @@ def activity() -> Iterator[Callable[[str], None]]:
         if live:
             width = shutil.get_terminal_size().columns - 1
             click.echo(_CLEAR_LINE + printable(text)[:width], nl=False, err=True)
-        elif time.monotonic() >= next_line_at or (shown and _step(text) != _step(shown)):
+        elif time.monotonic() >= next_line_at or (shown and _step(text) not in logged_steps):
+            logged_steps.add(_step(text))
             say(text)
             next_line_at = time.monotonic() + _LOG_EVERY_SECONDS
         else:
@@ -119,4 +121,4 @@ def activity() -> Iterator[Callable[[str], None]]:
 
 
 def _step(text: str) -> str:
-    return re.sub(r"[\d,.]+( (s|min|h)\b ?)?", "", text)
+    return re.sub(r" \(.*\)|[\d,.]+( (s|min|h)\b ?)?", "", text)

@@ -39,6 +39,7 @@ WORKLOADS = {
     "3×3": ["sliding", "--shape", "3x3"],
     "4×4": ["sliding", "--shape", "4x4"],
     "5×5": ["sliding", "--shape", "5x5"],
+    "hard": ["sliding", "--shape", "5x5", "--scramble", "50"],
 }
 TEXTBOOK_PUZZLES = 3_000
 
@@ -116,12 +117,15 @@ class Parts:
         yield "10 jobs behind 600 of 2 s: longest of 3 waits, s", f"{max(waits):.1f}"
 
     def scaling(self) -> Figures:
-        seconds = []
-        for slots in (1, 2):
-            with self._bench() as bench, bench.worker(slots, self._file("4×4", 200)):
-                total, submit = bench.solve(self._file("4×4", 1_000))
-                seconds.append(total - submit.seconds)
-        yield "1,000 4×4 boards, one → two slots, seconds", _change(*seconds, speed_up=True)
+        for workload in ("hard", "4×4"):
+            seconds = []
+            for slots in (1, 2):
+                with self._bench() as bench, bench.worker(slots, self._file(workload, 100)):
+                    bench.solve(self._file(workload, 1_000))
+                    batch = bench.client.status()
+                    seconds.append(batch.saved_at - batch.started_at)
+            name = f"1,000 {workload} boards, one → two slots, seconds"
+            yield name, _change(*seconds, speed_up=True)
 
     def chunk(self) -> Figures:
         """What a chunk of one job costs the database, step by step."""

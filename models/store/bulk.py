@@ -1,13 +1,14 @@
-"""Inserting many rows by each driver's fastest way."""
+"""Inserting many rows by each driver's fastest way, inside SQLAlchemy's transaction."""
 
 import sqlite3
 from collections.abc import Mapping, Sequence
-from itertools import chain
-from typing import Any
+from itertools import chain, repeat
+from typing import Any, cast
 
 from sqlalchemy import Connection, Table
 
-_SQLITE_ROWS_PER_STATEMENT = 50
+# Few sizes, so that each statement is prepared once.
+_SQLITE_ROWS_PER_STATEMENT = (500, 20, 1)
 
 
 def insert_rows(
@@ -20,7 +21,8 @@ def insert_rows(
     """Insert `rows`, which hold the columns `names`, each with the `shared` values added."""
     if not rows:
         return
-    # Binding a value is most of the cost, so a column that never varies is bound once.
+    # Passing values is most of the cost. So a column that never varies is bound only once, or
+    # left out if it is empty.
     constants = dict(shared)
     columns = {}
     for name, values in zip(names, zip(*rows, strict=True), strict=True):
@@ -29,37 +31,37 @@ def insert_rows(
         else:
             columns[name] = values
     constants = {name: value for name, value in constants.items() if value is not None}
-    target = f"{table.name} ({', '.join([*constants, *columns])})"
-    driver: Any = db.connection.driver_connection
     insert = _insert_into_sqlite if db.dialect.name == "sqlite" else _copy_into_postgresql
-    insert(driver, target, list(constants.values()), list(columns.values()), len(rows))
+    insert(db, table, constants, columns, len(rows))
 
 
 def _insert_into_sqlite(
-    driver: sqlite3.Connection,
-    target: str,
-    constants: list[Any],
-    columns: list[tuple[Any, ...]],
-    count: int,
+    db: Connection, table: Table, constants: dict[str, Any], columns: dict[str, Any], count: int
 ) -> None:
-    values = list(chain.from_iterable(zip(*columns, strict=True)))
-    width = len(columns)
-    marks = [f"?{number}" for number in range(1, len(constants) + 1)] + ["?"] * width
-    one_row = f"({','.join(marks)})"
-    step = _SQLITE_ROWS_PER_STATEMENT
-    whole, rest = divmod(count, step)
-    for rows_each, starts in ((step, range(0, whole * step, step)), (rest, [whole * step])):
-        if rows_each and starts:
+    driver = cast(sqlite3.Connection, db.connection.driver_connection)
+    head = f"INSERT INTO {table.name} ({', '.join([*constants, *columns])}) VALUES "
+    fixed, width = list(constants.values()), len(columns)
+    marks = [f"?{number}" for number in range(1, len(fixed) + 1)] + ["?"] * width
+    values = list(chain.from_iterable(zip(*columns.values(), strict=True)))
+    done = 0
+    for step in _SQLITE_ROWS_PER_STATEMENT:
+        starts = range(done, count - step + 1, step)
+        if starts:
             driver.executemany(
-                f"INSERT INTO {target} VALUES {','.join([one_row] * rows_each)}",
-                (constants + values[at * width : (at + rows_each) * width] for at in starts),
+                head + ",".join([f"({','.join(marks)})"] * step),
+                (fixed + values[at * width : (at + step) * width] for at in starts),
             )
+            done = starts[-1] + step
 
 
 def _copy_into_postgresql(
-    driver: Any, target: str, constants: list[Any], columns: list[tuple[Any, ...]], count: int
+    db: Connection, table: Table, constants: dict[str, Any], columns: dict[str, Any], count: int
 ) -> None:
-    repeated = [[str(value)] * count for value in constants]
-    with driver.cursor() as cursor, cursor.copy(f"COPY {target} FROM STDIN") as copy:
-        for row in zip(*repeated, *columns, strict=True):
+    driver: Any = db.connection.driver_connection
+    names = [*constants, *columns]
+    statement = f"COPY {table.name} ({', '.join(names)}) FROM STDIN (FORMAT BINARY)"
+    repeated = [repeat(value, count) for value in constants.values()]
+    with driver.cursor() as cursor, cursor.copy(statement) as copy:
+        copy.set_types([table.c[name].type.compile(db.dialect).lower() for name in names])
+        for row in zip(*repeated, *columns.values(), strict=True):
             copy.write_row(row)

@@ -2,9 +2,9 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
-from itertools import chain
 from typing import Any
 
 import orjson
@@ -69,10 +69,13 @@ def store_batch(
         raise UsageError("There are no puzzles to submit.")
     batch_id = _begin(database, options, source)
     try:
-        with _renewing(database, batch_id):
-            for part in chain([first_part], parts):
-                _store_part(database, batch_id, part, options)
+        with _renewing(database, batch_id), ThreadPoolExecutor(1) as writer:
+            storing = writer.submit(_store_part, database, batch_id, first_part, options)
+            for part in parts:  # Each is read while the database takes the one before.
+                storing.result()
+                storing = writer.submit(_store_part, database, batch_id, part, options)
                 on_progress(tally.total)
+            storing.result()
         kinds = [kind for kind in tally.kinds if kind]
         require_algorithm(options.algorithm, kinds)
         _reveal(database, batch_id, name, kinds, tally)

@@ -52,7 +52,9 @@ def parse(board: str, goal: str = "") -> Puzzle:
     if shape is None or shape.cells.translate(None, tiles):  # What is left is a missing tile.
         shape, tiles = _read(board, "the board")
     target = shape.goals.get(goal or "last") or _read_goal(goal, shape)
-    return Puzzle(shape.rows, shape.columns, tiles, target)
+    return tuple.__new__(
+        Puzzle, (shape.rows, shape.columns, tiles, target)
+    )  # `Puzzle(...)`, sooner.
 
 
 def write(puzzle: Puzzle) -> tuple[str, str]:
