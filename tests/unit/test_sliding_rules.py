@@ -152,7 +152,20 @@ def test_parity_agrees_with_exhaustive_search_for_every_home_of_the_blank(rows, 
 
 @pytest.mark.parametrize(
     "solution",
-    ["5 6", "56", "5,6", "[5, 6]", "5 -> 6", "5.0 6.0", "05 06", "RD", "r d", "Right, Down"],
+    [
+        "5 6",
+        "56",
+        "5,6",
+        "[5, 6]",
+        "5 -> 6",
+        "5-6",
+        "R-D",
+        "5.0 6.0",
+        "05 06",
+        "RD",
+        "r d",
+        "Right, Down",
+    ],
 )
 def test_a_solution_is_tiles_or_the_directions_of_the_blank(solution):
     assert KIND.check(TWO_MOVES, solution) == (2, 2)

@@ -49,4 +49,6 @@ def node_lead(b_over_a: float) -> str:
 def _lead(b_over_a: float, phrase: str) -> str:
     factor = ratio(max(b_over_a, 1 / b_over_a))
     winner, loser = ("A", "B") if b_over_a > 1 else ("B", "A")
-    return "Level" if factor == "1" else phrase.format(winner=winner, loser=loser, factor=factor)
+    if factor == "1":
+        return "A and B are level"
+    return phrase.format(winner=winner, loser=loser, factor=factor)
