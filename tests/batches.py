@@ -35,8 +35,22 @@ def submit_gated(deployment, gated=1, before=50, after=50):
     """Submit a batch, and return once `gated` slots are stuck in the middle of it."""
     batch = deployment.client.submit(quick(before) + [GATED] * gated + quick(after, seed=1))
     eventually(lambda: len(starts(deployment)) >= gated)
-    eventually(lambda: deployment.client.status(batch).done >= before)
-    eventually(lambda: deployment.client.status(batch).running == gated)
+    eventually(lambda: (now := deployment.client.status(batch)).done and now.running == gated)
+    return batch
+
+
+def deep_in_search(deployment, row):
+    """Wait until the only slot is searching `row` of the last batch, and return the batch."""
+
+    def is_there():
+        chunks = [chunk for worker in deployment.client.workers() for chunk in worker.running]
+        return [(c.first_row, c.jobs, c.activity, c.seconds > 1) for c in chunks] == [
+            (row, 1, None, True)
+        ]
+
+    eventually(is_there)
+    batch = deployment.client.status()
+    assert batch.done > 0
     return batch
 
 

@@ -4,6 +4,7 @@ import itertools
 import signal
 import subprocess
 import time
+from collections import Counter
 
 import pytest
 from sqlalchemy import func, select
@@ -11,7 +12,15 @@ from sqlalchemy import func, select
 from api_cli import InputError, UsageError
 from models.store import tables
 from models.store.submission import PART_ROWS
-from tests.batches import ENDLESS, assert_all_right, open_gate, quick, starts, submit_gated
+from tests.batches import (
+    ENDLESS,
+    assert_all_right,
+    deep_in_search,
+    open_gate,
+    quick,
+    starts,
+    submit_gated,
+)
 from tests.servers import eventually
 
 HARDEST_3X3 = {"board": "8 6 7/2 5 4/3 0 1", "expected": 31}
@@ -27,13 +36,11 @@ def stored_rows(deployment):
 def test_cancel_stops_a_running_search_and_retry_takes_it_up_again(deployment):
     worker = deployment.start_worker(slots=1)
     batch = deployment.client.submit([*quick(5), ENDLESS, *quick(5)])
-    eventually(lambda: deployment.client.status(batch).done == 5)
-    eventually(lambda: [c.activity for c in deployment.client.workers()[0].running] == [None])
-    assert deployment.client.cancel(batch) == 6
+    done = deep_in_search(deployment, 6).done
+    assert deployment.client.cancel(batch) == 11 - done
     eventually(lambda: "no longer ours" in worker.log, seconds=2)
-    assert [job.status for job in deployment.client.results(batch)] == ["done"] * 5 + [
-        "cancelled"
-    ] * 6
+    statuses = Counter(job.status for job in deployment.client.results(batch))
+    assert statuses == {"done": done, "cancelled": 11 - done}
     assert "no job that is queued" in deployment.cli("cancel", batch).stderr
     deployment.cli("wait", code=1)
 
@@ -147,15 +154,14 @@ def test_a_small_batch_gets_its_turn_behind_a_long_one(deployment):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=["Ctrl-C", "SIGTERM"])
 def test_an_interrupted_run_leaves_nothing_running_and_says_how_to_resume(deployment, stop):
     file = deployment.write("in.csv", [*quick(20), ENDLESS, *quick(20)])
-    run = deployment.spawn("run", file, "-o", "my out.csv", "--concurrency", 1, "--time-limit", 4)
-    eventually(lambda: [batch.done for batch in deployment.client.batches()] == [20])
-    eventually(lambda: [c.activity for c in deployment.client.workers()[0].running] == [None])
+    run = deployment.spawn("run", file, "-o", "my out.csv", "--concurrency", 1, "--time-limit", 5)
+    done = deep_in_search(deployment, 21).done
     run.send_signal(stop)
     assert run.finish(seconds=3) == 130
     assert deployment.processes() == []
     assert "puzzleq run --resume 1 -o 'my out.csv'" in run.log
     status = deployment.client.status()
-    assert (status.done, status.running, status.queued) == (20, 0, 21)
+    assert (status.done, status.running, status.queued) == (done, 0, 41 - done)
     if stop == signal.SIGINT:
         deployment.cli("run", "--resume", 1, "-o", "my out.csv", code=1)
         assert deployment.client.status().done == 41

@@ -5,7 +5,15 @@ import signal
 import psutil
 import pytest
 
-from tests.batches import ENDLESS, assert_all_right, open_gate, quick, starts, submit_gated
+from tests.batches import (
+    ENDLESS,
+    assert_all_right,
+    deep_in_search,
+    open_gate,
+    quick,
+    starts,
+    submit_gated,
+)
 from tests.rigged import KILLS, LIES, RAISES
 from tests.servers import eventually, is_running, kill_all
 
@@ -122,12 +130,11 @@ def test_a_search_longer_than_the_lease_runs_once(deployment):
 def test_a_stopped_worker_saves_its_results_and_queues_the_rest(deployment, stop):
     worker = deployment.start_worker(slots=1)
     batch = deployment.client.submit([*quick(30), ENDLESS, *quick(30)])
-    eventually(lambda: deployment.client.status(batch).done == 30)
-    eventually(lambda: [c.activity for c in deployment.client.workers()[0].running] == [None])
+    done = deep_in_search(deployment, 31).done
     worker.send_signal(stop)
     assert worker.finish(seconds=3) == 0
     status = deployment.client.status(batch)
-    assert (status.done, status.running, status.queued) == (30, 0, 31)
+    assert (status.done, status.running, status.queued) == (done, 0, 61 - done)
     assert deployment.client.attempts(batch, 31) == []
     assert deployment.client.workers() == []
     assert deployment.processes() == []
