@@ -194,7 +194,7 @@ def classics() -> Table:
 
 def tilt() -> Table:
     """Tilt"""
-    puzzles = generated("tilt", 200, length=20, solvable=True)
+    puzzles = generated("tilt", 10_000, length=20, solvable=True)
     run = solve("tilt", puzzles)
     sides = [
         kind_named("tilt").check(puzzle, result.solution or "").cost or 0

@@ -23,10 +23,11 @@ from models.puzzles import kind_named
 from models.records import NewJob
 from models.results import Options
 from models.settings import Settings
-from models.store import leases, tables
+from models.store import leases, rescue, tables
 from models.store.bulk import insert_rows
 from models.store.database import Database
-from models.store.dispatch import dispatch
+from models.store.deletion import clear_away
+from models.store.dispatch import dispatch, is_due
 from models.store.leases import Finished, Lease
 from models.store.schema import open_database
 from models.store.submission import PART_ROWS, store_batch
@@ -89,6 +90,7 @@ class Parts:
                     cost = bench.command(command, "-o", bench.home / out, watch_memory=True)
                     found[f"`{command}` as {out[2:]}, MB"] = cost.megabytes
                 found["`status`, seconds"] = _median_seconds(bench, "status")
+                found["database, MB"] = _megabytes(bench)
                 sizes.append(found)
         for name, small in sizes[0].items():
             yield f"100,000 → 1,000,000 rows: {name}", _change(small, sizes[1][name])
@@ -128,8 +130,8 @@ class Parts:
             yield name, _change(*seconds, speed_up=True)
 
     def chunk(self) -> Figures:
-        """What a chunk of one job costs the database, step by step."""
-        steps: dict[str, list[float]] = {"dispatch": [], "claim": [], "save": []}
+        """What a chunk of one job costs, step by step, and what a supervisor's round costs."""
+        steps: dict[str, list[float]] = {"dispatch": [], "claim": [], "save": [], "round": []}
         with self._bench() as bench:
             database = _open(bench, bench.database_url)
             store_batch(database, [NewJob(None, "bulls", "1|1", None, {})] * 300, Options())
@@ -141,12 +143,18 @@ class Parts:
                 claimed = time.perf_counter()
                 finished = [Finished(work.jobs[0][0], 1, "done", None, "solved")]
                 leases.save(database, lease, work, finished, seconds=1)
+                saved = time.perf_counter()
+                is_due(database)  # These four are a supervisor's round.
+                rescue.requeue_expired(database)
+                rescue.take_unclaimed(database, 2, has_idle_slot=False)
+                clear_away(database)
+                steps["round"].append(time.perf_counter() - saved)
                 steps["dispatch"].append(dispatched - began)
                 steps["claim"].append(claimed - dispatched)
-                steps["save"].append(time.perf_counter() - claimed)
+                steps["save"].append(saved - claimed)
             database.close()
         for step, seconds in steps.items():
-            yield f"one chunk: {step}, ms", f"{statistics.median(seconds) * 1000:.1f}"
+            yield f"one {step}, ms", f"{statistics.median(seconds) * 1000:.1f}"
 
     def _file(self, workload: str, rows: int) -> Path:
         file = self._folder / f"{workload}-{rows}.csv"
@@ -189,6 +197,17 @@ def _floor(bench: Bench) -> float:
     source.close()
     target.close()
     return batch.total / seconds
+
+
+def _megabytes(bench: Bench) -> float:
+    database = _open(bench, bench.database_url)
+    size = "SELECT pg_database_size(current_database())"
+    if database.is_sqlite:
+        size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+    with database.reading() as db:
+        megabytes = db.exec_driver_sql(size).scalar_one() / 1e6
+    database.close()
+    return megabytes
 
 
 def _median_seconds(bench: Bench, *arguments: object) -> float:
