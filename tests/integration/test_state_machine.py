@@ -7,6 +7,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
+    initialize,
     invariant,
     precondition,
     rule,
@@ -86,6 +87,19 @@ class Store(RuleBasedStateMachine):
         }
         self.publish()
 
+    @initialize(results=st.permutations(list(RESULTS)))
+    def start_in_the_middle_of_a_batch(self, results):
+        self.submit([True] * 10)
+        self.claim_all()
+        self.finish(next(iter(self.claims)), results[:3])
+
+    @rule()
+    def claim_all(self):
+        sent = len(self.messages)
+        self.publish()
+        for chunk_id in self.messages[sent:]:
+            self.claim(chunk_id)
+
     @rule()
     def publish(self):
         self.messages += dispatching.dispatch(self.database)
@@ -137,10 +151,17 @@ class Store(RuleBasedStateMachine):
                 self.live.add(lease)
 
     @precondition(lambda self: self.claims)
-    @rule(data=st.data())
-    def crash(self, data):
+    @rule(data=st.data(), more_times=st.integers(0, 3))
+    def crash(self, data, more_times):
         lease = self.pick_lease(data)
         key = data.draw(st.sampled_from([*self.keys(lease), None]))
+        self.crash_on(lease, key)
+        for _ in range(more_times):
+            self.claim_all()
+            for holder in [held for held in self.live if key in self.keys(held)]:
+                self.crash_on(holder, key)
+
+    def crash_on(self, lease, key):
         crash = rescue.requeue_crashed(self.database, lease, key and key[1], "died")
         assert (crash is not None) == (lease in self.live)
         if crash:
@@ -203,18 +224,16 @@ class Store(RuleBasedStateMachine):
             chunks = db.execute(select(tables.chunks)).all()
         held = sorted((chunk.batch_id, row) for chunk in chunks for row in rows_of(chunk.spans))
         assert held == [k for k, s in self.states.items() if s not in (*RESULTS, "invalid")]
+        assert {chunk.token for chunk in chunks} - {None} == {lease.token for lease in self.live}
 
     def teardown(self):
         """From wherever it got to, plain work finishes every job."""
         for _ in range(len(self.states) + 1):
             for lease in list(self.live):
                 self.finish(lease, ["right"] * len(self.keys(lease)))
-            self.messages = []
-            self.publish()
-            if not self.messages:
+            self.claim_all()
+            if not self.live:
                 break
-            for chunk_id in self.messages:
-                self.claim(chunk_id)
         assert all(batch.finished for batch in list_batches(self.database))
         self.jobs_and_counts_are_the_models()
 
@@ -224,5 +243,5 @@ def test_every_order_of_state_changes_keeps_each_job_in_one_state(deployment, mo
     monkeypatch.setattr(dispatching, "FIRST_CHUNK_JOBS", 3)
     run_state_machine_as_test(
         lambda: Store(deployment.database),
-        settings=settings(max_examples=30, stateful_step_count=40),
+        settings=settings(max_examples=30, stateful_step_count=30),
     )
