@@ -144,8 +144,7 @@ class Client:
         An option left out stays as it last was.
         """
         found = self.status(batch)
-        latest = (found.options, *found.retries)[-1]
-        options = choose_options(algorithm, time_limit, node_limit, latest)
+        options = choose_options(algorithm, time_limit, node_limit, found.latest_options)
         require_algorithm(options.algorithm, found.kinds)
         # The next round of any worker publishes them.
         return control.retry(self._database, found.id, options)
@@ -192,7 +191,7 @@ class Client:
                     on_poll(batch, _obstacle(batch, alive, start_worker))
                 if timeout is not None and waited >= timeout:
                     raise WaitTimeout(
-                        f"Batch {batch.id} still has {batch.queued + batch.running:,} job(s) "
+                        f"Batch {batch.id} still has {batch.unfinished:,} job(s) "
                         f"to go after {timeout:g} s. They stay queued."
                     )
                 time.sleep(min(0.02 + waited / 100, _LONGEST_POLL_SECONDS))

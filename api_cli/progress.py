@@ -24,7 +24,7 @@ def counts(batch: Batch) -> str:
 
 def seconds_left(batch: Batch) -> float | None:
     rate = batch.jobs_per_second
-    return (batch.queued + batch.running) / rate if rate else None
+    return batch.unfinished / rate if rate else None
 
 
 def pace(batch: Batch) -> str | None:
@@ -36,7 +36,7 @@ def pace(batch: Batch) -> str | None:
 
 
 def progress_line(batch: Batch, obstacle: str | None, with_bar: bool) -> str:
-    settled = batch.total - batch.queued - batch.running
+    settled = batch.total - batch.unfinished
     text = f"{settled:,}/{batch.total:,} jobs"
     if with_bar:
         filled = _BAR_WIDTH * settled // batch.total

@@ -88,9 +88,19 @@ class Batch:
     jobs_per_second: float | None  # The recent rate, while it runs.
 
     @property
+    def latest_options(self) -> Options:
+        """The options of its last retry, or else those that it was submitted with."""
+        return self.retries[-1] if self.retries else self.options
+
+    @property
+    def unfinished(self) -> int:
+        """How many jobs are queued or running."""
+        return self.queued + self.running
+
+    @property
     def finished(self) -> bool:
         """Whether no job is queued or running."""
-        return self.queued + self.running == 0
+        return self.unfinished == 0
 
     @property
     def succeeded(self) -> bool:

@@ -58,7 +58,7 @@ class Pool:
                 signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
 
     def has_idle_slot(self) -> bool:
-        """Whether a slot was idle at this call and the last, so that no message can be waiting."""
+        """Whether a slot was idle at every call for a second, so that no message is waiting."""
         now = time.monotonic()
         for child in self._children:
             if child.note.lease:

@@ -60,5 +60,5 @@ def export(
     if not is_standard_output(out):
         say(f"Wrote {plural(rows, 'row')} to {out}.")
     if not found.finished:
-        waiting = plural(found.queued + found.running, "job")
+        waiting = plural(found.unfinished, "job")
         say(f"Batch {found.id} is unfinished: {waiting} had no result yet.")

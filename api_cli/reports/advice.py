@@ -58,7 +58,7 @@ def as_flags(options: Options) -> str:
 
 def _wider_search(summary: Summary) -> str:
     """Options that lift the limits which jobs ran into, if any can."""
-    options = (summary.batch.options, *summary.batch.retries)[-1]
+    options = summary.batch.latest_options
     stopped = [job for p in summary.problems if p.trouble == "limit" for job in p.examples]
     flags = []
     if any((job.seconds or 0) >= options.time_limit for job in stopped):

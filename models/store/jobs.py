@@ -14,9 +14,8 @@ from models.results import OUTCOMES, STATUSES, Status
 from models.store.batches import find_batch
 from models.store.chunks import rows_of
 from models.store.database import Database
-from models.store.tables import attempts, chunks, jobs, results
+from models.store.tables import JOB_COLUMNS, attempts, chunks, jobs, results
 
-_JOB_COLUMNS = ("row", "label", "kind", "puzzle", "expected", "input")
 _INPUT, _STATUS, _ANSWER = map(Job._fields.index, ("input", "status", "answer"))
 
 
@@ -89,7 +88,7 @@ def _read_page(
     # The range is given for both tables, as PostgreSQL carries only equalities across a join.
     in_page = and_(results.c.batch_id == batch_id, results.c.row.between(first, last))
     query = (
-        select(*jobs.c[_JOB_COLUMNS], *results.c[RESULT_COLUMNS], results.c.finished_at)
+        select(*jobs.c[JOB_COLUMNS], *results.c[RESULT_COLUMNS], results.c.finished_at)
         .outerjoin(results, in_page & (results.c.row == jobs.c.row))
         .where(jobs.c.batch_id == batch_id, jobs.c.row.between(first, last), *wanted.conditions())
         .order_by(jobs.c.row)

@@ -21,14 +21,12 @@ from models.store.bulk import insert_rows
 from models.store.chunks import add_waiting
 from models.store.database import Database, Now
 from models.store.deletion import clear_away, delete_batch
-from models.store.tables import batches, jobs, results
+from models.store.tables import JOB_COLUMNS, batches, jobs, results
 
 # A part ends at whichever comes first. No chunk is larger than a part.
 PART_ROWS = 10_000
 PART_BYTES = 4_000_000
 MAX_NAME_LENGTH = 200
-
-_JOB_COLUMNS = ("row", "label", "kind", "puzzle", "expected", "input")
 
 
 @dataclass
@@ -175,7 +173,7 @@ def _store_part(database: Database, batch_id: int, part: _Part, options: Options
     queued = [row for row in rows if row not in bad_rows] if bad_rows else rows
     with database.writing() as db:
         _update_unless_cleared(db, batch_id, lease_until=Now() + database.lease_seconds)
-        insert_rows(db, jobs, {"batch_id": batch_id}, _JOB_COLUMNS, part.jobs)
+        insert_rows(db, jobs, {"batch_id": batch_id}, JOB_COLUMNS, part.jobs)
         insert_rows(db, results, invalid, ("row", "reason"), part.problems)
         add_waiting(db, batch_id, queued, asdict(options))
 

@@ -68,6 +68,8 @@ jobs = Table(
     Column("input", Text, nullable=False),  # A JSON object.
     sqlite_with_rowid=False,
 )
+# As a job is written and read: the row's number, then the fields in the order of `NewJob`.
+JOB_COLUMNS = ("row", "label", "kind", "puzzle", "expected", "input")
 
 results = Table(
     "results",
