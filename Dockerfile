@@ -1,6 +1,7 @@
 FROM python:3.12-slim
 
 COPY pyproject.toml README.md LICENSE /src/
+COPY src /src/src
 COPY api_cli /src/api_cli
 COPY models /src/models
 COPY worker /src/worker

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo install test lint docs
+.PHONY: demo install test test-slow lint docs
 
 demo: install
 	$(BIN)/puzzleq run examples
@@ -9,7 +9,10 @@ demo: install
 install: .venv/installed
 
 test: .venv/installed-for-development
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 -m "not slow"
+
+test-slow: .venv/installed-for-development
+	$(BIN)/pytest -n 2 -m slow
 
 lint: .venv/installed-for-development
 	$(BIN)/ruff check .

@@ -1,5 +1,5 @@
 """`python -m api_cli`, the same as `puzzleq`."""
 
-from api_cli.main import main
+from puzzleq.api_cli.commands.main import main
 
 main()

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import psutil
 
-from api_cli import Client
+from puzzleq import Client
 from tests.servers import Postgres, Redis, eventually
 
 PUZZLEQ = str(Path(sys.executable).with_name("puzzleq"))

@@ -10,20 +10,24 @@ import statistics
 import subprocess
 import tempfile
 import time
+import timeit
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
+import numpy as np
 
-from models.puzzles import kind_named
-from models.puzzles.dice import Dice
-from models.puzzles.sliding import Puzzle
-from models.results import Options, Result
-from models.settings import cache_folder
-from worker.solvers import Runner, solver_named
+import puzzleq
+from puzzleq.models.puzzles import kind_named
+from puzzleq.models.puzzles.dice import Dice
+from puzzleq.models.puzzles.sliding import Puzzle
+from puzzleq.models.results import Options, Result
+from puzzleq.models.settings import cache_folder
+from puzzleq.worker.solvers import Runner, solver_named
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 REPEATS = 3  # Of each side of a race. The best counts.
@@ -180,6 +184,36 @@ def zuma() -> Table:
         yield solve_cases("zuma", name).row(name)
 
 
+def library() -> Table:
+    """What a warm `puzzleq.solve` adds to the search and its replay"""
+    for kind, dials in [("sliding", {}), ("sliding", {"shape": "4x4", "scramble": 20})] + [
+        (name, {}) for name in ("zuma", "bulls")
+    ]:
+        rules, runner = kind_named(kind), Runner(Options())
+        puzzles, rows = (
+            generated(kind, 2_000, **dials),
+            puzzleq.generate(kind, count=2_000, seed=1, **dials),
+        )
+        inputs = {"dict": rows}
+        if kind == "sliding":
+            inputs["NumPy array"] = [np.array(list(p.tiles)).reshape(p.rows, -1) for p in puzzles]
+        bare = microseconds(partial(runner.solve, rules), puzzles)
+        for form, given in inputs.items():
+            whole = microseconds(puzzleq.solve, given)
+            yield {
+                "Work": f"{kind} {dials.get('shape', '')}, from a {form}",
+                "Search and replay, µs": f"{bare:.0f}",
+                "`solve`, µs": f"{whole:.0f}",
+                "Added, µs": f"{whole - bare:.0f}",
+            }
+
+
+def microseconds(call: Callable[[Any], object], arguments: Sequence[Any]) -> float:
+    """The mean time of a call, in the best of some rounds."""
+    rounds = timeit.repeat(lambda: deque(map(call, arguments), 0), number=1, repeat=REPEATS + 2)
+    return min(rounds) / len(arguments) * 1e6
+
+
 def classics() -> Table:
     """Every algorithm on the same puzzles"""
     boards = generated("sliding", 50, shape="3x3")
@@ -219,7 +253,8 @@ def codebreaker() -> Table:
 
 # Once the large tables are there they are used, so that part comes last.
 PARTS = {
-    part.__name__: part for part in (fifteen, shapes, zuma, classics, tilt, codebreaker, large)
+    part.__name__: part
+    for part in (fifteen, shapes, zuma, classics, tilt, codebreaker, library, large)
 }
 
 

@@ -19,18 +19,18 @@ import click
 
 from benchmarks import textbook
 from benchmarks.bench import PUZZLEQ, Bench
-from models.puzzles import kind_named
-from models.records import NewJob
-from models.results import Options
-from models.settings import Settings
-from models.store import leases, rescue, tables
-from models.store.bulk import insert_rows
-from models.store.database import Database
-from models.store.deletion import clear_away
-from models.store.dispatch import dispatch, is_due
-from models.store.leases import Finished, Lease
-from models.store.schema import open_database
-from models.store.submission import PART_ROWS, store_batch
+from puzzleq.models.puzzles import kind_named
+from puzzleq.models.records import Job, NewJob
+from puzzleq.models.results import Options
+from puzzleq.models.settings import Settings
+from puzzleq.models.store import leases, rescue, tables
+from puzzleq.models.store.bulk import insert_rows
+from puzzleq.models.store.database import Database
+from puzzleq.models.store.deletion import clear_away
+from puzzleq.models.store.dispatch import dispatch, is_due
+from puzzleq.models.store.leases import Lease
+from puzzleq.models.store.schema import open_database
+from puzzleq.models.store.submission import PART_ROWS, store_batch
 from tests.servers import Postgres, Redis, eventually
 
 Figures = Iterator[tuple[str, str]]
@@ -141,7 +141,7 @@ class Parts:
                 dispatched = time.perf_counter()
                 work = leases.claim(database, lease := Lease(chunk_id, token, "worker"))
                 claimed = time.perf_counter()
-                finished = [Finished(work.jobs[0][0], 1, "done", None, "solved")]
+                finished = [Job(work.jobs[0][0], *[None] * 5, "done", "solved")]
                 leases.save(database, lease, work, finished, seconds=1)
                 saved = time.perf_counter()
                 is_due(database)  # These four are a supervisor's round.

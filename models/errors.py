@@ -1,33 +1,49 @@
 """Errors that a user can act on. Each message names the cause and, where there is one, the fix."""
 
 from collections.abc import Sequence
+from typing import Any
 
 
 class PuzzleqError(Exception):
     """The base of every error that puzzleq raises on purpose."""
 
-    exit_code = 2
+    code = "error"  # For programs: unlike the message, it stays the same in every release.
 
 
 class UsageError(PuzzleqError):
     """A request or a setting makes no sense. Nothing was stored."""
 
+    code = "usage"
+
+
+class NotFound(UsageError):
+    """There is no such batch, or no such row in it."""
+
+    code = "not_found"
+
 
 class InputError(PuzzleqError):
     """The input holds rows that are no puzzles. Nothing was stored."""
 
+    code = "bad_input"
+
     def __init__(self, problems: Sequence[str], advice: str = "") -> None:
         super().__init__("\n".join([*problems, advice]).rstrip())
         self.problems = list(problems)  # Each is `file:line: cause`.
+        self._advice = advice
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """How it travels from a pool's process to the parent."""
+        return type(self), (self.problems, self._advice)
 
 
 class Unreachable(PuzzleqError):
     """A server is down, or the database is too busy or too full to serve."""
 
-    exit_code = 3
+    code = "unreachable"
 
 
 class WaitTimeout(PuzzleqError):
     """A batch was still unfinished when the time to wait for it ran out."""
 
-    exit_code = 3
+    code = "timeout"

@@ -1,27 +1,11 @@
 """Batches and jobs as plain values: what goes into the store, and what comes out."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self, get_args, get_type_hints
 
-from models.results import Answer, Options, Outcome, Status
-
-# The columns that follow the input's own in an export.
-RESULT_COLUMNS = (
-    "status",
-    "outcome",
-    "answer",
-    "solution",
-    "optimal",
-    "lower_bound",
-    "matches",
-    "reason",
-    "algorithm",
-    "nodes_expanded",
-    "nodes_generated",
-    "seconds",
-    "worker",
-    "attempts",
-)
+from puzzleq.models.errors import UsageError
+from puzzleq.models.puzzles import KIND_NAMES
+from puzzleq.models.results import OUTCOMES, STATUSES, Answer, Options, Outcome, Status
 
 
 class NewJob(NamedTuple):
@@ -34,9 +18,19 @@ class NewJob(NamedTuple):
     input: dict[str, Any]  # The row's own columns as JSON values, without `id` and `kind`.
     problem: str | None = None  # `file:line: cause`, if the row is no puzzle.
 
+    @classmethod
+    def like(cls, job: "Job") -> Self:
+        """The input row of a stored job."""
+        problem = job.reason if job.status == "invalid" else None
+        return cls(job.id, job.kind, job.puzzle, job.expected, job.input, problem)
+
 
 class Job(NamedTuple):
-    """One input row with its state and result. Read the fields by name: more may be added."""
+    """One input row with its state and result. Read the fields by name: more may be added.
+
+    The fields from `status` on are the one list of the result columns. The table `results`, the
+    exports and the data frames take their names and types from here. A new one goes last.
+    """
 
     row: int
     id: str | None
@@ -59,6 +53,41 @@ class Job(NamedTuple):
     worker: str | None = None
     attempts: int = 0
     finished_at: float | None = None  # When the result was saved. All times are Unix times.
+
+
+def _value_type(hint: Any) -> type:
+    """`int` for `int | None`, `str` for a choice of words, and `object` for several types."""
+    parts = [part for part in get_args(hint) or [hint] if part is not type(None)]
+    types = {part if isinstance(part, type) else str for part in parts}
+    return types.pop() if len(types) == 1 else object
+
+
+# The columns that follow the input's own in an export, each with the type of its values.
+RESULT_COLUMNS = {
+    name: _value_type(get_type_hints(Job)[name])
+    for name in Job._fields[Job._fields.index("status") :]
+    if name != "finished_at"
+}
+
+
+@dataclass(frozen=True)
+class JobFilter:
+    """Which jobs to take. Each value that is set must match."""
+
+    status: str | None = None
+    outcome: str | None = None
+    kind: str | None = None
+    mismatches: bool = False
+
+    def __post_init__(self) -> None:
+        for name, choices in (("status", STATUSES), ("outcome", OUTCOMES), ("kind", KIND_NAMES)):
+            if (value := getattr(self, name)) not in (None, *choices):
+                raise UsageError(f"There is no {name} {value!r}. Use one of {', '.join(choices)}.")
+
+    def as_flags(self) -> str:
+        picks = {"status": self.status, "outcome": self.outcome, "kind": self.kind}
+        flags = [f"--{name} {value}" for name, value in picks.items() if value]
+        return " ".join(flags + ["--mismatches"] * self.mismatches)
 
 
 @dataclass(frozen=True)
@@ -98,6 +127,11 @@ class Batch:
         return self.queued + self.running
 
     @property
+    def seconds_left(self) -> float | None:
+        """How long the rest takes at the recent rate."""
+        return self.unfinished / self.jobs_per_second if self.jobs_per_second else None
+
+    @property
     def finished(self) -> bool:
         """Whether no job is queued or running."""
         return self.unfinished == 0
@@ -126,6 +160,7 @@ class RunningChunk:
     jobs: int
     seconds: float  # Since it was claimed.
     activity: str | None  # What it waits for, such as a table, if it is not searching.
+    share: float | None = None  # How much of that is done, from 0 to 1.
 
 
 @dataclass(frozen=True)

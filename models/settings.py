@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from models.errors import UsageError
+from puzzleq.models.errors import UsageError
 
 DEFAULT_LEASE_SECONDS = 30.0
 _REDIS_SCHEMES = ("redis://", "rediss://", "redis+socket://")

@@ -64,6 +64,7 @@ def scaled(tmp_path, redis_server, postgres_server):
     deployment.close()
 
 
-@pytest.fixture(params=["default", "scaled"])
+@pytest.fixture(params=["default", pytest.param("scaled", marks=pytest.mark.slow)])
 def deployment(request):
+    """Each of the two in turn."""
     return request.getfixturevalue(request.param)

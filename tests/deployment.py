@@ -13,9 +13,9 @@ from pathlib import Path
 
 import psutil
 
-from api_cli import Client
-from models.settings import Settings
-from models.store.schema import open_database
+from puzzleq import Client
+from puzzleq.models.settings import Settings
+from puzzleq.models.store.schema import open_database
 from tests.servers import eventually, is_running, kill_all
 
 PUZZLEQ = str(Path(sys.executable).with_name("puzzleq"))

@@ -9,7 +9,7 @@ import signal
 import time
 from pathlib import Path
 
-from models.results import Result
+from puzzleq.models.results import Result
 
 GATED = {"secret": "700001", "guess": "100007", "expected": "4A2B"}
 RAISES = {"secret": "700002", "guess": "100007"}
@@ -18,8 +18,8 @@ LIES = {"secret": "700004", "guess": "100007"}
 
 
 def rig():
-    from models.puzzles.bulls import KIND
-    from worker.solvers import bulls
+    from puzzleq.models.puzzles.bulls import KIND
+    from puzzleq.worker.solvers import bulls
 
     honest_prepare = bulls.prepare
 
@@ -48,7 +48,7 @@ def rig():
 
 
 if __name__ == "__main__":
-    from api_cli.main import main
+    from puzzleq.api_cli.commands.main import main
 
     rig()
     main()

@@ -3,8 +3,8 @@
 import random
 from collections import Counter
 
-from models.records import Batch, Job
-from models.results import STATUSES, Options
+from puzzleq.models.records import Batch, Job
+from puzzleq.models.results import STATUSES, Options
 
 START = 1_700_000_000.0
 

@@ -17,10 +17,11 @@ def missing(what):
 
 
 def case_file(name):
-    path = SHARED / "cases" / name
-    if not path.exists():
-        missing(f"../shared/cases/{name}")
-    return path
+    """One of this project's own cases, or else a published list, which only `../shared` has."""
+    for path in (ROOT / "tests/cases" / name, SHARED / "cases" / name):
+        if path.exists():
+            return path
+    return missing(f"../shared/cases/{name}")
 
 
 def case_rows(name):

@@ -7,10 +7,11 @@ from typing import Any
 from celery import Celery
 from kombu.exceptions import KombuError
 
-from models.errors import Unreachable, UsageError
-from models.settings import Settings, without_password
+from puzzleq.models.errors import Unreachable, UsageError
+from puzzleq.models.settings import Settings, without_password
 
 TASK_NAME = "puzzleq.solve_chunk"
+_FILE_TRANSPORT = "puzzleq.worker.file_transport:Transport"
 
 _REDIS_OPTIONS = {
     # Unbounded, a silent server would hang a publish for minutes.
@@ -37,7 +38,7 @@ class Broker:
         self.app.conf.update(
             broker_read_url=url,
             broker_write_url=url,
-            broker_transport=None if settings.broker_url else "worker.file_transport:Transport",
+            broker_transport=None if settings.broker_url else _FILE_TRANSPORT,
             broker_transport_options=_REDIS_OPTIONS if settings.broker_url else {"folder": folder},
             broker_connection_retry=False,
             broker_connection_retry_on_startup=False,

@@ -7,17 +7,18 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from models.errors import Unreachable
-from models.puzzles import kind_named
-from models.puzzles.kind import BadSolution
-from models.store import leases
-from models.store.database import Database
-from models.store.dispatch import CHUNK_SECONDS
-from models.store.leases import Claim, Finished, Lease
-from worker.heartbeat import Heartbeat
-from worker.outage import Outage
-from worker.solvers import Runner
-from worker.solvers.budget import Interrupted
+from puzzleq.models.errors import Unreachable
+from puzzleq.models.progress import Activity
+from puzzleq.models.puzzles.kind import BadSolution
+from puzzleq.models.records import Job
+from puzzleq.models.store import leases
+from puzzleq.models.store.database import Database
+from puzzleq.models.store.dispatch import CHUNK_SECONDS
+from puzzleq.models.store.leases import Claim, Lease, failure
+from puzzleq.worker.heartbeat import Heartbeat
+from puzzleq.worker.outage import Outage
+from puzzleq.worker.solvers import Runner
+from puzzleq.worker.solvers.budget import Interrupted
 
 T = TypeVar("T")
 
@@ -25,7 +26,6 @@ T = TypeVar("T")
 TURN_SECONDS = 2 * CHUNK_SECONDS
 _RETRY_SECONDS = 0.25
 _DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EIO)
-_MAX_REASON_LENGTH = 500
 
 log = logging.getLogger("puzzleq")
 
@@ -47,7 +47,7 @@ class ChunkRun:
         self._publish_more = publish_more
         self._heartbeat = Heartbeat(database, lease)
         self._outage = Outage("database")
-        self._finished: list[Finished] = []
+        self._finished: list[Job] = []
         self._work: Claim
         self._started = 0.0
 
@@ -87,14 +87,14 @@ class ChunkRun:
 
     def _wait_for_disk(
         self, runner: Runner, row: int, attempt: int, kind: str, puzzle: str, expected: str | None
-    ) -> Finished:
-        def try_again() -> Finished:
-            self._notify("waiting for the disk")
+    ) -> Job:
+        def try_again() -> Job:
+            self._notify(Activity("waiting for the disk"))
             return _solve(runner, row, attempt, kind, puzzle, expected)
 
         return self._patiently(Outage("disk"), try_again)
 
-    def _notify(self, activity: str) -> None:
+    def _notify(self, activity: Activity) -> None:
         """A slow preparation is under way. The other jobs needn't wait for it."""
         self._heartbeat.activity = activity
         self._hand_back()
@@ -144,27 +144,13 @@ class ChunkRun:
 
 
 def _solve(
-    runner: Runner, row: int, attempt: int, kind_name: str, puzzle: str, expected: str | None
-) -> Finished:
+    runner: Runner, row: int, attempt: int, kind: str, puzzle: str, expected: str | None
+) -> Job:
     try:
-        kind = kind_named(kind_name)
-        result, seconds = runner.solve(kind, kind.decode(puzzle))
+        return runner.solve_job(row, kind, puzzle, expected, attempt)
     except BadSolution as error:
-        return _failure(row, attempt, f"the solver's solution does not replay: {error}")
+        return failure(row, attempt, f"the solver's solution does not replay: {error}")
     except Exception as error:
         if isinstance(error, OSError) and error.errno in _DISK_FAULTS:
             raise Unreachable(f"Can't write to the cache: {error.strerror}.") from error
-        return _failure(row, attempt, f"the solver raised {type(error).__name__}: {error}")
-    outcome, algorithm, answer, solution, optimal, bound, expanded, generated, reason = result
-    text = None if answer is None else str(answer)
-    matches = None if text is None or expected is None else text == expected
-    values = (
-        row, attempt, "done", reason, outcome, text, solution, optimal, bound, matches,
-        algorithm, expanded, generated, seconds,
-    )  # fmt: skip
-    return tuple.__new__(Finished, values)  # This runs for every job, at a third of the usual cost.
-
-
-def _failure(row: int, attempt: int, reason: str) -> Finished:
-    storable = "".join(c if c.isprintable() else " " for c in reason[:_MAX_REASON_LENGTH])
-    return Finished(row, attempt, "failed", storable)
+        return failure(row, attempt, f"the solver raised {type(error).__name__}: {error}")

@@ -5,10 +5,11 @@ import threading
 import time
 from contextlib import suppress
 
-from models.errors import Unreachable
-from models.store import leases
-from models.store.database import Database
-from models.store.leases import Lease
+from puzzleq.models.errors import Unreachable
+from puzzleq.models.progress import Activity
+from puzzleq.models.store import leases
+from puzzleq.models.store.database import Database
+from puzzleq.models.store.leases import Lease
 
 _LOOK_SECONDS = 0.4  # How soon a cancel is noticed.
 
@@ -19,7 +20,7 @@ class Heartbeat:
     """While entered, renews a lease and looks out for its being voided."""
 
     def __init__(self, database: Database, lease: Lease) -> None:
-        self.activity: str | None = None  # Passed on for users to see.
+        self.activity: Activity | None = None  # Passed on for users to see.
         self.is_void = False
         self._database = database
         self._lease = lease
@@ -33,11 +34,12 @@ class Heartbeat:
 
     def _beat(self) -> None:
         renew_every = self._database.lease_seconds / 4
-        renewed_at, told = time.monotonic(), None
+        renewed_at = time.monotonic()
+        told: Activity | None = None
         while not self.is_void and not self._ended.wait(min(_LOOK_SECONDS, renew_every)):
             activity, now = self.activity, time.monotonic()
-            if _step(activity) not in ("", _step(told)):
-                log.info("Busy %s.", _step(activity))
+            if activity and (told is None or told.what != activity.what):
+                log.info("Busy %s.", activity.what)
             with suppress(Unreachable):
                 if activity != told or now >= renewed_at + renew_every:
                     told = activity
@@ -45,8 +47,3 @@ class Heartbeat:
                     renewed_at = now
                 else:
                     self.is_void = not leases.is_held(self._database, self._lease)
-
-
-def _step(activity: str | None) -> str:
-    """`activity` without its progress, which stands in brackets."""
-    return (activity or "").partition(" (")[0]

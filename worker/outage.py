@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from models.errors import Unreachable
+from puzzleq.models.errors import Unreachable
 
 log = logging.getLogger("puzzleq")
 

@@ -12,10 +12,10 @@ from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from typing import NamedTuple
 
-from models.store.database import Database
-from models.store.leases import Lease
-from worker.broker import Broker
-from worker.slot import STOP_SECONDS, STOP_SIGNALS, Note, Slot
+from puzzleq.models.store.database import Database
+from puzzleq.models.store.leases import Lease
+from puzzleq.worker.broker import Broker
+from puzzleq.worker.slot import STOP_SECONDS, STOP_SIGNALS, Note, Slot
 
 _START_SECONDS = 1.0  # A new slot is not listening yet.
 

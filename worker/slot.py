@@ -11,12 +11,12 @@ from contextlib import suppress
 from types import FrameType
 from typing import NoReturn
 
-from models.errors import Unreachable
-from models.store.database import Database
-from models.store.dispatch import dispatch
-from models.store.leases import Lease
-from worker.broker import TASK_NAME, Broker
-from worker.chunk import ChunkRun
+from puzzleq.models.errors import Unreachable
+from puzzleq.models.store.database import Database
+from puzzleq.models.store.dispatch import dispatch
+from puzzleq.models.store.leases import Lease
+from puzzleq.worker.broker import TASK_NAME, Broker
+from puzzleq.worker.chunk import ChunkRun
 
 STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 STOP_SECONDS = 1.5  # How long a slot gets to save before it is killed.
@@ -63,6 +63,11 @@ class Slot:
             signal.signal(number, self._stop)
         threading.Thread(target=self._end_with_parent, daemon=True).start()
         signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+        # Celery's own lines are one for each task, or repeat an outage that is logged here once.
+        for name in ("celery", "kombu", "py.warnings"):
+            logging.getLogger(name).handlers = [logging.NullHandler()]
+            logging.getLogger(name).propagate = False
+        logging.captureWarnings(True)
         app = self._broker.app
 
         def solve_chunk(chunk_id: int) -> None:

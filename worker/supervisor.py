@@ -9,16 +9,16 @@ import time
 from contextlib import suppress
 from types import FrameType
 
-from models.errors import Unreachable, UsageError
-from models.settings import Settings, cache_folder
-from models.store import rescue, workers
-from models.store.deletion import clear_away
-from models.store.dispatch import dispatch, is_due
-from models.store.schema import open_database, queue_name
-from worker.broker import Broker
-from worker.outage import Outage
-from worker.pool import Death, Pool
-from worker.slot import STOP_SIGNALS
+from puzzleq.models.errors import Unreachable, UsageError
+from puzzleq.models.settings import Settings, cache_folder
+from puzzleq.models.store import rescue, workers
+from puzzleq.models.store.deletion import clear_away
+from puzzleq.models.store.dispatch import dispatch, is_due
+from puzzleq.models.store.schema import open_database, queue_name
+from puzzleq.worker.broker import Broker
+from puzzleq.worker.outage import Outage
+from puzzleq.worker.pool import Death, Pool
+from puzzleq.worker.slot import STOP_SIGNALS
 
 _ROUND_SECONDS = 0.25
 _UNCLAIMED_SECONDS = 2.0  # A message this old is lost, if a slot stands idle meanwhile.
@@ -30,16 +30,13 @@ log = logging.getLogger("puzzleq")
 
 def run_worker(settings: Settings, slots: int | None = None, parent: int | None = None) -> None:
     """Work until SIGTERM or SIGINT comes or, if given, the process `parent` ends."""
-    handler = logging.StreamHandler()
-    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
-    log.addHandler(handler)
-    log.setLevel(logging.INFO)
-    # Celery's own lines are one for each task, or repeat an outage that is logged here once.
-    logging.getLogger().addHandler(logging.NullHandler())
-    logging.captureWarnings(True)
-    logging.raiseExceptions = False
     _require_writable_cache()
-    Supervisor(settings, slots or _usable_cores(), parent).run()
+    handlers = {number: signal.getsignal(number) for number in (*STOP_SIGNALS, signal.SIGALRM)}
+    try:
+        Supervisor(settings, slots or _usable_cores(), parent).run()
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
 
 
 def _require_writable_cache() -> None:
@@ -161,6 +158,8 @@ class Supervisor:
         with suppress(Unreachable):  # Then the leases run out instead.
             self._requeue_after_deaths()
             workers.report_gone(self._database, self._name)
+        self._database.close()
+        self._broker.close()
         signal.setitimer(signal.ITIMER_REAL, 0)
         log.info("Worker %s stopped.", self._name)
 

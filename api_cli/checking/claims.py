@@ -3,23 +3,24 @@
 import pickle
 import re
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from api_cli.readers import ReadOptions
-from api_cli.readers.decoding import decode, lines_of
-from api_cli.readers.jobs import Reader
-from api_cli.readers.limits import MAX_RECORD, Unreadable
-from api_cli.readers.options import Warn
-from api_cli.readers.sources import SOLUTION_SUFFIXES, Source, chunks_of, find_sources
-from models.errors import InputError, UsageError
-from models.puzzles import kind_named
-from models.puzzles.kind import BadSolution, Kind, PuzzleError
-from models.puzzles.text import NO_SOLUTION, quote, unwrap
-from models.records import NewJob
+from puzzleq.api_cli.readers import ReadOptions
+from puzzleq.api_cli.readers.decoding import decode, lines_of
+from puzzleq.api_cli.readers.inputs import Input
+from puzzleq.api_cli.readers.jobs import Reader
+from puzzleq.api_cli.readers.limits import MAX_RECORD, Unreadable
+from puzzleq.api_cli.readers.options import Warn
+from puzzleq.api_cli.readers.sources import SOLUTION_SUFFIXES, Source, chunks_of, find_sources
+from puzzleq.models.errors import InputError, UsageError
+from puzzleq.models.puzzles import kind_named
+from puzzleq.models.puzzles.kind import BadSolution, Kind, PuzzleError
+from puzzleq.models.puzzles.text import NO_SOLUTION, quote, unwrap
+from puzzleq.models.records import NewJob
 
 _COLUMNS = ("answer", "solution")
 _LIKE_OUR_COLUMNS = re.compile("(?i)answer|solution")
@@ -38,7 +39,7 @@ class Claim(NamedTuple):
 
 @contextmanager
 def read_claims(
-    paths: Sequence[str], solutions: str | None, options: ReadOptions, warn: Warn
+    given: Input, solutions: str | None, options: ReadOptions, warn: Warn
 ) -> Iterator[tuple[list[str], Iterator[Claim]]]:
     """The kinds in the input, and its claims. All is read first, as bad input is refused whole."""
     reader = Reader(options, warn)
@@ -46,7 +47,7 @@ def read_claims(
     columns: set[str] = set()
     asked = claimed = expected = False
     with tempfile.TemporaryFile() as spool:
-        for claim in _claims(reader, paths, solutions):
+        for claim in _claims(reader, given, solutions):
             pickle.dump(claim, spool)
             kinds.add(claim.job.kind or "")
             columns.update(claim.job.input)
@@ -69,6 +70,21 @@ def read_claims(
         yield sorted(kinds - {""}), claims
 
 
+def claim_about(
+    puzzle: Any, solution: object, answer: object, options: ReadOptions, warn: Warn
+) -> Claim:
+    """The claim on one puzzle. What is given replaces the dict's own solution and answer."""
+    said = {"solution": solution, "answer": answer}
+    said = {name: value for name, value in said.items() if value is not None}
+    row = {name: value for name, value in puzzle.items() if not (said and name in _COLUMNS)}
+    reader = Reader(options, warn)
+    claims = list(_in_columns(reader, [row | said]))
+    reader.finish()
+    if not claims[0].is_asked:
+        raise UsageError("There is nothing to check. Give a solution, an answer or both.")
+    return claims[0]
+
+
 def _refuse_misnamed(columns: set[str]) -> None:
     """To judge the teacher's `expected` in place of `Student answer` would pass a whole class."""
     if names := sorted(filter(_LIKE_OUR_COLUMNS.search, columns)):
@@ -84,8 +100,11 @@ def _unspooled(spool: IO[bytes]) -> Iterator[Claim]:
             yield pickle.load(spool)
 
 
-def _claims(reader: Reader, paths: Sequence[str], solutions: str | None) -> Iterator[Claim]:
-    sources = list(find_sources(paths, reader.warn))
+def _claims(reader: Reader, given: Input, solutions: str | None) -> Iterator[Claim]:
+    if not given.files:
+        yield from _in_columns(reader, given.rows)
+        return
+    sources = list(find_sources(given.files, reader.warn))
     folder = Path(solutions) if solutions and Path(solutions).is_dir() else None
     if solutions and not folder:
         own = chain.from_iterable(_in_columns(reader, source) for source in sources)
@@ -110,14 +129,14 @@ def _partners(source: Source, folder: Path | None) -> list[Source]:
     return [Source(candidate) for candidate in candidates if candidate.is_file()]
 
 
-def _in_columns(reader: Reader, source: Source) -> Iterator[Claim]:
-    for job, line, cells in reader.jobs_with_cells(source, _COLUMNS):
+def _in_columns(reader: Reader, source: Source | Iterable[object]) -> Iterator[Claim]:
+    for job, place, cells in reader.jobs_with_cells(source, _COLUMNS):
         answer, solution = (_said(cells.get(name, "")) for name in _COLUMNS)
         if job.puzzle and solution and _only_answers(_kind(job), solution, answer):
             answer, solution = solution, None
         elif "solution" in cells and solution is None and job.puzzle and _needs_no_move(job):
             solution = ""
-        yield Claim(f"{source.name}:{line}", job, answer, solution, is_asked=bool(cells))
+        yield Claim(place, job, answer, solution, is_asked=bool(cells))
 
 
 def _said(cell: str) -> str | None:

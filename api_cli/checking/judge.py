@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
-from api_cli.checking.claims import Claim
-from api_cli.checking.verdicts import Verdict
-from models.puzzles import kind_named
-from models.puzzles.kind import GoalNotReached, IllegalMove, Kind, PuzzleError, Replay
-from models.results import Answer, Result
+from puzzleq.api_cli.checking.claims import Claim
+from puzzleq.api_cli.checking.verdicts import Finding
+from puzzleq.models.puzzles import kind_named
+from puzzleq.models.puzzles.kind import GoalNotReached, IllegalMove, Kind, PuzzleError, Replay
+from puzzleq.models.records import Job
+from puzzleq.models.results import Answer
 
 # Searches a puzzle, given its kind's name and its stored text.
-Solve: TypeAlias = Callable[[str, str], Result]
+Solve: TypeAlias = Callable[[str, str], Job]
 
 # The task of these kinds is to give any solution. That ours is the smallest is an extra.
 _ANY_SOLUTION_WILL_DO = ("tilt",)
@@ -25,23 +26,23 @@ class _Truth(NamedTuple):
     reason: str  # Why no more is known.
 
 
-def judge(claim: Claim, solve: Solve) -> Verdict:
+def judge(claim: Claim, solve: Solve) -> Finding:
     job = claim.job
     if job.kind is None or job.puzzle is None:
-        return Verdict("invalid", str(job.problem).removeprefix(f"{claim.place}: "))
+        return Finding("invalid", str(job.problem).removeprefix(f"{claim.place}: "))
     if claim.answer is None and claim.solution is None:
-        return Verdict("unanswered")
+        return Finding("unanswered")
     kind = kind_named(job.kind)
     puzzle = kind.decode(job.puzzle)
     try:
         replay = None if claim.solution is None else kind.check(puzzle, claim.solution)
         answer = None if claim.answer is None else kind.parse_answer(claim.answer)
     except IllegalMove as error:
-        return Verdict("illegal", str(error))
+        return Finding("illegal", str(error))
     except GoalNotReached as error:
-        return Verdict("unfinished", str(error))
+        return Finding("unfinished", str(error))
     except PuzzleError as error:
-        return Verdict("wrong", str(error))
+        return Finding("wrong", str(error))
     if replay and (replay.cost is None or kind.name in _ANY_SOLUTION_WILL_DO):
         truth = _Truth(replay.answer, replay.cost or 0, replay.cost, "")
         return _compare(kind, answer, replay, truth)._replace(best=None)
@@ -54,7 +55,7 @@ def _counts_moves(kind: Kind[Any]) -> bool:
     return kind.answer_label == kind.cost_label
 
 
-def _truth(kind: Kind[Any], puzzle: Any, result: Result, replay: Replay | None) -> _Truth:
+def _truth(kind: Kind[Any], puzzle: Any, result: Job, replay: Replay | None) -> _Truth:
     """All that our search and the claimed solution prove between them."""
     ours = None if result.solution is None else kind.check(puzzle, result.solution)
     costs = [valid.cost for valid in (ours, replay) if valid and valid.cost is not None]
@@ -70,25 +71,25 @@ def _truth(kind: Kind[Any], puzzle: Any, result: Result, replay: Replay | None) 
 
 def _compare(
     kind: Kind[Any], answer: Answer | None, replay: Replay | None, truth: _Truth
-) -> Verdict:
+) -> Finding:
     cost = replay.cost if replay else None
     best = truth.most if truth.most == truth.least else None
     fault = _fault(kind, answer, truth) if answer is not None else None
     if fault and not (replay and answer == replay.answer):
-        return Verdict("wrong", fault, cost, best)
+        return Finding("wrong", fault, cost, best)
     if cost is not None and truth.most is not None and cost > truth.most:
         by = f"{'at least ' if best is None else ''}{cost - truth.most}"
         known = "the best known" if best is None else "the best"
         detail = f"by {by} ({kind.cost_label}: {cost}; {known}: {truth.most})"
-        return Verdict("longer", detail, cost, best)
+        return Finding("longer", detail, cost, best)
     if cost is not None and best is None:
         detail = (
             f"the solution is valid; the best is from {truth.least} to {cost} {kind.cost_label}"
         )
-        return Verdict("unknown", f"{detail}, and {truth.reason}", cost)
+        return Finding("unknown", f"{detail}, and {truth.reason}", cost)
     if truth.answer is None:
-        return Verdict("unknown", f"the answer may be {answer}, but {truth.reason}", cost)
-    return Verdict("right", "", cost, best)
+        return Finding("unknown", f"the answer may be {answer}, but {truth.reason}", cost)
+    return Finding("right", "", cost, best)
 
 
 def _fault(kind: Kind[Any], answer: Answer, truth: _Truth) -> str | None:

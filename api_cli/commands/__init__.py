@@ -1,1 +1,1 @@
-"""The Click commands. They import what is slow to load only when they run."""
+"""The Click commands: each reads its arguments, makes a public call, and prints what came of it."""

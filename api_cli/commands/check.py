@@ -2,19 +2,28 @@
 
 import sys
 from collections import Counter
-from dataclasses import replace
-from functools import lru_cache, partial
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from typing import Any
 
 import click
 
-from api_cli.commands.options import json_option, search_options
-from api_cli.commands.reading import read_options
-from api_cli.readers import ReadOptions
-from api_cli.terminal import activity, even_if_closed, print_json_array, say
-from models.options import choose_options, require_algorithm
-from models.puzzles import kind_named
-from models.results import Options, Result
+import puzzleq
+from puzzleq.api_cli.commands.options import json_option, read_options, search_options
+from puzzleq.api_cli.commands.streams import even_if_closed
+from puzzleq.api_cli.common.phrases import plural, printable
+from puzzleq.api_cli.terminal.console import coloured, print_json_array, say
+
+_WORDS = {  # With the colour of each.
+    "right": ("right", "green"),
+    "longer": ("valid but longer than the best", "yellow"),
+    "illegal": ("illegal", "red"),
+    "unfinished": ("doesn't reach the goal", "red"),
+    "wrong": ("wrong answer", "red"),
+    "unknown": ("not decided", "yellow"),
+    "unanswered": ("unanswered", "default"),
+    "invalid": ("no puzzle", "red"),
+}
 
 
 @click.command()
@@ -28,55 +37,45 @@ from models.results import Options, Result
 @search_options
 @read_options
 @json_option
-def check(
-    files: tuple[str, ...],
-    solution: str | None,
-    keep_going: bool,
-    reading: ReadOptions,
-    as_json: bool,
-    **search: Any,
-) -> None:
+def check(files: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Judge other people's solutions and answers, with no queue.
 
     Reads the columns `solution` and `answer`. In a folder, x.in pairs with x.ans or x.out. The
     exit code is 1 unless all that the rows claim is right, and no solution is longer than the best.
     """
-    from api_cli.checking import verdicts
-    from api_cli.checking.claims import Claim, read_claims
-    from api_cli.checking.judge import judge
-
-    options = choose_options(**search)
-    if solution == "-" and "-" in files:
-        raise click.UsageError("Only one of FILE and --solution can be standard input.")
-    solve = lru_cache(4096)(partial(_solve, options))  # A class hands in the same few puzzles.
-    counts: Counter[verdicts.Name] = Counter()
-
-    def judged(claim: Claim) -> verdicts.Verdict:
-        verdict = judge(claim, solve)
-        counts[verdict.name] += 1
-        return verdict
-
-    reading = replace(reading, keep_going=keep_going)
-    with read_claims(files, solution, reading, say) as (kinds, claims):
-        require_algorithm(options.algorithm, kinds)
-        rows = ((row, claim, judged(claim)) for row, claim in enumerate(claims, 1))
-        with even_if_closed(sys.stdout):
-            if as_json:
-                print_json_array(verdicts.as_json(*row) for row in rows)
-            else:
-                for _, claim, verdict in rows:
-                    click.echo(verdicts.as_line(claim, verdict))
-            sys.stdout.flush()
-        for _ in rows:  # After a closed pipe, the rest still decide the exit code.
-            pass
-    say(verdicts.tally(counts))
-    click.get_current_context().exit(0 if verdicts.all_pass(counts) else 1)
+    counts: Counter[str] = Counter()
+    verdicts = _counted(puzzleq.check(files, progress=True, on_warning=say, **options), counts)
+    with even_if_closed(sys.stdout):
+        if as_json:
+            print_json_array(map(asdict, verdicts))
+        else:
+            sys.stdout.writelines(_lines(verdicts))
+        sys.stdout.flush()
+    for _ in verdicts:  # After a closed pipe, the rest still decide the exit code.
+        pass
+    say(_tally(counts))
+    click.get_current_context().exit(0 if counts.keys() <= {"right", "unanswered"} else 1)
 
 
-def _solve(options: Options, kind_name: str, puzzle: str) -> Result:
-    from worker.solvers import Runner
+def _counted(
+    verdicts: Iterable["puzzleq.Verdict"], counts: Counter[str]
+) -> Iterator["puzzleq.Verdict"]:
+    for verdict in verdicts:
+        counts[verdict.verdict] += 1
+        yield verdict
 
-    kind = kind_named(kind_name)
-    with activity() as show:
-        runner = Runner(options, show, lambda: show("searching for the best solution"))
-        return runner.solve(kind, kind.decode(puzzle))[0]
+
+def _lines(verdicts: Iterable["puzzleq.Verdict"]) -> Iterator[str]:
+    words = {name: coloured(*in_colour) for name, in_colour in _WORDS.items()}
+    for found in verdicts:
+        place = f"{found.place} ({found.id})" if found.id else found.place
+        detail = (
+            f"{',' if found.verdict == 'longer' else ':'} {found.detail}" if found.detail else ""
+        )
+        yield f"{printable(place)}: {words[found.verdict]}{printable(detail)}\n"
+
+
+def _tally(counts: Counter[str]) -> str:
+    parts = [f"{counts[name]:,} {words}" for name, (words, _) in _WORDS.items() if counts[name]]
+    advice = " A larger --time-limit or --node-limit may decide more." if counts["unknown"] else ""
+    return f"{plural(counts.total(), 'row')}: {', '.join(parts)}.{advice}"

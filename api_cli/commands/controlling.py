@@ -2,10 +2,11 @@
 
 import click
 
-from api_cli.commands.options import batch_argument, search_options
-from api_cli.progress import title
-from api_cli.terminal import plural, say
-from models.errors import UsageError
+import puzzleq
+from puzzleq.api_cli.commands.following import say_obstacle
+from puzzleq.api_cli.commands.options import batch_argument, search_options
+from puzzleq.api_cli.common.phrases import plural, title
+from puzzleq.api_cli.terminal.console import say
 
 
 @click.command()
@@ -18,9 +19,7 @@ def retry(
 
     An option that is left out stays as it last was for this batch.
     """
-    from api_cli.terminal_client import TerminalClient
-
-    with TerminalClient() as client:
+    with puzzleq.Client() as client:
         found = client.status(batch)
         count = client.retry(
             found.id, algorithm=algorithm, time_limit=time_limit, node_limit=node_limit
@@ -29,16 +28,14 @@ def retry(
             say(f"{title(found)} has no job that is failed, cancelled or at a limit.")
             return
         say(f"{title(found)}: queued {plural(count, 'job')} again.")
-        client.publish(found.id)
+        say_obstacle(client.progress(found))
 
 
 @click.command()
 @click.argument("batch")
 def cancel(batch: str) -> None:
     """Stop a batch, and keep the results that it has."""
-    from api_cli.client import Client
-
-    with Client() as client:
+    with puzzleq.Client() as client:
         found = client.status(batch)
         count = client.cancel(found.id)
     if count:
@@ -52,13 +49,13 @@ def cancel(batch: str) -> None:
 @click.option("--yes", "-y", is_flag=True, help="Don't ask.")
 def delete(batch: str, yes: bool) -> None:
     """Stop a batch, and remove it with its results."""
-    from api_cli.client import Client
-
-    with Client() as client:
+    with puzzleq.Client() as client:
         found = client.status(batch)
         what = f"{title(found)}, with {plural(found.total, 'job')}"
         if not yes and not _confirm(f"{what}: delete it?"):
-            raise UsageError("Nothing was deleted. To delete without being asked, add --yes.")
+            raise puzzleq.UsageError(
+                "Nothing was deleted. To delete without being asked, add --yes."
+            )
         client.delete(found.id)
     say(f"{what}: deleted.")
 

@@ -1,57 +1,49 @@
 """One result in full, as `solve` and `show` print it."""
 
-import shutil
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import click
 
-from api_cli.drawing import MOST_FRAMES, draw
-from api_cli.terminal import printable
-from models.puzzles.kind import Kind
-from models.records import Job
-from models.results import Result
+import puzzleq
+from puzzleq import Job
+from puzzleq.api_cli.common.phrases import printable
+from puzzleq.api_cli.terminal.console import show
+from puzzleq.models.puzzles import kind_named
 
 Fact: TypeAlias = tuple[str, object]
 
-all_steps_option = click.option(
-    "--all-steps", is_flag=True, help=f"Draw every step, even past {MOST_FRAMES}."
-)
+
+def result_facts(job: Job) -> Iterator[Fact]:
+    yield "answer", "unknown" if job.answer is None else job.answer
+    yield "solution", job.solution
+    yield "outcome", f"{job.outcome}: {job.reason}" if job.reason else job.outcome
+    if job.lower_bound is not None:
+        yield "optimal", _proof(job)
+    yield "algorithm", job.algorithm
+    if job.nodes_generated:
+        yield "nodes", f"{job.nodes_expanded:,} expanded, {job.nodes_generated:,} generated"
+    yield "seconds", None if job.seconds is None else f"{job.seconds:.6f}"
 
 
-def result_facts(
-    kind: Kind[Any], puzzle: Any, result: Result | Job, seconds: float | None
-) -> Iterator[Fact]:
-    yield "answer", "unknown" if result.answer is None else result.answer
-    yield "solution", result.solution
-    yield "outcome", f"{result.outcome}: {result.reason}" if result.reason else result.outcome
-    if result.lower_bound is not None:
-        yield "optimal", _proof(kind, puzzle, result)
-    yield "algorithm", result.algorithm
-    if result.nodes_generated:
-        yield "nodes", f"{result.nodes_expanded:,} expanded, {result.nodes_generated:,} generated"
-    yield "seconds", None if seconds is None else f"{seconds:.6f}"
-
-
-def _proof(kind: Kind[Any], puzzle: Any, result: Result | Job) -> str:
-    bound = f"{result.lower_bound:,}"
-    if result.optimal:
+def _proof(job: Job) -> str:
+    kind, bound = kind_named(str(job.kind)), f"{job.lower_bound:,}"
+    if job.optimal:
         return f"yes ({kind.cost_label}: {bound})"
-    if result.solution is None:
+    if job.solution is None:
         return f"no solution yet ({kind.cost_label}: at least {bound})"
-    cost = kind.check(puzzle, result.solution).cost
+    cost = kind.check(kind.decode(str(job.puzzle)), job.solution).cost
     return f"not proved ({kind.cost_label}: {cost:,}; the best has at least {bound})"
 
 
 def print_facts(facts: Iterable[Fact]) -> None:
-    """Print a line for each fact that has a value."""
+    """Print a line for each fact that has a value. None is wrapped, so each can be copied."""
     lines = [(printable(name), value) for name, value in facts if value not in (None, "")]
     width = max(len(name) for name, _ in lines)
     for name, value in lines:
         click.echo(f"{name:{width}}  {printable(str(value))}")
 
 
-def print_steps(kind: Kind[Any], puzzle: Any, solution: str | None, all_steps: bool) -> None:
+def print_steps(job: Job, all_steps: bool) -> None:
     click.echo()
-    for line in draw(kind.render(puzzle, solution), shutil.get_terminal_size().columns, all_steps):
-        click.echo(line)
+    show(puzzleq.draw(job, all_steps=all_steps))

@@ -4,30 +4,55 @@ import json
 import shlex
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
-from api_cli.commands.options import batch_argument, json_option
-from api_cli.progress import as_json as batch_as_json
-from api_cli.progress import counts, pace, title, worker_warning
-from api_cli.terminal import plural, say
-from models.errors import Unreachable
-from models.records import Batch
+import puzzleq
+from puzzleq import Batch, Progress
+from puzzleq.api_cli.commands.options import batch_argument, json_option
+from puzzleq.api_cli.common.phrases import counts, pace, plural, title
+from puzzleq.api_cli.terminal.console import redrawing, say
+from puzzleq.models.results import STATUSES
 
 _WATCH_SECONDS = 0.5
+_JSON_KEYS = (
+    *("id", "name", "total", *STATUSES, "limits", "mismatches", "finished", "kinds"),
+    *("submitted_at", "jobs_per_second", "seconds_left"),
+)
+
+
+def batch_as_json(batch: Batch) -> dict[str, Any]:
+    return {name: getattr(batch, name) for name in _JSON_KEYS}
+
+
+def say_obstacle(progress: Progress) -> None:
+    if progress.phase == "blocked":
+        say(str(progress.waiting_for))
 
 
 @contextmanager
-def resumable(batch_id: int, out: Path | None = None) -> Iterator[None]:
-    """Have a Ctrl-C say how to go on."""
+def resumable(out: Path | None = None) -> Iterator[Callable[[Progress], None]]:
+    """Yield a progress bar, from which a Ctrl-C learns how to go on."""
+    from puzzleq.api_cli.terminal.progress_bar import ProgressBar
+
+    stored: Batch | None = None
+
+    def hear(progress: Progress) -> None:
+        nonlocal stored
+        stored = progress.batch or stored
+        bar(progress)
+
     try:
-        yield
+        with ProgressBar() as bar:
+            yield hear
     except KeyboardInterrupt:
-        command = ["puzzleq", "run", "--resume", str(batch_id), *(["-o", str(out)] if out else [])]
+        if stored is None:
+            raise KeyboardInterrupt("Nothing was stored. Run the command again.") from None
+        command = ["puzzleq", "run", "--resume", str(stored.id), *(["-o", str(out)] if out else [])]
         raise KeyboardInterrupt(
             f"The batch is kept. Finish it with: {shlex.join(command)}"
         ) from None
@@ -39,38 +64,43 @@ def resumable(batch_id: int, out: Path | None = None) -> Iterator[None]:
 @json_option
 def status(batch: str, watch: bool, as_json: bool) -> None:
     """Count a batch's jobs, and show its rate and time left."""
-    from api_cli.client import Client
-
-    redraw = watch and sys.stdout.isatty() and not as_json
-    shown, warned = None, None
-    with Client() as client:
-        now = client.status(batch)
-        with resumable(now.id):
-            while True:
-                try:
-                    now = client.status(now.id)
-                    warning = None if now.finished else worker_warning(now.id, client.workers())
-                except Unreachable as error:
-                    warning = f"{error} Waiting for it."
-                if warning:
-                    now = replace(now, jobs_per_second=None)
-                text = json.dumps(batch_as_json(now)) if as_json else _describe(now)
-                if text != shown:
-                    if redraw and shown:
-                        click.echo("\x1b8\x1b[J", nl=False)  # Back to the saved place, and clear.
-                        warned = None
-                    elif redraw:
-                        click.echo("\n" * 6 + "\x1b[6A\x1b7", nl=False)  # Make room, and save it.
-                    click.echo(text)
-                if warning and warning != warned:
-                    say(warning)
-                if now.finished or not watch:
-                    return
-                shown, warned = text, warning
-                time.sleep(_WATCH_SECONDS)
+    with puzzleq.Client() as client:
+        if watch:
+            _watch(client, batch, as_json)
+        else:
+            progress = client.progress(batch)
+            click.echo(_describe(progress, as_json))
+            say_obstacle(progress)
 
 
-def _describe(batch: Batch) -> str:
+def _watch(client: "puzzleq.Client", batch: str, as_json: bool) -> None:
+    in_place = sys.stdout.isatty() and not as_json
+    shown, warned, due = None, None, 0.0
+
+    def hear(progress: Progress) -> None:
+        nonlocal shown, warned, due
+        if time.monotonic() < due and progress.phase != "finished":
+            return
+        text, due = _describe(progress, as_json), time.monotonic() + _WATCH_SECONDS
+        obstacle = progress.waiting_for if progress.phase == "blocked" else None
+        if in_place:
+            redraw("\n".join(filter(None, (text, obstacle))))
+            return
+        if text != shown:
+            click.echo(text)
+        if obstacle != warned:
+            say_obstacle(progress)
+        shown, warned = text, obstacle
+
+    with redrawing() as redraw:
+        client.wait(batch, start_worker=False, progress=hear)
+
+
+def _describe(progress: Progress, as_json: bool) -> str:
+    batch = progress.batch
+    assert batch is not None
+    if as_json:
+        return json.dumps(batch_as_json(batch))
     head = f"{title(batch)}, {plural(batch.total, 'job')}: {counts(batch)}"
     tail = "Finished." if batch.finished else pace(batch)
     return f"{head}\n{tail}" if tail else head
@@ -90,11 +120,7 @@ def wait(batch: str, timeout: float | None) -> None:
     The exit code is 1 unless every job is solved or proved unsolvable, and none contradicts its
     `expected` column.
     """
-    from api_cli.terminal_client import TerminalClient
-
-    with TerminalClient() as client:
-        found = client.status(batch)
-        with resumable(found.id):
-            found = client.follow(found, timeout)
+    with puzzleq.Client() as client, resumable() as progress:
+        found = client.wait(batch, timeout=timeout, start_worker=False, progress=progress)
     say(f"{title(found)} is finished: {counts(found)}.")
     click.get_current_context().exit(0 if found.succeeded else 1)

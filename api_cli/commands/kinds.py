@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from models.puzzles import all_kinds, kind_named
-from models.puzzles.kind import Kind
+from puzzleq.models.puzzles import all_kinds, kind_named
+from puzzleq.models.puzzles.kind import Kind
 
 
 class KindGroup(click.Group):

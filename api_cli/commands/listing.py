@@ -7,12 +7,13 @@ from typing import Any
 
 import click
 
-from api_cli.commands.options import batch_argument, json_option
-from api_cli.progress import as_json as batch_as_json
-from api_cli.progress import counts
-from api_cli.terminal import duration, plural, print_json_array, print_table, say
-from models.records import RESULT_COLUMNS, Job, RunningChunk
-from models.results import OUTCOMES, STATUSES
+import puzzleq
+from puzzleq.api_cli.commands.following import batch_as_json
+from puzzleq.api_cli.commands.options import batch_argument, filter_options, json_option
+from puzzleq.api_cli.common.phrases import activity, counts, duration, plural
+from puzzleq.api_cli.terminal.console import print_json_array, say
+from puzzleq.api_cli.terminal.tables import print_table
+from puzzleq.models.records import RESULT_COLUMNS, Job, RunningChunk
 
 _TABLE_ROWS = 1_000  # `jobs` streams, so it aligns this many lines at a time.
 
@@ -21,9 +22,7 @@ _TABLE_ROWS = 1_000  # `jobs` streams, so it aligns this many lines at a time.
 @json_option
 def batches(as_json: bool) -> None:
     """List the batches."""
-    from api_cli.client import Client
-
-    with Client() as client:
+    with puzzleq.Client() as client:
         found = client.batches()
     if as_json:
         print_json_array(map(batch_as_json, found))
@@ -38,15 +37,12 @@ def batches(as_json: bool) -> None:
 
 @click.command()
 @batch_argument
-@click.option("--status", type=click.Choice(STATUSES), help="Only jobs with this status.")
-@click.option("--outcome", type=click.Choice(OUTCOMES), help="Only jobs with this outcome.")
+@filter_options
 @json_option
-def jobs(batch: str, status: str | None, outcome: str | None, as_json: bool) -> None:
+def jobs(batch: str, as_json: bool, **filters: Any) -> None:
     """List a batch's jobs."""
-    from api_cli.client import Client
-
-    with Client() as client:
-        found = client.results(batch, status=status, outcome=outcome)
+    with puzzleq.Client() as client:
+        found = client.results(batch, **filters)
         if as_json:
             print_json_array(map(_job_as_json, found))
             return
@@ -64,9 +60,7 @@ def jobs(batch: str, status: str | None, outcome: str | None, as_json: bool) -> 
 @json_option
 def workers(as_json: bool) -> None:
     """List the live workers, and what each is doing."""
-    from api_cli.client import Client
-
-    with Client() as client:
+    with puzzleq.Client() as client:
         found = client.workers()
     if as_json:
         print_json_array(map(asdict, found))
@@ -87,7 +81,7 @@ def _doing(chunk: RunningChunk) -> str:
     if chunk.jobs > 1:
         rows = f"{plural(chunk.jobs, 'job')} from {rows}"
     text = f"batch {chunk.batch}, {rows}, for {duration(chunk.seconds)}"
-    return f"{text}: {chunk.activity}" if chunk.activity else text
+    return f"{text}: {activity(chunk.activity, chunk.share)}" if chunk.activity else text
 
 
 def _job_as_json(job: Job) -> dict[str, Any]:

@@ -1,14 +1,17 @@
-"""Arguments and options that several commands share."""
+"""Arguments and options that several commands share. Each has the name of a call's keyword."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-F = TypeVar("F", bound=Callable[..., Any])
+from puzzleq.api_cli.common.formats import INPUT_FORMATS
+from puzzleq.models.options import MAX_SLOTS
+from puzzleq.models.puzzles import KIND_NAMES, optional_fields
+from puzzleq.models.results import OUTCOMES, STATUSES
 
-batch_argument = click.argument("batch", default="last")
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 def stack(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
@@ -22,6 +25,30 @@ def stack(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
     return apply
 
 
+def one_of(names: Iterable[str]) -> click.Choice[str]:
+    return click.Choice(names, case_sensitive=False)
+
+
+batch_argument = click.argument("batch", default="last")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+all_steps_option = click.option("--all-steps", is_flag=True, help="Draw every step, even past 100.")
+
+out_option = click.option(
+    "-o",
+    "--out",
+    type=click.Path(path_type=Path, readable=False),
+    default="-",
+    metavar="OUT",
+    help="The file to write.  [default: standard output]",
+)
+
+concurrency_option = click.option(
+    "--concurrency",
+    type=click.IntRange(1, MAX_SLOTS),
+    metavar="N",
+    help="How many jobs the worker solves at once.  [default: one for each core]",
+)
+
 # Gives `algorithm`, `time_limit` and `node_limit`, each None unless it was typed.
 search_options = stack(
     click.option("--algorithm", metavar="NAME", help="How to search.  [default: auto]"),
@@ -31,9 +58,29 @@ search_options = stack(
     click.option("--node-limit", type=int, metavar="N", help="Nodes that a job may generate."),
 )
 
-concurrency_option = click.option(
-    "--concurrency",
-    type=click.IntRange(1, 1024),
-    metavar="N",
-    help="How many jobs the worker solves at once.  [default: one for each core]",
+read_options = stack(
+    click.option(
+        "--input-format",
+        type=one_of(INPUT_FORMATS),
+        help="The format of the files.  [default: by their content]",
+    ),
+    click.option(
+        "--encoding", metavar="NAME", help="The encoding of text that is not Unicode: cp1251."
+    ),
+    click.option(
+        "--kind",
+        type=one_of(KIND_NAMES),
+        help="The kind of rows that name none.  [default: by their columns]",
+    ),
+    *(
+        click.option(f"--{f.name}", help=f"{f.help} For rows without it.")
+        for f in optional_fields()
+    ),
+)
+
+filter_options = stack(
+    click.option("--status", type=one_of(STATUSES), help="Only jobs with this status."),
+    click.option("--outcome", type=one_of(OUTCOMES), help="Only jobs with this outcome."),
+    click.option("--kind", type=one_of(KIND_NAMES), help="Only puzzles of this kind."),
+    click.option("--mismatches", is_flag=True, help="Only answers that contradict `expected`."),
 )

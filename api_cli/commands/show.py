@@ -5,10 +5,11 @@ from datetime import datetime
 
 import click
 
-from api_cli.commands.details import Fact, all_steps_option, print_facts, print_steps, result_facts
-from api_cli.terminal import print_table
-from models.puzzles import kind_named
-from models.records import Attempt, Job
+import puzzleq
+from puzzleq.api_cli.commands.details import Fact, print_facts, print_steps, result_facts
+from puzzleq.api_cli.commands.options import all_steps_option
+from puzzleq.api_cli.terminal.tables import print_table
+from puzzleq.models.records import Attempt, Job
 
 _LONGEST_INPUT = 500
 
@@ -22,9 +23,7 @@ def show(batch: str, row: int, all_steps: bool) -> None:
 
     BATCH is an id, a name or `last`. ROW counts from 1.
     """
-    from api_cli.client import Client
-
-    with Client() as client:
+    with puzzleq.Client() as client:
         batch_id = client.status(batch).id
         job, attempts = client.job(batch_id, row), client.attempts(batch_id, row)
     _print_job(batch_id, job, all_steps)
@@ -33,15 +32,9 @@ def show(batch: str, row: int, all_steps: bool) -> None:
 
 def _print_job(batch_id: int, job: Job, all_steps: bool) -> None:
     facts = [("job", f"row {job.row} of batch {batch_id}"), *_input_facts(job), *_status_facts(job)]
-    if job.kind is None or job.puzzle is None:
-        print_facts(facts)
-        return
-    kind = kind_named(job.kind)
-    puzzle = kind.decode(job.puzzle)
-    if job.outcome:
-        facts += result_facts(kind, puzzle, job, job.seconds)
-    print_facts(facts)
-    print_steps(kind, puzzle, job.solution if job.outcome else None, all_steps)
+    print_facts([*facts, *(result_facts(job) if job.outcome else ())])
+    if job.puzzle is not None:
+        print_steps(job, all_steps)
 
 
 def _input_facts(job: Job) -> Iterator[Fact]:

@@ -1,8 +1,11 @@
-"""`worker`."""
+"""`puzzleq worker`."""
+
+import logging
 
 import click
 
-from api_cli.commands.options import concurrency_option
+import puzzleq
+from puzzleq.api_cli.commands.options import concurrency_option
 
 
 @click.command()
@@ -13,7 +16,11 @@ def worker(concurrency: int | None, parent: int | None) -> None:
 
     On SIGTERM or Ctrl-C it saves its results, queues the rest again and ends within 3 seconds.
     """
-    from models.settings import Settings
-    from worker.supervisor import run_worker
-
-    run_worker(Settings.load(), concurrency, parent)
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    logging.getLogger("puzzleq").addHandler(handler)
+    logging.getLogger("puzzleq").setLevel(logging.INFO)
+    logging.getLogger().addHandler(logging.NullHandler())  # Libraries repeat what we log.
+    logging.captureWarnings(True)
+    logging.raiseExceptions = False
+    puzzleq.work(concurrency=concurrency, parent=parent)

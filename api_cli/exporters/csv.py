@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, BinaryIO
 
-from api_cli.exporters.table import Table
-from api_cli.formulas import guard
+from puzzleq.api_cli.common.formulas import guard
+from puzzleq.api_cli.exporters.table import Table
 
 # Before Python 3.13, the `csv` module leaves a carriage return unquoted in such a file.
 _NEEDS_QUOTES = re.compile('[",\r\n]')

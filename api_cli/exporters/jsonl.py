@@ -5,7 +5,7 @@ from typing import Any, BinaryIO
 
 import orjson
 
-from api_cli.exporters.table import Table
+from puzzleq.api_cli.exporters.table import Table
 
 
 def write(table: Table, file: BinaryIO) -> None:

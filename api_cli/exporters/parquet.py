@@ -5,7 +5,7 @@ from typing import BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from api_cli.exporters.table import Table
+from puzzleq.api_cli.exporters.table import Table
 
 _TYPES = {int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
 _ROW_GROUP_BYTES = 8_000_000

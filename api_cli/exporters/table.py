@@ -4,21 +4,11 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from api_cli.blocks import blocks, by_field
-from models.puzzles import kind_named
-from models.records import RESULT_COLUMNS, Batch, Job
+from puzzleq.models.job_blocks import blocks, by_field
+from puzzleq.models.puzzles import kind_named
+from puzzleq.models.records import RESULT_COLUMNS, Batch, Job
 
-_LEADING_COLUMNS = ("row", "id", "kind")
-_NOT_TEXT = {
-    "row": int,
-    "optimal": bool,
-    "lower_bound": int,
-    "matches": bool,
-    "nodes_expanded": int,
-    "nodes_generated": int,
-    "seconds": float,
-    "attempts": int,
-}
+_LEADING_COLUMNS = {"row": int, "id": str, "kind": str}
 
 
 class Column(NamedTuple):
@@ -35,11 +25,11 @@ class Table:
         self.rows_read = 0
         self._jobs = jobs
         answer_types = {kind_named(name).answer_type for name in batch.kinds}
-        types = _NOT_TEXT | {"answer": answer_types.pop() if len(answer_types) == 1 else object}
+        types = RESULT_COLUMNS | ({"answer": answer_types.pop()} if len(answer_types) == 1 else {})
         self.columns = [
-            *(Column(name, types.get(name, str)) for name in _LEADING_COLUMNS),
+            *map(Column._make, _LEADING_COLUMNS.items()),
             *(Column(name, object) for name in batch.columns),
-            *(Column(name, types.get(name, str)) for name in RESULT_COLUMNS),
+            *map(Column._make, types.items()),
         ]
         self.header = [column.name for column in self.columns]
 

@@ -10,13 +10,13 @@ from typing import Any, BinaryIO
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
-from api_cli.exporters.table import Table, as_text
-from api_cli.reports.advice import as_flags
-from api_cli.reports.summariser import Summariser
-from api_cli.reports.summary import STATES, KindSummary, Summary
-from api_cli.reports.wording import moment
-from models.errors import UsageError
-from models.puzzles.text import quote
+from puzzleq.api_cli.exporters.table import Table, as_text
+from puzzleq.api_cli.reports.advice import as_flags
+from puzzleq.api_cli.reports.summariser import Summariser
+from puzzleq.api_cli.reports.summary import STATES, KindSummary, Summary
+from puzzleq.api_cli.reports.wording import moment
+from puzzleq.models.errors import UsageError
+from puzzleq.models.puzzles.text import quote
 
 MAX_ROWS = 1_048_575  # Under the header.
 MAX_COLUMNS = 16_384

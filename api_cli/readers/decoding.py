@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from api_cli.readers.limits import MAX_RECORD, Unreadable, record_too_long
-from api_cli.readers.options import Warn
+from puzzleq.api_cli.readers.limits import MAX_RECORD, Unreadable, record_too_long
+from puzzleq.api_cli.readers.options import Warn
 
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),

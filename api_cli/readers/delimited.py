@@ -1,17 +1,17 @@
 """CSV and its kin: tables as text, with any usual separator."""
 
-import csv
 import re
 from collections.abc import Iterator
+from importlib.util import find_spec, module_from_spec
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from api_cli.formulas import unguard
-from api_cli.readers import headers
-from api_cli.readers.decoding import lines_of, whole_lines
-from api_cli.readers.limits import MAX_COLUMNS, MAX_RECORD, Unreadable
-from api_cli.readers.options import Warn
-from api_cli.readers.rows import Garbled, Header, Row, Rows, garbled
+from puzzleq.api_cli.common.formulas import unguard
+from puzzleq.api_cli.readers import headers
+from puzzleq.api_cli.readers.decoding import lines_of, whole_lines
+from puzzleq.api_cli.readers.limits import MAX_COLUMNS, MAX_RECORD, Unreadable
+from puzzleq.api_cli.readers.options import Warn
+from puzzleq.api_cli.readers.rows import Garbled, Header, Row, Rows, garbled
 
 _SEPARATORS = ",;\t| "
 _NO_SEPARATOR = "\0"  # Decoded text never holds it.
@@ -20,6 +20,20 @@ _RULE = re.compile(r"[\s:+|]*(?:[-=]{3}|:-|-:)[-=\s:+|]*")
 _ROW_COUNT = re.compile(r"\([0-9]+ rows?(?: affected)?\)|[0-9]+ rows? in set.*")  # From a database.
 _FILLER_STARTS = frozenset(["", *" \t\xa0#`-=:+(\ufeff"])
 _OPEN_QUOTE = "a quote opens here and never closes; close it, or write it twice inside quotes"
+
+
+def _private_csv_parser() -> Any:
+    """A copy of the module behind `csv`, whose limit on a cell's size is the whole program's."""
+    spec = find_spec("_csv")
+    assert spec is not None
+    assert spec.loader is not None
+    parser = module_from_spec(spec)
+    spec.loader.exec_module(parser)
+    parser.field_size_limit(4 * MAX_RECORD)  # `_Feed` stops sooner.
+    return parser
+
+
+_csv = _private_csv_parser()
 
 
 class Table(NamedTuple):
@@ -36,7 +50,6 @@ class Table(NamedTuple):
 
 def find_table(head: str) -> Table | None:
     """Look for a header at the top of a text."""
-    csv.field_size_limit(max(csv.field_size_limit(), 4 * MAX_RECORD))  # `_Feed` stops sooner.
     lines = list(islice(lines_of(head), headers.HEADER_WITHIN))
     declared = _SEPARATOR_LINE.fullmatch(lines[0]) if lines else None
     separators = declared[1] if declared and declared[1] not in '"\r' else _SEPARATORS
@@ -51,7 +64,9 @@ def find_table(head: str) -> Table | None:
 def _best_split(line: str, separators: str) -> tuple[str, list[str]]:
     splits = []
     for separator in separators:
-        cells = next(csv.reader([line.rstrip(" \r\n")], delimiter=separator, skipinitialspace=True))
+        cells = next(
+            _csv.reader([line.rstrip(" \r\n")], delimiter=separator, skipinitialspace=True)
+        )
         is_prose = separator == " " and not all(map(headers.our_name, cells))
         if not is_prose and not (line.startswith("# ") and len(cells[0].strip()) > 1):
             splits.append((separator, cells[: MAX_COLUMNS + 1]))
@@ -86,13 +101,13 @@ def read_table(blocks: Iterator[str], table: Table, warn: Warn) -> Rows:
     feed = _Feed(blocks)
     lines = islice(feed, table.lines_above, None)
     above, separator = table
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    reader = _csv.reader(lines, delimiter=separator, skipinitialspace=True)
     feed.line = above + 1
     header = headers.checked_header(next(reader), feed.line)
     above += reader.line_num
     header = tuple(map(unguard, header))
     is_ours = headers.is_export(header)  # Then its spaces and line breaks are there on purpose.
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=not is_ours)
+    reader = _csv.reader(lines, delimiter=separator, skipinitialspace=not is_ours)
     width, header_text = len(header), "".join(header)
     feed.line = above = above + 1
     for cells in reader:

@@ -7,18 +7,18 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from typing import IO
 
-from api_cli.readers import headers
-from api_cli.readers.decoding import all_lines, decode, lines_of
-from api_cli.readers.delimited import find_table, read_table
-from api_cli.readers.json_rows import JsonReader, is_list_of_puzzles
-from api_cli.readers.limits import Unreadable
-from api_cli.readers.options import ReadOptions, Warn
-from api_cli.readers.parquet import read_parquet
-from api_cli.readers.rows import Garbled, Rows
-from api_cli.readers.sources import Source, chunks_of
-from api_cli.readers.text import pasted
-from api_cli.readers.text.reader import TextReader
-from api_cli.readers.text.unnamed import Guesser
+from puzzleq.api_cli.readers import headers
+from puzzleq.api_cli.readers.decoding import all_lines, decode, lines_of
+from puzzleq.api_cli.readers.delimited import find_table, read_table
+from puzzleq.api_cli.readers.json_rows import JsonReader, is_list_of_puzzles
+from puzzleq.api_cli.readers.limits import Unreadable
+from puzzleq.api_cli.readers.options import ReadOptions, Warn
+from puzzleq.api_cli.readers.parquet import read_parquet
+from puzzleq.api_cli.readers.rows import Garbled, Rows
+from puzzleq.api_cli.readers.sources import Source, chunks_of
+from puzzleq.api_cli.readers.text import pasted
+from puzzleq.api_cli.readers.text.reader import TextReader
+from puzzleq.api_cli.readers.text.unnamed import Guesser
 
 _BINARY = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet"}
 _FOREIGN = {
@@ -66,7 +66,7 @@ def _read_binary(chunks: Iterator[bytes], is_book: bool, options: ReadOptions, w
         if not is_book:
             yield from read_parquet(file)
             return
-        from api_cli.readers.workbook import read_workbook
+        from puzzleq.api_cli.readers.workbook import read_workbook
 
         yield from read_workbook(file, lambda lines: _headless(lines, options, warn), warn)
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from operator import eq
 
-from api_cli.readers.options import ReadOptions, Warn
-from models.puzzles.sliding import GOALS, KIND, Puzzle, is_solvable
-from models.puzzles.sliding.board import shape_of
-from models.records import NewJob
+from puzzleq.api_cli.readers.options import ReadOptions, Warn
+from puzzleq.models.puzzles.sliding import GOALS, KIND, Puzzle, is_solvable
+from puzzleq.models.puzzles.sliding.board import shape_of
+from puzzleq.models.records import NewJob
 
 _WATCHED_ROWS = 20_000
 _SAMPLE = 500

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from api_cli.readers.limits import MAX_COLUMNS, Unreadable
-from api_cli.readers.rows import Header
-from models.puzzles import all_kinds
-from models.puzzles.kind import Kind
-from models.records import RESULT_COLUMNS
+from puzzleq.api_cli.readers.limits import MAX_COLUMNS, Unreadable
+from puzzleq.api_cli.readers.rows import Header
+from puzzleq.models.puzzles import all_kinds
+from puzzleq.models.puzzles.kind import Kind
+from puzzleq.models.records import RESULT_COLUMNS
 
 HEADER_WITHIN = 50  # The rows at the top of a table that may hold its header.
 EXPORTED = ("row", *RESULT_COLUMNS)

@@ -1,19 +1,20 @@
 """From files or dicts to jobs, or to one error that lists what is wrong with them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, count, islice
 from typing import Any
 
-from api_cli.readers.formats import rows_of
-from api_cli.readers.layout import Layout
-from api_cli.readers.limits import MAX_COLUMNS, Unreadable
-from api_cli.readers.options import ReadOptions, Warn
-from api_cli.readers.rows import Garbled, Header, Line, Row, Rows, garbled, mapping_row
-from api_cli.readers.sources import Source, find_sources
-from models.errors import InputError
-from models.puzzles.kind import PuzzleError
-from models.records import NewJob
+from puzzleq.api_cli.readers.formats import rows_of
+from puzzleq.api_cli.readers.inputs import File
+from puzzleq.api_cli.readers.layout import Layout
+from puzzleq.api_cli.readers.limits import MAX_COLUMNS, Unreadable
+from puzzleq.api_cli.readers.options import ReadOptions, Warn
+from puzzleq.api_cli.readers.rows import Garbled, Header, Line, Rows, object_row
+from puzzleq.api_cli.readers.sources import Source, find_sources
+from puzzleq.models.errors import InputError
+from puzzleq.models.puzzles.kind import PuzzleError
+from puzzleq.models.records import NewJob
 
 LISTED_PROBLEMS = 20
 
@@ -29,22 +30,21 @@ class Reader:
         self._problems: list[str] = []
         self._rows_at_fault = True
 
-    def jobs_in(self, paths: Sequence[str]) -> Iterator[NewJob]:
+    def jobs_in(self, paths: Sequence[File]) -> Iterator[NewJob]:
         return chain.from_iterable(self._each_file(paths))
 
-    def jobs_from(self, dicts: Iterable[Mapping[str, Any]]) -> Iterator[NewJob]:
-        rows = (_dict_row(number, row) for number, row in enumerate(dicts, 1))
-        first = next(rows, None)
-        if first is None:
-            raise InputError(["There are no rows to submit."])
-        yield from self._jobs_of(chain([first], rows), "row ", None)
+    def jobs_from(self, dicts: Iterable[object]) -> Iterator[NewJob]:
+        yield from self._jobs_of(_object_rows(dicts), "row ", None)
         self.finish()
 
     def jobs_with_cells(
-        self, source: Source, names: Sequence[str]
-    ) -> Iterator[tuple[NewJob, Line, dict[str, str]]]:
-        """Each job of a file, with its line and those of the named cells that it has."""
-        rows, label = self._rows_in(source)
+        self, source: Source | Iterable[object], names: Sequence[str]
+    ) -> Iterator[tuple[NewJob, str, dict[str, str]]]:
+        """Each job of a file or of dicts, with its place and those named cells that it has."""
+        if isinstance(source, Source):
+            (rows, label), prefix = self._rows_in(source), f"{source.name}:"
+        else:
+            rows, label, prefix = _object_rows(source), None, "row "
         line: Line = 0
         cells: dict[str, str] = {}
 
@@ -56,8 +56,8 @@ class Reader:
                     cells = self._layout_of(row[1]).cells(names, row[2])
                 yield row
 
-        for job in self._jobs_of(watched(), f"{source.name}:", label):
-            yield job, line, cells
+        for job in self._jobs_of(watched(), prefix, label):
+            yield job, f"{prefix}{line}", cells
 
     def finish(self) -> None:
         """Refuse the input if it had any problem."""
@@ -109,7 +109,7 @@ class Reader:
         except Unreadable as error:
             self._note_unreadable(prefix, error)
 
-    def _each_file(self, paths: Sequence[str]) -> Iterator[Iterator[NewJob]]:
+    def _each_file(self, paths: Sequence[File]) -> Iterator[Iterator[NewJob]]:
         for source in find_sources(paths, self.warn):
             rows, label = self._rows_in(source)
             yield self._jobs_of(rows, f"{source.name}:", label)
@@ -143,7 +143,9 @@ def _second_try(layout: Layout, texts: Sequence[str], values: Sequence[Any], pla
         return layout.invalid_job(texts, values, f"{place}: {error}")
 
 
-def _dict_row(number: int, row: object) -> Row | Garbled:
-    if type(row) is dict or isinstance(row, Mapping):
-        return mapping_row(number, row)
-    return garbled(number, f"it is of type {type(row).__name__}; give a dict of columns")
+def _object_rows(objects: Iterable[object]) -> Rows:
+    rows = map(object_row, count(1), objects)
+    first = next(rows, None)
+    if first is None:
+        raise InputError(["There are no rows to read."])
+    return chain([first], rows)

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from api_cli.readers import headers
-from api_cli.readers.text.unnamed import Guesser
-from models.puzzles import all_kinds
+from puzzleq.api_cli.readers import headers
+from puzzleq.api_cli.readers.text.unnamed import Guesser
+from puzzleq.models.puzzles import all_kinds
 
 _ROWS_THAT_TELL = 20
 

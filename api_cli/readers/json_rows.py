@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from api_cli.readers import headers
-from api_cli.readers.decoding import all_lines
-from api_cli.readers.json_frames import rows_in_frame
-from api_cli.readers.json_scanner import Scanner, decode_value, json_fault
-from api_cli.readers.limits import MAX_COLUMNS, MAX_RECORD, Unreadable, record_too_long
-from api_cli.readers.options import Warn
-from api_cli.readers.rows import Garbled, Row, Rows, garbled, mapping_row
-from api_cli.readers.text import pasted
-from api_cli.readers.text.unnamed import Guesser
-from models.puzzles.kind import PuzzleError
-from models.puzzles.text import quote
+from puzzleq.api_cli.readers import headers
+from puzzleq.api_cli.readers.decoding import all_lines
+from puzzleq.api_cli.readers.json_frames import rows_in_frame
+from puzzleq.api_cli.readers.json_scanner import Scanner, decode_value, json_fault
+from puzzleq.api_cli.readers.limits import MAX_COLUMNS, MAX_RECORD, Unreadable, record_too_long
+from puzzleq.api_cli.readers.options import Warn
+from puzzleq.api_cli.readers.rows import Garbled, Row, Rows, garbled, mapping_row
+from puzzleq.api_cli.readers.text import pasted
+from puzzleq.api_cli.readers.text.unnamed import Guesser
+from puzzleq.models.puzzles.kind import PuzzleError
+from puzzleq.models.puzzles.text import quote
 
 _LIST_OF_PUZZLES = re.compile(r'\[\s*(?:[{\]]|//|\[\s*\[|(?:\[\s*)?"[^"]{3})')
 _TWO_LISTS = re.compile(r"\[\s*\[([^\[\]]*)\]\s*,\s*\[([^\[\]]*)\]")

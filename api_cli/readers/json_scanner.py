@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from api_cli.readers.limits import MAX_NESTING, MAX_RECORD, Unreadable, record_too_long
+from puzzleq.api_cli.readers.limits import MAX_NESTING, MAX_RECORD, Unreadable, record_too_long
 
 # orjson would round a long code that is written as a number.
 decode_value = json.JSONDecoder(strict=False).raw_decode

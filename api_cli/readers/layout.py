@@ -5,15 +5,15 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any, TypeAlias
 
-from api_cli.readers import headers
-from api_cli.readers.limits import Unreadable
-from api_cli.readers.options import ReadOptions, Warn
-from api_cli.readers.rows import Header, storable
-from api_cli.readers.tidying import tidied
-from models.puzzles import all_kinds, kind_named
-from models.puzzles.kind import Kind, PuzzleError
-from models.puzzles.text import unwrap
-from models.records import NewJob
+from puzzleq.api_cli.readers import headers
+from puzzleq.api_cli.readers.limits import Unreadable
+from puzzleq.api_cli.readers.options import ReadOptions, Warn
+from puzzleq.api_cli.readers.rows import Header, storable
+from puzzleq.api_cli.readers.tidying import tidied
+from puzzleq.models.puzzles import all_kinds, kind_named
+from puzzleq.models.puzzles.kind import Kind, PuzzleError
+from puzzleq.models.puzzles.text import unwrap
+from puzzleq.models.records import NewJob
 
 # Takes a row's cells as text and as values. Raises `PuzzleError` if the row is no puzzle.
 Maker: TypeAlias = Callable[[Sequence[str], Sequence[Any]], NewJob]

@@ -5,16 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from models.errors import UsageError
-from models.puzzles import all_kinds, kind_named, optional_fields
-from models.puzzles.dice import Dice
-from models.puzzles.kind import Kind, PuzzleError
-
-FORMATS = ("csv", "tsv", "json", "jsonl", "xlsx", "parquet", "text")
+from puzzleq.api_cli.common.formats import INPUT_FORMATS
+from puzzleq.api_cli.readers.rows import as_field
+from puzzleq.models.errors import UsageError
+from puzzleq.models.puzzles import all_kinds, kind_named, optional_fields
+from puzzleq.models.puzzles.dice import Dice
+from puzzleq.models.puzzles.kind import Kind, PuzzleError
 
 # Told what the user should know, though it is no reason to refuse the input. The reader of a format
 # gets one that puts the name of the file before each sentence.
-Warn: TypeAlias = Callable[[str], None]
+Warn: TypeAlias = Callable[[str], object]
 
 
 @dataclass(frozen=True)
@@ -23,20 +23,25 @@ class ReadOptions:
 
     input_format: str | None = None
     kind: str | None = None  # For rows without one.
-    defaults: Mapping[str, str] = field(default_factory=dict)  # Optional fields, likewise.
+    defaults: Mapping[str, Any] = field(default_factory=dict)  # Optional fields, likewise.
     keep_going: bool = False  # Whether a bad row becomes an invalid job.
     encoding: str | None = None
 
     def __post_init__(self) -> None:
-        if self.input_format not in (None, *FORMATS):
-            raise UsageError(f"--input-format is {self.input_format!r}. Use {', '.join(FORMATS)}.")
+        if self.input_format not in (None, *INPUT_FORMATS):
+            formats = ", ".join(INPUT_FORMATS)
+            raise UsageError(f"--input-format is {self.input_format!r}. Use {formats}.")
         if self.kind is not None:
             kind_named(self.kind)
         if self.encoding is not None:
             _require_encoding(self.encoding)
         known = [field.name for field in optional_fields()]
         if unknown := [name for name in self.defaults if name not in known]:
-            raise UsageError(f"{unknown[0]!r} is no optional field. Use {', '.join(known)}.")
+            raise UsageError(
+                f"{unknown[0]!r} is no option and no optional field. Those are {', '.join(known)}."
+            )
+        texts = {name: text for name, value in self.defaults.items() if (text := as_field(value))}
+        object.__setattr__(self, "defaults", texts)
         for kind in all_kinds():
             _require_some_puzzle(kind, self.defaults)
 

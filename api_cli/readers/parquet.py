@@ -2,10 +2,10 @@
 
 from typing import IO
 
-from api_cli.readers import headers
-from api_cli.readers.limits import MAX_IN_MEMORY, Unreadable
-from api_cli.readers.rows import Rows, storable, typed_row
-from models.puzzles import all_kinds
+from puzzleq.api_cli.readers import headers
+from puzzleq.api_cli.readers.limits import MAX_IN_MEMORY, Unreadable
+from puzzleq.api_cli.readers.rows import Rows, storable, typed_row
+from puzzleq.models.puzzles import all_kinds
 
 _BATCH_ROWS = 256  # One packed value may fill a whole batch with its copies.
 

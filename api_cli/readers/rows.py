@@ -8,8 +8,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 import orjson
 
-from api_cli.readers.limits import MAX_COLUMNS, MAX_NESTING, MAX_RECORD
-from models.puzzles.kind import PuzzleError
+from puzzleq.api_cli.readers.inputs import is_one_row
+from puzzleq.api_cli.readers.limits import MAX_COLUMNS, MAX_NESTING, MAX_RECORD
+from puzzleq.models.puzzles.kind import PuzzleError
 
 Line: TypeAlias = int | str  # In a workbook with several sheets, `Sheet!7`.
 Header: TypeAlias = tuple[str, ...]
@@ -63,10 +64,26 @@ def mapping_row(line: Line, mapping: Mapping[Any, Any]) -> Row | Garbled:
     return typed_row(line, tuple(mapping), list(mapping.values()))
 
 
+def object_row(line: Line, row: Any) -> Row | Garbled:
+    """The row that a program hands in: a dict, or a board as an array or as lists."""
+    if type(row) is dict or isinstance(row, Mapping):
+        return mapping_row(line, row)
+    if is_one_row(row):
+        return mapping_row(line, row.dropna().to_dict())
+    if isinstance(row, list) or getattr(row, "ndim", 0) > 0:
+        return typed_row(line, ("board",), [row])
+    return garbled(line, f"it is of type {type(row).__name__}; give a dict of columns")
+
+
+def as_field(value: Any) -> str:
+    """The text of a field that is given as any Python value."""
+    return _text(_json_value(value, MAX_NESTING)) if type(value) is not str else value
+
+
 def _json_values(cells: Sequence[Any]) -> list[Any]:
     """Most rows are plain enough for orjson to vouch for them, far faster than a walk would."""
     try:
-        data = orjson.dumps(cells)
+        data = orjson.dumps(cells, default=_as_lists)
     except TypeError:
         pass
     else:
@@ -75,6 +92,12 @@ def _json_values(cells: Sequence[Any]) -> list[Any]:
             values: list[Any] = orjson.loads(data)
             return values
     return [_json_value(cell, MAX_NESTING) for cell in cells]
+
+
+def _as_lists(value: Any) -> Any:
+    if not hasattr(value, "tolist"):
+        raise TypeError
+    return value.tolist()  # NumPy's arrays and numbers.
 
 
 def _json_value(value: Any, depth: int) -> Any:
@@ -97,7 +120,7 @@ def _json_value(value: Any, depth: int) -> Any:
         return value.isoformat()
     if isinstance(value, bytes):
         return _checked(value.decode(errors="replace"))
-    if hasattr(value, "tolist"):  # NumPy's arrays and numbers.
+    if hasattr(value, "tolist"):
         return _json_value(value.tolist(), depth - 1)
     return _checked(str(value))
 

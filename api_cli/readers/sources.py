@@ -9,12 +9,13 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple, cast
 
-from api_cli.readers.limits import Unreadable, require_sane_unpacking
-from api_cli.readers.options import Warn
-from api_cli.readers.rows import storable
-from models.errors import InputError
+from puzzleq.api_cli.readers.inputs import File
+from puzzleq.api_cli.readers.limits import Unreadable, require_sane_unpacking
+from puzzleq.api_cli.readers.options import Warn
+from puzzleq.api_cli.readers.rows import storable
+from puzzleq.models.errors import InputError
 
 SOLUTION_SUFFIXES = (".ans", ".out")
 
@@ -30,29 +31,33 @@ _BYSTANDER = re.compile(r"(?i)[.~].*|__\w+|(readme|licen[cs]e)(\..*)?|thumbs\.db
 class Source(NamedTuple):
     """One file."""
 
-    path: Path | None  # None for standard input.
+    path: Path | None  # None for an open file, or else for standard input.
     label: str | None = None  # The id of its puzzle, if it holds only one.
+    open_file: IO[Any] | None = None
 
     @property
     def name(self) -> str:
-        return "<stdin>" if self.path is None else storable(str(self.path))
+        if self.path is None:
+            return "<stdin>" if self.open_file is None else "<file>"
+        return storable(str(self.path))
 
     @property
     def suffix(self) -> str:
         return "" if self.path is None else Path(self.path.name.lower().removesuffix(".gz")).suffix
 
 
-def find_sources(paths: Sequence[str], warn: Warn) -> Iterator[Source]:
+def find_sources(paths: Sequence[File], warn: Warn) -> Iterator[Source]:
     if not paths:
         raise InputError(["There is no file to read. Name one, or - for standard input."])
     for text in paths:
-        path = Path(text)
-        if text == "-":
+        if not isinstance(text, str):
+            yield Source(None, open_file=text)
+        elif text == "-":
             yield Source(None)
-        elif text and os.path.isdir(path):  # noqa: PTH112 (`is_dir` raises on a name too long)
-            yield from _folder(path, warn)
+        elif text and os.path.isdir(text):  # noqa: PTH112 (`is_dir` raises on a name too long)
+            yield from _folder(Path(text), warn)
         else:
-            yield Source(path, storable(path.name))
+            yield Source(Path(text), storable(Path(text).name))
 
 
 def _folder(folder: Path, warn: Warn) -> list[Source]:
@@ -90,7 +95,9 @@ def chunks_of(source: Source) -> Iterator[bytes]:
                 yield from _unpacked(_Rewound(head, file))
             elif head:
                 yield head
-                if len(head) == _CHUNK_BYTES:  # Else a terminal would want a second Ctrl-D.
+                if (
+                    len(head) >= _CHUNK_BYTES or source.open_file is not None
+                ):  # Else a terminal would want a second Ctrl-D.
                     yield from iter(lambda: file.read(_CHUNK_BYTES), b"")
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise Unreadable("the gzip file is damaged or cut short") from None
@@ -103,9 +110,21 @@ def chunks_of(source: Source) -> Iterator[bytes]:
 def _opened(source: Source) -> AbstractContextManager[IO[bytes]]:
     if source.path:
         return source.path.open("rb")
-    if sys.stdin is None:
+    file = sys.stdin if source.open_file is None else source.open_file
+    if file is None or getattr(file, "closed", False):
         raise Unreadable("it is closed")
-    return nullcontext(sys.stdin.buffer)
+    if source.open_file is None:
+        return nullcontext(sys.stdin.buffer)
+    return nullcontext(cast(IO[bytes], _Encoded(file) if file.read(0) == "" else file))
+
+
+class _Encoded(NamedTuple):
+    """A file that is open for text, as UTF-8."""
+
+    file: IO[str]
+
+    def read(self, size: int) -> bytes:
+        return self.file.read(size).encode(errors="replace")
 
 
 class _Rewound(io.RawIOBase):

@@ -11,10 +11,10 @@ from typing import IO, Any
 import openpyxl
 from openpyxl.utils.escape import unescape
 
-from api_cli.readers import headers
-from api_cli.readers.limits import MAX_IN_MEMORY, Unreadable, require_sane_unpacking
-from api_cli.readers.options import Warn
-from api_cli.readers.rows import Garbled, Rows, storable, typed_row
+from puzzleq.api_cli.readers import headers
+from puzzleq.api_cli.readers.limits import MAX_IN_MEMORY, Unreadable, require_sane_unpacking
+from puzzleq.api_cli.readers.options import Warn
+from puzzleq.api_cli.readers.rows import Garbled, Rows, storable, typed_row
 
 _ZERO_PADDED = re.compile(r"0{2,}")
 _EXACT_DIGITS = 10**15  # Excel rounds longer numbers.

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from api_cli.reports.summary import Summary, Trouble
-from models.options import MAX_NODE_LIMIT
-from models.records import Batch
-from models.results import Options
+from puzzleq.api_cli.reports.summary import Summary, Trouble
+from puzzleq.models.options import MAX_NODE_LIMIT
+from puzzleq.models.records import Batch
+from puzzleq.models.results import Options
 
 _MORE = 10  # How many times larger a limit to try.
 _FILTERS = {

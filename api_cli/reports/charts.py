@@ -8,11 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
 
-from api_cli.reports.histogram import histogram
-from api_cli.reports.statistics import Point
-from api_cli.reports.summary import KindSummary, WorkerShare
-from api_cli.reports.svg import COLOURS, SERIES, chart
-from api_cli.reports.wording import amount, clip, seconds
+from puzzleq.api_cli.common.phrases import clip
+from puzzleq.api_cli.reports.histogram import histogram
+from puzzleq.api_cli.reports.statistics import Point
+from puzzleq.api_cli.reports.summary import KindSummary, WorkerShare
+from puzzleq.api_cli.reports.svg import COLOURS, SERIES, chart
+from puzzleq.api_cli.reports.wording import amount, seconds
 
 _MAIN = COLOURS[SERIES[0]]
 _NUMBER_BARS = 50

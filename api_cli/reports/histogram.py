@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import count
 from typing import NamedTuple
 
-from api_cli.reports.summary import KindSummary
+from puzzleq.api_cli.reports.summary import KindSummary
 
 
 class Bar(NamedTuple):

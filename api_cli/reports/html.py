@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from api_cli.reports.page import fill
-from api_cli.reports.summary import KindSummary, Summary, state_of
-from models.puzzles.kind import Cell, Kind
-from models.records import Job
+from puzzleq.api_cli.reports.page import fill
+from puzzleq.api_cli.reports.summary import KindSummary, Summary, state_of
+from puzzleq.models.puzzles.kind import Cell, Kind
+from puzzleq.models.records import Job
 
 _MAX_SIDE = 24  # Of a drawing, in cells.
 _CUT = Cell("…", "faint")

@@ -1,13 +1,12 @@
 """A report for scripts. The keys are a contract, which docs/output.md describes."""
 
-import json
 from dataclasses import asdict
 from typing import Any
 
-from api_cli.reports.advice import next_step
-from api_cli.reports.statistics import Spread
-from api_cli.reports.summary import Counts, KindSummary, Problem, Summary, elapsed
-from models.records import Batch, Job
+from puzzleq.api_cli.reports.advice import next_step
+from puzzleq.api_cli.reports.statistics import Spread
+from puzzleq.api_cli.reports.summary import Counts, KindSummary, Problem, Summary, elapsed
+from puzzleq.models.records import Batch, Job
 
 _JOB_KEYS = (
     "row",
@@ -22,8 +21,8 @@ _JOB_KEYS = (
 )
 
 
-def render(summary: Summary) -> str:
-    report = {
+def render(summary: Summary) -> dict[str, Any]:
+    return {
         "batch": describe_batch(summary.batch),
         "finished": summary.finished,
         "succeeded": summary.succeeded,
@@ -32,7 +31,6 @@ def render(summary: Summary) -> str:
         "problems": [_problem(problem) for problem in summary.problems],
         "next": next_step(summary).command,
     }
-    return json.dumps(report, indent=2)
 
 
 def describe_batch(batch: Batch) -> dict[str, Any]:

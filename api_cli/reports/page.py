@@ -2,23 +2,25 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from api_cli.reports import advice, charts, wording
-from api_cli.terminal import plural, printable
+from puzzleq.api_cli.common.phrases import clip, plural, printable, title
+from puzzleq.api_cli.reports import advice, charts, wording
 
 
 def fill(template: str, **values: object) -> str:
     environment = Environment(
-        loader=PackageLoader("api_cli.reports"),
+        loader=PackageLoader("puzzleq.api_cli.reports"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.globals.update(advice=advice, charts=charts, words=wording, plural=plural)
+    environment.globals.update(
+        advice=advice, charts=charts, words=wording, plural=plural, batch_title=title
+    )
     environment.filters.update(
         amount=wording.amount,
-        clip=wording.clip,
+        clip=clip,
         grouped="{:,}".format,
         seconds=wording.seconds,
     )

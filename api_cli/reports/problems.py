@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from api_cli.reports.summary import TROUBLES, Problem, Trouble
-from models.records import Job
+from puzzleq.api_cli.reports.summary import TROUBLES, Problem, Trouble
+from puzzleq.models.records import Job
 
 MAX_EXAMPLES = 10
 MAX_REASONS = 10  # For each kind and trouble.

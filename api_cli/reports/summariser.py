@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from api_cli.blocks import blocks, by_field
-from api_cli.reports.problems import ProblemGroups
-from api_cli.reports.statistics import Cloud, Distribution, Floats
-from api_cli.reports.summary import STATES, Counts, KindSummary, Summary
-from api_cli.reports.throughput import Throughput
-from models.puzzles import KIND_NAMES, kind_named
-from models.records import Batch, Job
-from models.results import Answer
+from puzzleq.api_cli.reports.problems import ProblemGroups
+from puzzleq.api_cli.reports.statistics import Cloud, Distribution, Floats
+from puzzleq.api_cli.reports.summary import STATES, Counts, KindSummary, Summary
+from puzzleq.api_cli.reports.throughput import Throughput
+from puzzleq.models.job_blocks import blocks, by_field
+from puzzleq.models.puzzles import KIND_NAMES, kind_named
+from puzzleq.models.records import Batch, Job
+from puzzleq.models.results import Answer
 
 MAX_ANSWERS = 5_000
 MAX_HARDEST = 6

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from api_cli.reports.statistics import Point, Spread
-from models.puzzles.kind import Kind
-from models.records import Batch, Job
-from models.results import Answer
+from puzzleq.api_cli.reports.statistics import Point, Spread
+from puzzleq.models.puzzles.kind import Kind
+from puzzleq.models.records import Batch, Job
+from puzzleq.models.results import Answer
 
 Trouble: TypeAlias = Literal["mismatch", "failed", "limit", "invalid"]
 

@@ -2,6 +2,7 @@
 
 import io
 import re
+import threading
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
@@ -19,6 +20,7 @@ COLOURS = {name: f"#0101{n:02x}" for n, name in enumerate(("ink", "muted", "line
 
 _STYLE: dict[str, Any] = {
     "svg.fonttype": "none",
+    "svg.hashsalt": "puzzleq",  # The same batch then gives the same page.
     "text.parse_math": False,
     "font.size": 9,
     "figure.figsize": (4.3, 2.6),
@@ -38,6 +40,7 @@ _STYLE: dict[str, Any] = {
     "ytick.labelcolor": COLOURS["muted"],
     "ytick.left": False,
 }
+_styling = threading.Lock()  # Two threads could each put back the other one's settings.
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 _VARIABLES = {colour: f"var(--{name})" for name, colour in COLOURS.items()}
 _STAND_IN = re.compile("|".join(_VARIABLES))
@@ -57,7 +60,7 @@ def chart(draw: Callable[Concatenate[Axes, P], None]) -> Callable[P, Markup]:
 
     @wraps(draw)
     def render(*args: P.args, **kwargs: P.kwargs) -> Markup:
-        with matplotlib.style.context(["default", _STYLE]):
+        with _styling, matplotlib.style.context(["default", _STYLE]):
             figure = Figure(layout="constrained")
             axes = figure.add_subplot()
             draw(axes, *args, **kwargs)

@@ -1,17 +1,18 @@
-"""A report for the terminal. It holds Click's styles, which `click.echo` drops in a pipe."""
+"""A report for the terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
-from click import style
+from rich.console import RenderableType
+from rich.text import Text
 
-from api_cli.reports import wording
-from api_cli.reports.advice import next_step
-from api_cli.reports.histogram import histogram
-from api_cli.reports.layout import WIDTH, aligned, joined, wrapped
-from api_cli.reports.summary import KindSummary, Problem, Summary, state_of
-from api_cli.reports.wording import amount, clip, seconds
-from api_cli.terminal import plural
+from puzzleq.api_cli.common.phrases import clip, plural, title
+from puzzleq.api_cli.reports import wording
+from puzzleq.api_cli.reports.advice import next_step
+from puzzleq.api_cli.reports.histogram import histogram
+from puzzleq.api_cli.reports.screen import WIDTH, aligned, joined, wrapped
+from puzzleq.api_cli.reports.summary import KindSummary, Problem, Summary, state_of
+from puzzleq.api_cli.reports.wording import amount, seconds
 
 _BARS = 6
 _BAR_WIDTH = 16
@@ -20,23 +21,23 @@ _ROWS = 5  # Named for each problem.
 _PROBLEM_LINES = 5  # For each kind.
 
 
-def render(summary: Summary) -> str:
+def render(summary: Summary) -> RenderableType:
     """The report. A batch of one kind takes at most 24 lines of 80 columns."""
     step = next_step(summary)
-    paragraphs = [
+    paragraphs: list[Iterable[RenderableType]] = [
         _heading(summary),
         *(_kind(kind, alone=len(summary.kinds) == 1) for kind in summary.kinds),
         _problems(summary),
-        [f"To {step.purpose}: {style(step.command, bold=True)}"],
+        [Text.assemble(f"To {step.purpose}: ", (step.command, "bold"))],
     ]
     return joined(paragraphs)
 
 
-def _heading(summary: Summary) -> Iterator[str]:
+def _heading(summary: Summary) -> Iterator[RenderableType]:
     batch, counts = summary.batch, summary.counts
     colour = "green" if summary.succeeded else "red" if summary.problems else "yellow"
-    heading = f"{wording.title(batch)} {wording.progress(summary)}: {wording.extent(summary)}"
-    yield style(clip(heading, WIDTH), fg=colour, bold=True)
+    heading = f"{title(batch)} {wording.progress(summary)}: {wording.extent(summary)}"
+    yield Text(clip(heading, WIDTH), f"bold {colour}")
     tally, agreement = wording.tally(counts), wording.agreement(counts)
     if agreement and len(together := f"{tally}; {agreement}") <= WIDTH:
         yield together
@@ -44,18 +45,18 @@ def _heading(summary: Summary) -> Iterator[str]:
         yield from wrapped(tally, 2) + wrapped(agreement, 1)
 
 
-def _kind(summary: KindSummary, alone: bool) -> Iterator[str]:
+def _kind(summary: KindSummary, alone: bool) -> Iterator[RenderableType]:
     name = summary.kind.name
     facts = [] if alone else [wording.tally(summary.counts)]
     if summary.algorithms:
         facts.append(f"by {', '.join(summary.algorithms)}")
     if alone and not facts:
         return
-    yield f"{style(name, bold=True)} {clip('; '.join(facts), WIDTH - len(name) - 1)}"
+    yield Text.assemble((name, "bold"), " ", clip("; ".join(facts), WIDTH - len(name) - 1))
     for left, right in zip_longest(_percentiles(summary), _histogram(summary), fillvalue=""):
-        yield f"  {left:30}{right}".rstrip()
+        yield Text.assemble(f"  {left:30}", right)
     if summary.nodes and summary.nodes.max:
-        yield from _hardest(summary)
+        yield _hardest(summary)
 
 
 def _percentiles(summary: KindSummary) -> list[str]:
@@ -68,7 +69,7 @@ def _percentiles(summary: KindSummary) -> list[str]:
     return [f"{a:6}{b:>12}{c if nodes.max else '':>8}" for a, b, c in rows]
 
 
-def _histogram(summary: KindSummary) -> Iterator[str]:
+def _histogram(summary: KindSummary) -> Iterator[Text]:
     bars = histogram(summary, _BARS)
     if not bars:
         return
@@ -76,13 +77,13 @@ def _histogram(summary: KindSummary) -> Iterator[str]:
     width = max(len(heading), *(len(bar.label) for bar in bars))
     tallest = max(bar.jobs for bar in bars)
     digits = max(len(f"{tallest:,}"), len("jobs"))
-    yield f"{heading:>{width}}  {'jobs':>{digits}}"
+    yield Text(f"{heading:>{width}}  {'jobs':>{digits}}")
     for label, jobs in bars:
         drawn = "■" * -(-jobs * _BAR_WIDTH // tallest)
-        yield f"{label:>{width}}  {jobs:>{digits},} {style(drawn, fg='cyan') if jobs else ''}"
+        yield Text.assemble(f"{label:>{width}}  {jobs:>{digits},} ", (drawn, "cyan"))
 
 
-def _hardest(summary: KindSummary) -> Iterator[str]:
+def _hardest(summary: KindSummary) -> RenderableType:
     rows = [
         (
             "" if place else "hardest",
@@ -97,7 +98,7 @@ def _hardest(summary: KindSummary) -> Iterator[str]:
     return aligned(rows)
 
 
-def _problems(summary: Summary) -> Iterator[str]:
+def _problems(summary: Summary) -> Iterator[RenderableType]:
     """Every problem gets a line while there is room, and more if all of them can."""
     problems = summary.problems
     room = _PROBLEM_LINES * max(len(summary.kinds), 1)
@@ -106,7 +107,7 @@ def _problems(summary: Summary) -> Iterator[str]:
         kind = f" {problem.kind}" if problem.kind and len(summary.kinds) > 1 else ""
         lead = f"{problem.jobs:,}{kind} {wording.label(problem.trouble)}"
         first, *rest = wrapped(lead + _details(problem), min(room // len(shown), 3))
-        yield style(lead, fg="red", bold=True) + first.removeprefix(lead)
+        yield Text.assemble((lead, "bold red"), first.removeprefix(lead))
         yield from rest
     if hidden := problems[len(shown) :]:
         yield f"and {plural(sum(problem.jobs for problem in hidden), 'job')} for other reasons"

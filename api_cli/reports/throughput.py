@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from api_cli.reports.statistics import Floats
-from api_cli.reports.summary import WorkerShare, elapsed
-from models.records import Batch
+from puzzleq.api_cli.reports.statistics import Floats
+from puzzleq.api_cli.reports.summary import WorkerShare, elapsed
+from puzzleq.models.records import Batch
 
 _MAX_STEPS = 40
 _MIN_STEP_SECONDS = 0.5  # Results are saved in bursts, which shorter steps would show as peaks.

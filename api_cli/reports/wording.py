@@ -2,11 +2,11 @@
 
 from datetime import UTC, datetime
 
-from api_cli.reports.summary import Counts, Summary, elapsed
-from api_cli.terminal import duration, plural, printable
-from models.puzzles import kind_named
-from models.records import Batch
-from models.results import Answer, Options
+from puzzleq.api_cli.common.phrases import clip, duration, plural
+from puzzleq.api_cli.reports.summary import Counts, Summary, elapsed
+from puzzleq.models.puzzles import kind_named
+from puzzleq.models.records import Batch
+from puzzleq.models.results import Answer, Options
 
 PERCENTILES = {"median": "p50", "90%": "p90", "99%": "p99", "max": "max", "total": "total"}
 _LABELS = {"limit": "at a limit", "mismatch": "mismatched"}
@@ -15,12 +15,6 @@ _LABELS = {"limit": "at a limit", "mismatch": "mismatched"}
 def label(state: str) -> str:
     """A state or a trouble, as it reads after a count."""
     return _LABELS.get(state, state)
-
-
-def clip(text: str, width: int) -> str:
-    """A user's text, on one line of at most `width` characters and with no control code."""
-    text = printable(text[: width + 1])
-    return text if len(text) <= width else f"{text[: width - 1]}…"
 
 
 def seconds(value: float) -> str:
@@ -48,10 +42,6 @@ def nodes(count: int) -> str:
 
 def moment(unix_time: float) -> str:
     return datetime.fromtimestamp(unix_time, UTC).strftime("%Y-%m-%d %H:%M:%S UTC")
-
-
-def title(batch: Batch) -> str:
-    return f"Batch {batch.id}" + (f" ({clip(batch.name, 30)})" if batch.name else "")
 
 
 def limits(options: Options) -> str:

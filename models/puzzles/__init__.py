@@ -4,7 +4,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from models.puzzles.kind import Field, Kind, PuzzleError
+from puzzleq.models.puzzles.kind import Field, Kind, PuzzleError
 
 # Each name is a module of this package.
 KIND_NAMES = (

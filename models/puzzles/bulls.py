@@ -9,9 +9,18 @@ from functools import lru_cache
 from operator import eq
 from typing import TypeAlias
 
-from models.puzzles.dice import Dice
-from models.puzzles.kind import Cell, Dial, Field, Frame, IllegalMove, Kind, PuzzleError, Replay
-from models.puzzles.text import quote, squeeze, unwrap
+from puzzleq.models.puzzles.dice import Dice
+from puzzleq.models.puzzles.kind import (
+    Cell,
+    Dial,
+    Field,
+    Frame,
+    IllegalMove,
+    Kind,
+    PuzzleError,
+    Replay,
+)
+from puzzleq.models.puzzles.text import quote, squeeze, unwrap
 
 DIGITS = "0123456789"
 MAX_LENGTH = 100_000

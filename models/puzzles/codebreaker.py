@@ -12,9 +12,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from models.puzzles.bulls import DIGITS, random_code, read_score, score
-from models.puzzles.dice import Dice
-from models.puzzles.kind import (
+from puzzleq.models.puzzles.bulls import DIGITS, random_code, read_score, score
+from puzzleq.models.puzzles.dice import Dice
+from puzzleq.models.puzzles.kind import (
     Cell,
     Dial,
     Field,
@@ -25,7 +25,7 @@ from models.puzzles.kind import (
     PuzzleError,
     Replay,
 )
-from models.puzzles.text import NO_SOLUTION, quote, squeeze, unwrap, whole_number
+from puzzleq.models.puzzles.text import NO_SOLUTION, quote, squeeze, unwrap, whole_number
 
 if TYPE_CHECKING:
     import numpy as np

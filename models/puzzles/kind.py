@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
-from models.errors import UsageError
-from models.results import Answer
+from puzzleq.models.errors import UsageError
+from puzzleq.models.results import Answer
 
 P = TypeVar("P")
 

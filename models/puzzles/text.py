@@ -2,7 +2,7 @@
 
 import re
 
-from models.puzzles.kind import PuzzleError
+from puzzleq.models.puzzles.kind import PuzzleError
 
 NO_SOLUTION = frozenset(
     {"-1", "-1.0", "impossible", "not possible", "unsolvable", "not solvable", "no solution"}

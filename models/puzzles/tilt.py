@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
-from models.puzzles.dice import Dice
-from models.puzzles.kind import (
+from puzzleq.models.puzzles.dice import Dice
+from puzzleq.models.puzzles.kind import (
     Cell,
     Dial,
     Field,
@@ -22,7 +22,7 @@ from models.puzzles.kind import (
     PuzzleError,
     Replay,
 )
-from models.puzzles.text import NO_SOLUTION, quote, squeeze, unwrap
+from puzzleq.models.puzzles.text import NO_SOLUTION, quote, squeeze, unwrap
 
 Point: TypeAlias = tuple[int, int]
 

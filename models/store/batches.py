@@ -4,11 +4,11 @@ from typing import Any
 
 from sqlalchemy import Connection, func, select
 
-from models.errors import UsageError
-from models.records import Batch
-from models.results import Options
-from models.store.database import Database, Now
-from models.store.tables import batches, chunks
+from puzzleq.models.errors import NotFound
+from puzzleq.models.records import Batch
+from puzzleq.models.results import Options
+from puzzleq.models.store.database import Database, Now
+from puzzleq.models.store.tables import batches, chunks
 
 _RUNNING = select(func.coalesce(func.sum(chunks.c.size), 0)).where(
     chunks.c.state == "running", chunks.c.batch_id == batches.c.id
@@ -32,7 +32,7 @@ def find_batch(db: Connection, key: int | str) -> Any:
         found = db.execute(named).first() if text.isprintable() else None
         problem = f"No batch is named {text!r}. List them with `puzzleq batches`."
     if found is None:
-        raise UsageError(problem)
+        raise NotFound(problem)
     return found
 
 

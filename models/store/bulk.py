@@ -19,20 +19,26 @@ def insert_rows(
     rows: Sequence[Sequence[Any]],
 ) -> None:
     """Insert `rows`, which hold the columns `names`, each with the `shared` values added."""
-    if not rows:
-        return
+    if rows:
+        insert_columns(db, table, shared, dict(zip(names, zip(*rows, strict=True), strict=True)))
+
+
+def insert_columns(
+    db: Connection, table: Table, shared: Mapping[str, Any], given: Mapping[str, Sequence[Any]]
+) -> None:
+    """As `insert_rows`, for one or more rows that are given by their columns."""
     # Passing values is most of the cost. So a column that never varies is bound only once, or
     # left out if it is empty.
     constants = dict(shared)
     columns = {}
-    for name, values in zip(names, zip(*rows, strict=True), strict=True):
+    for name, values in given.items():
         if values[0] == values[-1] and values.count(values[0]) == len(values):
             constants[name] = values[0]
         else:
             columns[name] = values
     constants = {name: value for name, value in constants.items() if value is not None}
     insert = _insert_into_sqlite if db.dialect.name == "sqlite" else _copy_into_postgresql
-    insert(db, table, constants, columns, len(rows))
+    insert(db, table, constants, columns, len(values))
 
 
 def _insert_into_sqlite(

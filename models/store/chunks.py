@@ -6,10 +6,10 @@ from typing import Any
 
 from sqlalchemy import Connection, insert
 
-from models.store.tables import chunks
+from puzzleq.models.store.tables import chunks
 
 # The values that leave a chunk without an owner, and so void its token.
-UNLEASED = dict.fromkeys(("token", "lease_until", "worker", "activity", "since"))
+UNLEASED = dict.fromkeys(("token", "lease_until", "worker", "activity", "share", "since"))
 
 
 def rows_of(spans: str) -> Sequence[int]:

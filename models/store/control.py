@@ -5,11 +5,11 @@ from dataclasses import asdict
 
 from sqlalchemy import Connection, delete, func, insert, literal, or_, select, update
 
-from models.results import Options
-from models.store.batches import find_batch
-from models.store.chunks import UNLEASED, add_waiting
-from models.store.database import Database
-from models.store.tables import attempts, batches, chunks, results
+from puzzleq.models.results import Options
+from puzzleq.models.store.batches import find_batch
+from puzzleq.models.store.chunks import UNLEASED, add_waiting
+from puzzleq.models.store.database import Database
+from puzzleq.models.store.tables import attempts, batches, chunks, results
 
 
 def cancel(database: Database, batch_id: int) -> int:

@@ -1,5 +1,6 @@
 """Connections, transactions and the clock, alike on SQLite and PostgreSQL."""
 
+import os
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -13,8 +14,8 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.expression import FunctionElement
 
-from models.errors import Unreachable, UsageError
-from models.settings import Settings, without_password
+from puzzleq.models.errors import Unreachable, UsageError
+from puzzleq.models.settings import Settings, without_password
 
 CONNECT_SECONDS = 4
 BUSY_SECONDS = 30
@@ -65,13 +66,15 @@ class Database:
                 "keepalives_idle": 10,
                 "tcp_user_timeout": 30_000,
             }
+        self._pid = os.getpid()
         self.engine = create_engine(url, connect_args=arguments, pool_pre_ping=not self.is_sqlite)
         if not self.is_sqlite:
             event.listen(self.engine, "connect", self._set_timeouts)
 
     def close(self) -> None:
         """Close every connection, as is needed before a fork. Later use connects again."""
-        self.engine.dispose()
+        self.engine.dispose(close=self._pid == os.getpid())  # After one, they are the parent's.
+        self._pid = os.getpid()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -159,6 +162,8 @@ class Database:
     @contextmanager
     def _connection(self) -> Iterator[Connection]:
         driver = self.engine.dialect.loaded_dbapi
+        if self._pid != os.getpid():
+            self.close()
         try:
             with self.engine.connect() as db:
                 yield db

@@ -4,8 +4,8 @@ import time
 
 from sqlalchemy import delete, func, select, update
 
-from models.store.database import Database, Now
-from models.store.tables import attempts, batches, chunks, jobs, results
+from puzzleq.models.store.database import Database, Now
+from puzzleq.models.store.tables import attempts, batches, chunks, jobs, results
 
 _ROWS_PER_STEP = 20_000
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, func, select, update
 
-from models.store.chunks import add_waiting, holding, rows_of
-from models.store.database import Database, Now
-from models.store.tables import batches, chunks, workers
+from puzzleq.models.store.chunks import add_waiting, holding, rows_of
+from puzzleq.models.store.database import Database, Now
+from puzzleq.models.store.tables import batches, chunks, workers
 
 # A chunk should take about this long: enough to dwarf its overhead, and short enough for a small
 # batch to get its turn soon.

@@ -1,49 +1,21 @@
 """Reading jobs with their results, a page at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import orjson
 from sqlalchemy import ColumnElement, Connection, and_, select
 
-from models.errors import UsageError
-from models.puzzles import KIND_NAMES, kind_named
-from models.records import RESULT_COLUMNS, Attempt, Job
-from models.results import OUTCOMES, STATUSES, Status
-from models.store.batches import find_batch
-from models.store.chunks import rows_of
-from models.store.database import Database
-from models.store.tables import JOB_COLUMNS, attempts, chunks, jobs, results
+from puzzleq.models.errors import NotFound
+from puzzleq.models.puzzles import kind_named
+from puzzleq.models.records import Attempt, Job, JobFilter
+from puzzleq.models.results import Status
+from puzzleq.models.store.batches import find_batch
+from puzzleq.models.store.chunks import rows_of
+from puzzleq.models.store.database import Database
+from puzzleq.models.store.tables import JOB_COLUMNS, attempts, chunks, jobs, results
 
 _INPUT, _STATUS, _ANSWER = map(Job._fields.index, ("input", "status", "answer"))
-
-
-@dataclass(frozen=True)
-class JobFilter:
-    """Which jobs to read. Each value that is set must match."""
-
-    status: str | None = None
-    outcome: str | None = None
-    kind: str | None = None
-    mismatches: bool = False
-
-    def __post_init__(self) -> None:
-        for name, choices in (("status", STATUSES), ("outcome", OUTCOMES), ("kind", KIND_NAMES)):
-            if (value := getattr(self, name)) not in (None, *choices):
-                raise UsageError(f"There is no {name} {value!r}. Use one of {', '.join(choices)}.")
-
-    def conditions(self) -> Iterator[ColumnElement[bool]]:
-        if self.status in ("queued", "running", "cancelled"):
-            yield results.c.status.is_(None)
-        elif self.status:
-            yield results.c.status == self.status
-        if self.outcome:
-            yield results.c.outcome == self.outcome
-        if self.kind:
-            yield jobs.c.kind == self.kind
-        if self.mismatches:
-            yield ~results.c.matches
 
 
 def read_jobs(database: Database, batch_id: int, wanted: JobFilter) -> Iterator[Job]:
@@ -60,7 +32,7 @@ def read_job(database: Database, batch_id: int, row: int) -> Job:
     with database.reading() as db:
         total = find_batch(db, batch_id).total
         if not 1 <= row <= total:
-            raise UsageError(f"Batch {batch_id} has no row {row}. Its rows are 1 to {total}.")
+            raise NotFound(f"Batch {batch_id} has no row {row}. Its rows are 1 to {total}.")
         return _read_page(db, batch_id, row, row, JobFilter())[0]
 
 
@@ -88,9 +60,9 @@ def _read_page(
     # The range is given for both tables, as PostgreSQL carries only equalities across a join.
     in_page = and_(results.c.batch_id == batch_id, results.c.row.between(first, last))
     query = (
-        select(*jobs.c[JOB_COLUMNS], *results.c[RESULT_COLUMNS], results.c.finished_at)
+        select(*jobs.c[JOB_COLUMNS], *results.c[Job._fields[_STATUS:]])
         .outerjoin(results, in_page & (results.c.row == jobs.c.row))
-        .where(jobs.c.batch_id == batch_id, jobs.c.row.between(first, last), *wanted.conditions())
+        .where(jobs.c.batch_id == batch_id, jobs.c.row.between(first, last), *_conditions(wanted))
         .order_by(jobs.c.row)
     )
     page = []
@@ -106,6 +78,19 @@ def _read_page(
             values[_ANSWER] = int(values[_ANSWER])
         page.append(Job._make(values))
     return page
+
+
+def _conditions(wanted: JobFilter) -> Iterator[ColumnElement[bool]]:
+    if wanted.status in ("queued", "running", "cancelled"):
+        yield results.c.status.is_(None)
+    elif wanted.status:
+        yield results.c.status == wanted.status
+    if wanted.outcome:
+        yield results.c.outcome == wanted.outcome
+    if wanted.kind:
+        yield jobs.c.kind == wanted.kind
+    if wanted.mismatches:
+        yield ~results.c.matches
 
 
 def _running_or_cancelled(

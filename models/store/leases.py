@@ -5,18 +5,22 @@ Each step may be repeated, as a worker that loses the database can't know whethe
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import Connection, Row, and_, bindparam, delete, exists, func, or_, select, update
 
-from models.results import Options, Outcome, Status
-from models.store.bulk import insert_rows
-from models.store.chunks import add_waiting, holding, rows_of
-from models.store.database import Database, Now
-from models.store.tables import attempts, batches, chunks, jobs, results
+from puzzleq.models.job_blocks import by_field
+from puzzleq.models.progress import Activity
+from puzzleq.models.records import RESULT_COLUMNS, Job
+from puzzleq.models.results import Options
+from puzzleq.models.store.bulk import insert_columns
+from puzzleq.models.store.chunks import add_waiting, holding, rows_of
+from puzzleq.models.store.database import Database, Now
+from puzzleq.models.store.tables import attempts, batches, chunks, jobs, results
 
 # After this long with no worker on a batch, its rate is measured afresh.
 _PAUSE_SECONDS = 5
+_MAX_REASON_LENGTH = 500
 
 
 @dataclass(frozen=True)
@@ -36,25 +40,6 @@ class Claim:
     options: Options
     jobs: Sequence[Row[int, str, str, str | None]]  # Row, kind, puzzle and expected, in row order.
     earlier_attempts: dict[int, int]  # By row, where there were any.
-
-
-class Finished(NamedTuple):
-    """A job's row in `results`."""
-
-    row: int
-    attempts: int
-    status: Status
-    reason: str | None
-    outcome: Outcome | None = None
-    answer: str | None = None
-    solution: str | None = None
-    optimal: bool | None = None
-    lower_bound: int | None = None
-    matches: bool | None = None
-    algorithm: str | None = None
-    nodes_expanded: int | None = None
-    nodes_generated: int | None = None
-    seconds: float | None = None
 
 
 _CHUNK = chunks.c.id == bindparam("chunk")
@@ -126,18 +111,19 @@ def is_held(database: Database, lease: Lease) -> bool:
         return db.execute(_HELD, _named(lease)).first() is not None
 
 
-def renew(database: Database, lease: Lease, activity: str | None = None) -> bool:
+def renew(database: Database, lease: Lease, activity: Activity | None = None) -> bool:
     """Extend the lease and note what it waits for. Return False if it is void."""
-    values = _named(lease) | {"activity": activity, "lease_seconds": database.lease_seconds}
+    what, share = activity or (None, None)
+    values = {"activity": what, "share": share, "lease_seconds": database.lease_seconds}
     with database.writing() as db:
-        return db.execute(_RENEW, values).rowcount == 1
+        return db.execute(_RENEW, _named(lease) | values).rowcount == 1
 
 
 def save(
     database: Database,
     lease: Lease,
     work: Claim,
-    finished: Sequence[Finished],
+    finished: Sequence[Job],
     seconds: float,
     keep_next: bool = False,
 ) -> bool:
@@ -168,10 +154,16 @@ def save(
     return True
 
 
+def failure(row: int, attempts: int, reason: str) -> Job:
+    """The result of a job that failed, with a reason that any database can store."""
+    storable = "".join(c if c.isprintable() else " " for c in reason[:_MAX_REASON_LENGTH])
+    return Job(row, None, None, None, None, {}, "failed", reason=storable, attempts=attempts)
+
+
 def store_results(
     db: Connection,
     batch_id: int,
-    finished: Sequence[Finished],
+    finished: Sequence[Job],
     worker: str,
     now: float,
     **batch_values: Any,
@@ -181,15 +173,18 @@ def store_results(
     Call this last in a transaction: it locks the batch's row, which every worker needs.
     """
     shared = {"batch_id": batch_id, "worker": worker, "finished_at": now}
-    insert_rows(db, results, shared, Finished._fields, finished)
-    outcomes = [job.outcome for job in finished]
+    fields = by_field(finished)
+    fields["answer"] = [None if answer is None else str(answer) for answer in fields["answer"]]
+    own = {name: fields[name] for name in ("row", *RESULT_COLUMNS) if name not in shared}
+    insert_columns(db, results, shared, own)
+    outcomes = fields["outcome"]
     failed = outcomes.count(None)
     counts = {
         "more_jobs": len(finished),
         "more_done": len(finished) - failed,
         "more_failed": failed,
         "more_limits": outcomes.count("limit"),
-        "more_mismatches": [job.matches for job in finished].count(False),
+        "more_mismatches": fields["matches"].count(False),
     }
     db.execute(_COUNT, {"batch": batch_id, "saved_at": now, **counts, **batch_values})
 

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, func, select, update
 
-from models.store.bulk import insert_rows
-from models.store.chunks import UNLEASED, add_waiting, rows_of
-from models.store.database import Database, Now
-from models.store.leases import Finished, Lease, count_attempts, store_results
-from models.store.tables import attempts, chunks
+from puzzleq.models.store.bulk import insert_rows
+from puzzleq.models.store.chunks import UNLEASED, add_waiting, rows_of
+from puzzleq.models.store.database import Database, Now
+from puzzleq.models.store.leases import Lease, count_attempts, failure, store_results
+from puzzleq.models.store.tables import attempts, chunks
 
 MAX_CRASHES = 3
 
@@ -65,8 +65,8 @@ def requeue_crashed(database: Database, lease: Lease, row: int | None, how: str)
         else:
             tried = count_attempts(db, chunk.batch_id, [row]).get(row, 0) + 1
             reason = f"its process crashed {crashes} times, and the last one {how}"
-            failure = Finished(row, tried, "failed", reason)
-            store_results(db, chunk.batch_id, [failure], lease.worker, chunk.now)
+            failed = [failure(row, tried, reason)]
+            store_results(db, chunk.batch_id, failed, lease.worker, chunk.now)
         return Crash(chunk.batch_id, crashes)
 
 

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from sqlalchemy import Connection, insert, inspect, select, text
 
-from models import __version__
-from models.errors import UsageError
-from models.settings import Settings
-from models.store.database import Database
-from models.store.tables import metadata, queue
+from puzzleq.models import __version__
+from puzzleq.models.errors import UsageError
+from puzzleq.models.settings import Settings
+from puzzleq.models.store.database import Database
+from puzzleq.models.store.tables import metadata, queue
 
 # Oldest first. Listed here so that opening an up-to-date database needn't import Alembic.
-REVISIONS = ("0001",)
+REVISIONS = ("0001", "0002")
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 

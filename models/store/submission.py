@@ -11,17 +11,17 @@ import orjson
 from sqlalchemy import Connection, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from models import __version__
-from models.errors import Unreachable, UsageError
-from models.options import require_algorithm
-from models.puzzles import KIND_NAMES
-from models.records import NewJob
-from models.results import Options
-from models.store.bulk import insert_rows
-from models.store.chunks import add_waiting
-from models.store.database import Database, Now
-from models.store.deletion import clear_away, delete_batch
-from models.store.tables import JOB_COLUMNS, batches, jobs, results
+from puzzleq.models import __version__
+from puzzleq.models.errors import Unreachable, UsageError
+from puzzleq.models.options import require_algorithm
+from puzzleq.models.puzzles import KIND_NAMES
+from puzzleq.models.records import NewJob
+from puzzleq.models.results import Options
+from puzzleq.models.store.bulk import insert_rows
+from puzzleq.models.store.chunks import add_waiting
+from puzzleq.models.store.database import Database, Now
+from puzzleq.models.store.deletion import clear_away, delete_batch
+from puzzleq.models.store.tables import JOB_COLUMNS, batches, jobs, results
 
 # A part ends at whichever comes first. No chunk is larger than a part.
 PART_ROWS = 10_000
@@ -52,7 +52,7 @@ def store_batch(
     options: Options,
     name: str | None = None,
     source: str = "",
-    on_progress: Callable[[int], None] = lambda stored: None,
+    on_progress: Callable[[int], object] = lambda stored: None,
 ) -> int:
     """Store and queue `new_jobs` and return the batch's id, or raise and leave nothing behind."""
     require_algorithm(options.algorithm, KIND_NAMES)  # A mistyped one needn't wait for the end.

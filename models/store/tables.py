@@ -5,6 +5,8 @@ is in exactly one chunk and takes its status from it, so moving 10,000 jobs is o
 All times are Unix times by the database's clock.
 """
 
+from typing import Any
+
 from sqlalchemy import (
     JSON,
     BigInteger,
@@ -18,8 +20,11 @@ from sqlalchemy import (
     Text,
 )
 
+from puzzleq.models.records import RESULT_COLUMNS
+
 metadata = MetaData()
 
+_SQL_TYPES: dict[type, Any] = {int: BigInteger, float: Double, bool: Boolean}
 # SQLite counts up only a column declared INTEGER, which holds 64 bits there.
 _Id = BigInteger().with_variant(Integer, "sqlite")
 
@@ -77,18 +82,11 @@ results = Table(
     Column("batch_id", BigInteger, primary_key=True),
     Column("row", BigInteger, primary_key=True),
     Column("status", Text, nullable=False),  # done, failed or invalid.
-    Column("outcome", Text),
-    Column("answer", Text),
-    Column("solution", Text),
-    Column("optimal", Boolean),
-    Column("lower_bound", BigInteger),
-    Column("matches", Boolean),
-    Column("reason", Text),
-    Column("algorithm", Text),
-    Column("nodes_expanded", BigInteger),
-    Column("nodes_generated", BigInteger),
-    Column("seconds", Double),
-    Column("worker", Text),
+    *(
+        Column(name, _SQL_TYPES.get(type_, Text))
+        for name, type_ in RESULT_COLUMNS.items()
+        if name not in ("status", "attempts")
+    ),
     Column("attempts", Integer, nullable=False),
     Column("finished_at", Double),
     sqlite_with_rowid=False,
@@ -125,7 +123,8 @@ chunks = Table(
     Column("token", BigInteger),  # These four are set exactly while it runs.
     Column("lease_until", Double),
     Column("worker", Text),
-    Column("activity", Text),  # What it is waiting for, if it is not searching.
+    Column("activity", Text),  # What it is waiting for, if it is not searching,
+    Column("share", Double),  # and how much of that is done.
     Index("chunks_by_state", "state", "batch_id", "first_row"),
     sqlite_autoincrement=True,
 )

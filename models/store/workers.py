@@ -2,9 +2,9 @@
 
 from sqlalchemy import delete, insert, select, update
 
-from models.records import RunningChunk, Worker
-from models.store.database import Database, Now
-from models.store.tables import chunks, workers
+from puzzleq.models.records import RunningChunk, Worker
+from puzzleq.models.store.database import Database, Now
+from puzzleq.models.store.tables import chunks, workers
 
 _MAX_SILENCE_SECONDS = 8
 
@@ -44,6 +44,7 @@ def list_workers(database: Database) -> list[Worker]:
                     chunk.size,
                     round(chunk.seconds, 3),
                     chunk.activity,
+                    chunk.share,
                 )
             )
         return [

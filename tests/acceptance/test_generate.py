@@ -1,9 +1,10 @@
 import pytest
 from click.testing import CliRunner
 
-from api_cli.main import cli
-from api_cli.readers import ReadOptions, read_files
-from models.puzzles import KIND_NAMES
+from puzzleq.api_cli.commands.main import cli
+from puzzleq.api_cli.readers import ReadOptions, read_input
+from puzzleq.api_cli.readers.inputs import Input
+from puzzleq.models.puzzles import KIND_NAMES
 
 
 def generate(*arguments, code=0):
@@ -37,7 +38,7 @@ def test_a_seed_gives_the_same_file_on_any_machine(kind, fields, second):
 def test_the_file_is_valid_input(kind, tmp_path):
     out = tmp_path / "puzzles.csv"
     assert generate(kind, "--count", 1500, "--seed", 1, "-o", out).stdout == ""
-    jobs = list(read_files([str(out)], ReadOptions(), pytest.fail))
+    jobs = list(read_input(Input([str(out)], ()), ReadOptions(), pytest.fail))
     assert [(job.id, job.kind) for job in jobs] == [(f"{kind}-{n}", kind) for n in range(1, 1501)]
 
 

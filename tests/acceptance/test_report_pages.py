@@ -6,11 +6,11 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from api_cli.reports import html, summarise
-from api_cli.reports.compare import compare
-from api_cli.reports.compare import html as comparison_html
-from models.puzzles import all_kinds
-from models.puzzles.dice import Dice
+from puzzleq.api_cli.reports import html, summarise
+from puzzleq.api_cli.reports.compare import compare
+from puzzleq.api_cli.reports.compare import html as comparison_html
+from puzzleq.models.puzzles import all_kinds
+from puzzleq.models.puzzles.dice import Dice
 from tests.samples import at_limit, batch_of, job, mismatch, not_done, random_jobs
 from tests.shared import missing
 

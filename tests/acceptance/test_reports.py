@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from api_cli.exporters import FORMATS
+from puzzleq.api_cli.common.formats import EXPORT_FORMATS
 from tests.deployment import Deployment
 
 ROWS = [
@@ -63,7 +63,7 @@ def test_filters_pick_rows(ran, filters, rows):
     assert [json.loads(line)["row"] for line in lines] == rows
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", EXPORT_FORMATS)
 def test_an_export_is_valid_input_again(ran, format):
     assert "Wrote 6 rows" in ran.cli("export", "first", "-o", f"out.{format}").stderr
     again = ran.cli("submit", f"out.{format}", "--keep-going").stdout.strip()

@@ -3,8 +3,8 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from api_cli.main import cli
-from models.puzzles import KIND_NAMES, kind_named
+from puzzleq.api_cli.commands.main import cli
+from puzzleq.models.puzzles import KIND_NAMES, kind_named
 
 
 def solve(*arguments, code=0):

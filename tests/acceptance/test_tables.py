@@ -2,7 +2,9 @@ import os
 import subprocess
 import sys
 
-from models.settings import cache_folder
+import pytest
+
+from puzzleq.models.settings import cache_folder
 
 
 def puzzleq(*arguments, **variables):
@@ -10,6 +12,7 @@ def puzzleq(*arguments, **variables):
     return subprocess.run(command, capture_output=True, text=True, env=os.environ | variables)
 
 
+@pytest.mark.slow
 def test_after_tables_no_goal_of_a_usual_board_needs_anything_built():
     def files():
         return {path: path.stat().st_mtime_ns for path in cache_folder().glob("tables/*4x4*")}

@@ -11,16 +11,17 @@ from collections import Counter
 from contextlib import contextmanager, suppress
 
 import psutil
+import pytest
 from sqlalchemy import select
 
-from models.puzzles import all_kinds
-from models.puzzles.dice import Dice
-from models.store.schema import queue_name
-from models.store.submission import PART_ROWS
-from models.store.tables import chunks
+from puzzleq.models.puzzles import all_kinds
+from puzzleq.models.puzzles.dice import Dice
+from puzzleq.models.store.schema import queue_name
+from puzzleq.models.store.submission import PART_ROWS
+from puzzleq.models.store.tables import chunks
+from puzzleq.worker.broker import Broker
 from tests.batches import ENDLESS, quick
 from tests.servers import eventually, kill_all
-from worker.broker import Broker
 
 LEASE_SECONDS = 2
 NODE_LIMIT = 3_000_000  # Unlike a time limit, it gives the same result in every run.
@@ -122,6 +123,7 @@ def comparable(deployment, batch):
     return [{k: v for k, v in row.items() if k not in VARYING} for row in deployment.export(batch)]
 
 
+@pytest.mark.slow
 def test_random_faults_change_no_result(deployment, request):
     seed = request.config.getoption("--chaos-seed")
     client, rows, rng = deployment.client, mixed_rows(seed), random.Random(seed)

@@ -9,9 +9,9 @@ from collections import Counter
 import pytest
 from sqlalchemy import func, select
 
-from api_cli import InputError, UsageError
-from models.store import tables
-from models.store.submission import PART_ROWS
+from puzzleq import InputError, UsageError
+from puzzleq.models.store import tables
+from puzzleq.models.store.submission import PART_ROWS
 from tests.batches import (
     ENDLESS,
     assert_all_right,

@@ -8,15 +8,15 @@ import psutil
 import pytest
 from sqlalchemy import select
 
-from models.records import NewJob
-from models.results import Options
-from models.store.database import Now
-from models.store.schema import queue_name
-from models.store.submission import store_batch
-from models.store.tables import batches, chunks
+from puzzleq.models.records import NewJob
+from puzzleq.models.results import Options
+from puzzleq.models.store.database import Now
+from puzzleq.models.store.schema import queue_name
+from puzzleq.models.store.submission import store_batch
+from puzzleq.models.store.tables import batches, chunks
+from puzzleq.worker.broker import Broker
 from tests.batches import ENDLESS, assert_all_right, open_gate, quick, starts, submit_gated
 from tests.servers import PASSWORD, eventually
-from worker.broker import Broker
 
 
 def assert_nobody_was_blamed(deployment, batch):
@@ -200,6 +200,7 @@ def test_a_worker_logs_its_targets_and_nothing_for_each_job(deployment):
     eventually(lambda: deployment.processes() == [])
 
 
+@pytest.mark.slow
 def test_damaged_tables_and_compiled_code_are_made_again(default):
     cache = default.folder / "cache"
     default.env["PUZZLEQ_CACHE"] = str(cache)

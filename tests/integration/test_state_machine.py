@@ -15,15 +15,15 @@ from hypothesis.stateful import (
 )
 from sqlalchemy import delete, select, update
 
-from models.records import NewJob
-from models.results import STATUSES, Options
-from models.store import control, leases, rescue, submission, tables, workers
-from models.store import dispatch as dispatching
-from models.store.batches import list_batches
-from models.store.chunks import rows_of
-from models.store.deletion import delete_batch
-from models.store.jobs import JobFilter, read_jobs
-from models.store.leases import Finished, Lease
+from puzzleq.models.records import Job, NewJob
+from puzzleq.models.results import STATUSES, Options
+from puzzleq.models.store import control, leases, rescue, submission, tables, workers
+from puzzleq.models.store import dispatch as dispatching
+from puzzleq.models.store.batches import list_batches
+from puzzleq.models.store.chunks import rows_of
+from puzzleq.models.store.deletion import delete_batch
+from puzzleq.models.store.jobs import JobFilter, read_jobs
+from puzzleq.models.store.leases import Lease
 
 RESULTS = {
     "right": {"status": "done", "outcome": "solved", "matches": True},
@@ -133,7 +133,7 @@ class Store(RuleBasedStateMachine):
     def finish(self, lease, results, keep_next=False):
         work, keys = self.claims[lease], self.keys(lease)
         finished = [
-            Finished(key[1], self.tried[key] + 1, reason=None, **RESULTS[result])
+            Job(key[1], *[None] * 5, attempts=self.tried[key] + 1, **RESULTS[result])
             for key, result in zip(keys, results, strict=False)
         ]
         arguments = self.database, lease, work, finished, 0.1, keep_next

@@ -8,8 +8,8 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import inspect, select, text
 
-from models.store import tables
-from models.store.schema import MIGRATIONS, REVISIONS
+from puzzleq.models.store import tables
+from puzzleq.models.store.schema import MIGRATIONS, REVISIONS
 
 
 def test_the_migrations_give_the_tables_in_models(deployment):

@@ -5,7 +5,7 @@ from functools import cache
 
 from hypothesis import strategies as st
 
-from models.puzzles.sliding import Puzzle
+from puzzleq.models.puzzles.sliding import Puzzle
 
 
 @cache

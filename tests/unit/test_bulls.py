@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models.puzzles.bulls import KIND
-from models.puzzles.dice import Dice
-from models.puzzles.kind import IllegalMove, PuzzleError
-from models.results import Options
-from worker.solvers import Runner
+from puzzleq.models.puzzles.bulls import KIND
+from puzzleq.models.puzzles.dice import Dice
+from puzzleq.models.puzzles.kind import IllegalMove, PuzzleError
+from puzzleq.models.results import Options
+from puzzleq.worker.solvers import Runner
 
 
 def solve(secret, guess):

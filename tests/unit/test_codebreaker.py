@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from models.puzzles.bulls import score
-from models.puzzles.codebreaker import KIND, Clue, Game
-from models.puzzles.dice import Dice
-from models.puzzles.kind import GoalNotReached, IllegalMove, PuzzleError
-from models.results import Options
-from worker.solvers import Runner
+from puzzleq.models.puzzles.bulls import score
+from puzzleq.models.puzzles.codebreaker import KIND, Clue, Game
+from puzzleq.models.puzzles.dice import Dice
+from puzzleq.models.puzzles.kind import GoalNotReached, IllegalMove, PuzzleError
+from puzzleq.models.results import Options
+from puzzleq.worker.solvers import Runner
 
 
 def solve(game, **options):

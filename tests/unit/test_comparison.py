@@ -1,12 +1,12 @@
 import json
 import random
 
-import click
 import numpy as np
 import pytest
 
-from api_cli.reports.compare import compare, text
-from api_cli.reports.compare import json as json_report
+from puzzleq.api_cli.reports.compare import compare, text
+from puzzleq.api_cli.reports.compare import json as json_report
+from puzzleq.api_cli.terminal.console import plain
 from tests.samples import at_limit, batch_of, job, not_done, random_jobs
 from tests.shared import ROOT
 
@@ -16,7 +16,7 @@ def compared(a, b):
 
 
 def report_of(a, b):
-    return json.loads(json_report.render(compared(a, b)))
+    return json.loads(json.dumps(json_report.render(compared(a, b))))
 
 
 def rows(finding):
@@ -50,7 +50,7 @@ def test_jobs_are_matched_by_kind_and_puzzle_not_by_row(runs):
 
 
 def test_the_text_gives_disagreements_then_one_sided_results_then_ratios(runs):
-    assert click.unstyle(text.render(compared(*runs))).split("\n")[3:] == [
+    assert plain(text.render(compared(*runs))).splitlines()[3:] == [
         "The answers disagree on 1 puzzle.",
         "5 puzzles in common; 1 solved by neither; 1 in A alone; 1 in B alone.",
         "",
@@ -114,6 +114,6 @@ def test_the_examples_are_the_first_rows_of_a_and_the_count_is_whole():
 
 
 def test_batches_with_nothing_in_common_or_unfinished_say_so():
-    report = text.render(compared([job(puzzle="p")], [not_done(1, "queued", puzzle="q")]))
+    report = plain(text.render(compared([job(puzzle="p")], [not_done(1, "queued", puzzle="q")])))
     assert "The batches have no puzzle in common" in report
     assert "B: Batch 8, unfinished" in report

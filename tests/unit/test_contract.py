@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from api_cli.drawing import draw
-from models.puzzles import KIND_NAMES, all_kinds, optional_fields
-from models.puzzles.dice import Dice
-from models.puzzles.kind import BadSolution, PuzzleError
-from models.records import RESULT_COLUMNS
-from models.results import Options
-from worker.solvers import SOLVER_NAMES, Runner
-from worker.solvers.budget import Budget, Interrupted
+from puzzleq.api_cli.terminal.drawing import draw
+from puzzleq.models.puzzles import KIND_NAMES, all_kinds, optional_fields
+from puzzleq.models.puzzles.dice import Dice
+from puzzleq.models.puzzles.kind import BadSolution, PuzzleError
+from puzzleq.models.records import RESULT_COLUMNS
+from puzzleq.models.results import Options
+from puzzleq.worker.solvers import SOLVER_NAMES, Runner
+from puzzleq.worker.solvers.budget import Budget, Interrupted
 
 NODES = 200_000  # Enough for most puzzles, and a stop for the slow algorithms.
 FEW = 100

@@ -1,7 +1,10 @@
-import click
+from puzzleq.api_cli.terminal import drawing
+from puzzleq.api_cli.terminal.console import show
+from puzzleq.models.puzzles.kind import Cell, Frame
 
-from api_cli.drawing import draw
-from models.puzzles.kind import Cell, Frame
+
+def draw(frames, **options):
+    return [line.plain for line in drawing.draw(frames, **options)]
 
 
 def frame(caption, *rows, tone="plain"):
@@ -14,7 +17,7 @@ def steps(count):
 
 def test_frames_stand_side_by_side_as_far_as_the_width_allows():
     frames = [frame(name, "1 12", "10 2", "3 4", tone="red") for name in "abc"]
-    assert [click.unstyle(line) for line in draw(frames, width=14)] == [
+    assert draw(frames, width=14) == [
         "a        b",
         " 1 12     1 12",
         "10  2    10  2",
@@ -54,11 +57,16 @@ def test_every_step_is_drawn_up_to_a_hundred_or_when_asked():
     assert len(list(draw(steps(500), width=80, all_steps=True))) == 500
 
 
-def test_tones_become_colours_unless_no_color_is_set(monkeypatch):
+def test_tones_become_colours_unless_no_color_is_set(monkeypatch, capsys):
+    _, line = drawing.draw([frame("a", "R", tone="red")], width=80)
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
     monkeypatch.delenv("NO_COLOR", raising=False)
-    assert "\x1b[31m" in "".join(draw([frame("a", "R", tone="red")], width=80))
+    show(line)
+    assert "31m" in capsys.readouterr().out
     monkeypatch.setenv("NO_COLOR", "1")
-    assert list(draw([frame("a", "R", tone="red")], width=80)) == ["a", "R"]
+    show(line)
+    assert "31m" not in capsys.readouterr().out
 
 
 def test_control_codes_are_spelled_out():

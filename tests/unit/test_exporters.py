@@ -2,6 +2,7 @@ import csv
 import json
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import openpyxl
 import pyarrow.parquet as pq
@@ -9,10 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from api_cli.exporters import FORMATS, choose_format, export, parquet, xlsx
-from api_cli.formulas import unguard
-from models.errors import UsageError
-from models.records import RESULT_COLUMNS
+from puzzleq.api_cli.common.formats import EXPORT_FORMATS as FORMATS
+from puzzleq.api_cli.common.formulas import unguard
+from puzzleq.api_cli.exporters import choose_format, export, parquet, xlsx
+from puzzleq.models.errors import UsageError
+from puzzleq.models.records import RESULT_COLUMNS
 from tests.samples import at_limit, batch_of, job, not_done, random_jobs
 
 BULLS = job(2, kind="bulls", answer="1A3B", optimal=None, input={"secret": "0123"})
@@ -114,10 +116,10 @@ def test_parquet_answers_are_text_only_where_the_kinds_make_them_so(exported):
 
 def test_a_terminal_gets_no_control_code_and_no_binary_format(monkeypatch, capsys):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    export(batch_of([job()]), [job(id="\x1b[2J")], None, "csv")
+    export(batch_of([job()]), [job(id="\x1b[2J")], Path("-"), "csv")
     assert capsys.readouterr().out.split("\n")[1].startswith(r"1,\x1b[2J,sliding")
     with pytest.raises(UsageError, match=r"-o results\.xlsx"):
-        choose_format(None, "xlsx")
+        choose_format(Path("-"), "xlsx")
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,13 @@
-import click
 import pytest
 
-from api_cli.reports import summarise, text
-from api_cli.reports.wording import amount, seconds
+from puzzleq.api_cli.reports import summarise, text
+from puzzleq.api_cli.reports.wording import amount, seconds
+from puzzleq.api_cli.terminal.console import plain
 from tests.samples import at_limit, batch_of, job, mismatch, not_done, random_jobs
 
 
 def lines_of(jobs, **changes):
-    return click.unstyle(text.render(summarise(batch_of(jobs, **changes), jobs))).split("\n")
+    return plain(text.render(summarise(batch_of(jobs, **changes), jobs))).splitlines()
 
 
 def test_the_report_gives_the_verdict_the_figures_the_problems_and_what_to_do():

@@ -1,7 +1,7 @@
 import pytest
 
-from models.errors import UsageError
-from models.settings import Settings, without_password
+from puzzleq.models.errors import UsageError
+from puzzleq.models.settings import Settings, without_password
 
 
 @pytest.mark.parametrize(

@@ -6,16 +6,21 @@ import random
 import numpy as np
 import pytest
 
-from models.puzzles.sliding import Puzzle
-from models.puzzles.sliding.board import shape_of
+from puzzleq.models.puzzles.sliding import Puzzle
+from puzzleq.models.puzzles.sliding.board import shape_of
+from puzzleq.worker.solvers.sliding import manhattan
+from puzzleq.worker.solvers.sliding.patterns import ida
+from puzzleq.worker.solvers.sliding.patterns.automaton import open_automaton
+from puzzleq.worker.solvers.sliding.patterns.builder import build_pattern
+from puzzleq.worker.solvers.sliding.patterns.database import open_database
+from puzzleq.worker.solvers.sliding.patterns.layouts import (
+    Layout,
+    default_layout,
+    large_layout,
+    turn_of,
+)
+from puzzleq.worker.solvers.sliding.patterns.space import MAX_TILES, space_of
 from tests.unit.sliding_oracle import beside, distances, goal_with_blank_at, swapped
-from worker.solvers.sliding import manhattan
-from worker.solvers.sliding.patterns import ida
-from worker.solvers.sliding.patterns.automaton import open_automaton
-from worker.solvers.sliding.patterns.builder import build_pattern
-from worker.solvers.sliding.patterns.database import open_database
-from worker.solvers.sliding.patterns.layouts import Layout, default_layout, large_layout, turn_of
-from worker.solvers.sliding.patterns.space import MAX_TILES, space_of
 
 OTHER = 99  # Stands for every tile outside a pattern.
 

@@ -4,14 +4,14 @@ import random
 import pytest
 from hypothesis import given, settings
 
-from models.puzzles.dice import Dice
-from models.puzzles.sliding import KIND, Puzzle, is_solvable
-from models.results import Options
+from puzzleq.models.puzzles.dice import Dice
+from puzzleq.models.puzzles.sliding import KIND, Puzzle, is_solvable
+from puzzleq.models.results import Options
+from puzzleq.worker.solvers import Runner, sliding
+from puzzleq.worker.solvers.budget import Budget, Interrupted
+from puzzleq.worker.solvers.sliding import slices
 from tests.shared import case_rows
 from tests.unit.sliding_oracle import distances, goal_with_blank_at, puzzles
-from worker.solvers import Runner, sliding
-from worker.solvers.budget import Budget, Interrupted
-from worker.solvers.sliding import slices
 
 SEARCHES = ["ida-pdb", "ida-manhattan", "astar", "bfs"]
 THIRTY_ONE_MOVES = KIND.parse("8 6 7/2 5 4/3 0 1")

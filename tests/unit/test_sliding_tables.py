@@ -11,13 +11,13 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from models.puzzles.sliding import KIND
-from models.results import Options
-from worker.solvers import Runner, sliding
-from worker.solvers.budget import Budget, Interrupted
-from worker.solvers.sliding import lookup, patterns
-from worker.solvers.sliding.patterns.layouts import Layout
-from worker.solvers.sliding.storage import open_table, table_path
+from puzzleq.models.puzzles.sliding import KIND
+from puzzleq.models.results import Options
+from puzzleq.worker.solvers import Runner, sliding
+from puzzleq.worker.solvers.budget import Budget, Interrupted
+from puzzleq.worker.solvers.sliding import lookup, patterns
+from puzzleq.worker.solvers.sliding.patterns.layouts import Layout
+from puzzleq.worker.solvers.sliding.storage import open_table, table_path
 
 PUZZLE = KIND.parse("8 6 7/2 5 4/3 0 1")
 WORDS = [1, 2, 3]
@@ -71,7 +71,7 @@ def test_a_table_is_built_once_however_many_ask_at_the_same_time():
 def test_a_build_says_how_far_it_is():
     notices = []
     Sample().open(notices.append)
-    assert "building a sample (50%)" in notices
+    assert ("building a sample", 0.5) in notices
 
 
 def test_a_file_cut_at_any_length_or_altered_in_any_byte_is_built_again():
@@ -114,7 +114,7 @@ def test_a_build_that_is_interrupted_at_any_notice_leaves_no_partial_file(folder
 def test_what_a_killed_build_leaves_is_cleared_and_its_lock_is_free(folder):
     program = """if True:
         import os, numpy
-        from worker.solvers.sliding.storage import open_table, table_path
+        from puzzleq.worker.solvers.sliding.storage import open_table, table_path
         def notify(activity):
             if table_path("killed").with_suffix(".partial").exists():
                 os.kill(os.getpid(), 9)

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from api_cli.reports.statistics import MAX_EXACT_VALUES, MAX_POINTS, Cloud, Distribution
+from puzzleq.api_cli.reports.statistics import MAX_EXACT_VALUES, MAX_POINTS, Cloud, Distribution
 
 
 def distribution_of(values, pieces=7):

@@ -6,14 +6,14 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from api_cli.blocks import blocks
-from api_cli.reports import json as json_report
-from api_cli.reports import summarise
-from api_cli.reports.advice import next_step
-from api_cli.reports.histogram import histogram
-from api_cli.reports.problems import MAX_EXAMPLES, MAX_REASONS
-from api_cli.reports.summariser import MAX_ANSWERS
-from models.results import Options
+from puzzleq.api_cli.reports import json as json_report
+from puzzleq.api_cli.reports import summarise
+from puzzleq.api_cli.reports.advice import next_step
+from puzzleq.api_cli.reports.histogram import histogram
+from puzzleq.api_cli.reports.problems import MAX_EXAMPLES, MAX_REASONS
+from puzzleq.api_cli.reports.summariser import MAX_ANSWERS
+from puzzleq.models.job_blocks import blocks
+from puzzleq.models.results import Options
 from tests.samples import START, at_limit, batch_of, job, mismatch, not_done, random_jobs
 from tests.shared import ROOT
 
@@ -23,7 +23,7 @@ def summary_of(jobs, **changes):
 
 
 def report_of(jobs, **changes):
-    return json.loads(json_report.render(summary_of(jobs, **changes)))
+    return json.loads(json.dumps(json_report.render(summary_of(jobs, **changes))))
 
 
 def bulls(row, answer):
@@ -178,7 +178,7 @@ def test_long_jobs_come_in_small_blocks():
 
 def test_the_text_report_and_the_csv_export_load_no_slow_library():
     program = (
-        "import sys, api_cli.reports.text, api_cli.exporters.csv;"
+        "import sys, puzzleq.api_cli.reports.text, puzzleq.api_cli.exporters.csv;"
         "print(*{'matplotlib', 'jinja2', 'numba', 'pyarrow'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT).strip() == b""

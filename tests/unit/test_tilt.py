@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models.puzzles.dice import Dice
-from models.puzzles.kind import BadSolution, GoalNotReached, IllegalMove, PuzzleError
-from models.puzzles.tilt import KIND, STEPS, Maze, write_for_contest
-from models.results import Options
-from worker.solvers import Runner
-from worker.solvers.tilt import grow_outward
+from puzzleq.models.puzzles.dice import Dice
+from puzzleq.models.puzzles.kind import BadSolution, GoalNotReached, IllegalMove, PuzzleError
+from puzzleq.models.puzzles.tilt import KIND, STEPS, Maze, write_for_contest
+from puzzleq.models.results import Options
+from puzzleq.worker.solvers import Runner
+from puzzleq.worker.solvers.tilt import grow_outward
 
 
 def solve(tilts, **options):

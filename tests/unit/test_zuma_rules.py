@@ -2,9 +2,9 @@ from itertools import islice, product
 
 import pytest
 
-from models.puzzles.dice import Dice
-from models.puzzles.kind import GoalNotReached, IllegalMove, PuzzleError
-from models.puzzles.zuma import KIND, Zuma
+from puzzleq.models.puzzles.dice import Dice
+from puzzleq.models.puzzles.kind import GoalNotReached, IllegalMove, PuzzleError
+from puzzleq.models.puzzles.zuma import KIND, Zuma
 from tests.unit.zuma_oracle import fewest, has_long_run
 
 

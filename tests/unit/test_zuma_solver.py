@@ -4,16 +4,16 @@ from itertools import islice, product
 
 import pytest
 
-from models.puzzles.dice import Dice
-from models.puzzles.zuma import KIND, Zuma
-from models.results import Options
+from puzzleq.models.puzzles.dice import Dice
+from puzzleq.models.puzzles.zuma import KIND, Zuma
+from puzzleq.models.results import Options
+from puzzleq.worker.solvers import Runner, zuma
+from puzzleq.worker.solvers.budget import Budget
+from puzzleq.worker.solvers.zuma import chart, ida, search, seen
+from puzzleq.worker.solvers.zuma.game import NEVER, new_path, new_tally
+from puzzleq.worker.solvers.zuma.grammars import group_grammar, wall_grammar
 from tests.shared import case_rows
 from tests.unit.zuma_oracle import fewest, successors
-from worker.solvers import Runner, zuma
-from worker.solvers.budget import Budget
-from worker.solvers.zuma import chart, ida, search, seen
-from worker.solvers.zuma.game import NEVER, new_path, new_tally
-from worker.solvers.zuma.grammars import group_grammar, wall_grammar
 
 RULES = ("contact", "sweep")
 GRAMMARS = {"group": group_grammar(), "wall": wall_grammar()}

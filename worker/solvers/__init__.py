@@ -5,9 +5,13 @@ from functools import cache
 from importlib import import_module
 from typing import Any, Protocol, TypeAlias, cast
 
-from models.puzzles.kind import BadSolution, Kind
-from models.results import Options, Result
-from worker.solvers.budget import Budget
+from puzzleq.models.progress import Activity
+from puzzleq.models.puzzles import kind_named
+from puzzleq.models.puzzles.kind import BadSolution, Kind
+from puzzleq.models.records import Job
+from puzzleq.models.results import Options, Result
+from puzzleq.worker.solvers.budget import Budget
+from puzzleq.worker.solvers.locks import no_fork
 
 # Each name is a module of this package, and the name of the kind that it solves.
 SOLVER_NAMES = (
@@ -18,8 +22,8 @@ SOLVER_NAMES = (
     "codebreaker",
 )
 
-# Told what a slow preparation is doing, several times a second: "building the 4×4 tables (40%)".
-Notify: TypeAlias = Callable[[str], None]
+# Told what a slow preparation is doing, several times a second.
+Notify: TypeAlias = Callable[[Activity], object]
 Search: TypeAlias = Callable[[Any, Budget], Result]
 
 
@@ -37,7 +41,8 @@ class Solver(Protocol):
 def solver_named(name: str) -> Solver:
     if name not in SOLVER_NAMES:
         raise LookupError(f"this release of puzzleq has no solver for {name!r}")
-    return cast(Solver, import_module(f"{__name__}.{name}"))
+    with no_fork:
+        return cast(Solver, import_module(f"{__name__}.{name}"))
 
 
 class Runner:
@@ -47,7 +52,7 @@ class Runner:
         self,
         options: Options,
         notify: Notify = lambda activity: None,
-        pulse: Callable[[], None] = lambda: None,
+        pulse: Callable[[], object] = lambda: None,
     ) -> None:
         self._algorithm = options.algorithm
         self._notify = notify
@@ -64,6 +69,27 @@ class Runner:
         if result.outcome == "solved" or result.solution is not None:
             _verify(kind, puzzle, result)
         return result, int(seconds * 1e6 + 0.5) / 1e6
+
+    def solve_job(
+        self,
+        row: int,
+        kind_name: str,
+        puzzle: str,
+        expected: str | None,
+        attempts: int,
+        id: str | None = None,
+        input: dict[str, Any] | None = None,
+    ) -> Job:
+        """As `solve`, from a stored puzzle to its result columns."""
+        kind = kind_named(kind_name)
+        result, seconds = self.solve(kind, kind.decode(puzzle))
+        outcome, algorithm, answer, solution, optimal, bound, expanded, generated, reason = result
+        matches = None if answer is None or expected is None else str(answer) == expected
+        values = (
+            row, id, kind_name, puzzle, expected, input, "done", outcome, answer, solution, optimal,
+            bound, matches, reason, algorithm, expanded, generated, seconds, None, attempts, None,
+        )  # fmt: skip
+        return tuple.__new__(Job, values)  # This runs for every job, at a third of the usual cost.
 
 
 def _verify(kind: Kind[Any], puzzle: Any, result: Result) -> None:

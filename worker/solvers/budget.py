@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from time import thread_time
 
-from models.results import Options
+from puzzleq.models.results import Options
 
 SLICE_SECONDS = 0.02
 _MAX_QUOTA = 2**31
@@ -23,7 +23,7 @@ class Budget:
         return Result("limit", ..., reason=budget.reason)
     """
 
-    def __init__(self, options: Options, pulse: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, options: Options, pulse: Callable[[], object] = lambda: None) -> None:
         self.time_limit = options.time_limit
         self.node_limit = options.node_limit
         self.reason = ""  # Why `grant` last returned 0.

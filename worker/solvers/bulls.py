@@ -4,11 +4,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from models.puzzles.bulls import Codes
-from models.results import Result
-from worker.solvers import Notify, Search
-from worker.solvers.budget import Budget
-from worker.solvers.jit import compiling, is_compiled, kernel
+from puzzleq.models.puzzles.bulls import Codes
+from puzzleq.models.results import Result
+from puzzleq.worker.solvers import Notify, Search
+from puzzleq.worker.solvers.budget import Budget
+from puzzleq.worker.solvers.jit import compiling, is_compiled, kernel
 
 _ZERO = ord("0")
 _COW_BITS = 32

@@ -5,7 +5,7 @@ import zlib
 from functools import cache
 from pathlib import Path
 
-from models.settings import cache_folder
+from puzzleq.models.settings import cache_folder
 
 _SOLVERS = Path(__file__).parent
 _CHECKSUMS = "checksums.json"

@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from models.puzzles.codebreaker import Game, parse
-from models.results import Options, Result
-from worker.solvers import Notify, Search
-from worker.solvers.budget import Budget
-from worker.solvers.jit import compiling, inlined, is_compiled, kernel
-from worker.solvers.machine import count_ones
+from puzzleq.models.puzzles.codebreaker import Game, parse
+from puzzleq.models.results import Options, Result
+from puzzleq.worker.solvers import Notify, Search
+from puzzleq.worker.solvers.budget import Budget
+from puzzleq.worker.solvers.jit import compiling, inlined, is_compiled, kernel
+from puzzleq.worker.solvers.machine import count_ones
 
 Ints = NDArray[np.int64]
 

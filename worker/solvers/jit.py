@@ -5,19 +5,49 @@ from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 import numba
-from filelock import FileLock, Timeout
+from numba.core import caching
 
-from models.settings import cache_folder
-from worker.solvers import Notify, code_cache
+from puzzleq.models.progress import Activity
+from puzzleq.worker.solvers import Notify, code_cache
+from puzzleq.worker.solvers.locks import exclusively, no_fork
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+class _Locator(caching._CacheLocator):  # type: ignore[misc]
+    """Tells Numba where a kernel is kept. Its own setting for that would move the user's too."""
+
+    def __init__(self, function: Any) -> None:
+        solver, *inner = function.__module__.removeprefix(f"{__package__}.").split(".")
+        self._folder = code_cache.folder_for(solver) / ".".join([solver, *inner])
+
+    @classmethod
+    def from_function(cls, function: Any, file: str) -> "_Locator":
+        return cls(function)
+
+    def get_cache_path(self) -> str:
+        return str(self._folder)
+
+    def get_source_stamp(self) -> int:
+        return 0  # The folder's name stands for the source.
+
+    def get_disambiguator(self) -> str:
+        return "kernel"
+
+
+class _Keeper(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    _locator_classes = (_Locator,)
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    _impl_class = _Keeper
+
+
 def kernel(function: F) -> F:
     """Compile `function` on its first call, and keep the code on disk. It releases the GIL."""
-    solver = function.__module__.removeprefix("worker.solvers.").partition(".")[0]
-    numba.config.CACHE_DIR = str(code_cache.folder_for(solver))  # Read by the next line alone.
-    return cast(F, numba.njit(nogil=True, cache=True, error_model="numpy")(function))
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled._cache = _Cache(function)  # What `cache=True` does, with our own folder.
+    return cast(F, compiled)
 
 
 def is_compiled(function: Any) -> bool:
@@ -31,26 +61,10 @@ def inlined(function: F) -> F:
 
 
 @contextmanager
-def exclusively(name: str, activity: str, notify: Notify) -> Iterator[None]:
-    """Hold the machine's lock `name`, and say `activity` while waiting for it and once held."""
-    lock = FileLock(cache_folder() / "locks" / name)
-    while True:
-        notify(activity)
-        try:
-            lock.acquire(timeout=0.1, poll_interval=0.02)
-            break
-        except Timeout:
-            continue
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-@contextmanager
 def compiling(solver: str, notify: Notify) -> Iterator[None]:
     """Wrap the first call of a solver's kernels: one process compiles, the others then load."""
-    with exclusively(f"compile-{solver}", f"preparing the {solver} solver", notify):
+    activity = Activity(f"preparing the {solver} solver")
+    with exclusively(f"compile-{solver}", activity, notify), no_fork:
         code_cache.discard_damaged(code_cache.folder_for(solver))
         try:
             yield

@@ -11,11 +11,11 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from models.puzzles.tilt import DEAD_ENDINGS, STEPS, Maze
-from models.results import Result
-from worker.solvers import Notify, Search
-from worker.solvers.budget import Budget
-from worker.solvers.jit import compiling, is_compiled, kernel
+from puzzleq.models.puzzles.tilt import DEAD_ENDINGS, STEPS, Maze
+from puzzleq.models.results import Result
+from puzzleq.worker.solvers import Notify, Search
+from puzzleq.worker.solvers.budget import Budget
+from puzzleq.worker.solvers.jit import compiling, is_compiled, kernel
 
 Ints = NDArray[np.int64]
 

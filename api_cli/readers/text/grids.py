@@ -4,11 +4,11 @@ import re
 from contextlib import suppress
 from functools import lru_cache
 
-from api_cli.readers.text.lines import Lines
-from models.puzzles.kind import PuzzleError
-from models.puzzles.sliding import KIND, Puzzle
-from models.puzzles.sliding.board import SIDES
-from models.puzzles.sliding.spelling import tile_number, words_of
+from puzzleq.api_cli.readers.text.lines import Lines
+from puzzleq.models.puzzles.kind import PuzzleError
+from puzzleq.models.puzzles.sliding import KIND, Puzzle
+from puzzleq.models.puzzles.sliding.board import SIDES
+from puzzleq.models.puzzles.sliding.spelling import tile_number, words_of
 
 _SIZE = re.compile(r"(?i)(?:(?:n|size)\s*[=:]\s*)?([0-9]{1,2})(?:\s*[x×*,\s]\s*([0-9]{1,2}))?[,;]*")
 _PACKED_ROW = re.compile(r"[0-9a-fx_-]{2,5}")

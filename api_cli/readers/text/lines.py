@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from api_cli.readers.limits import MAX_RECORD, record_too_long
-from api_cli.readers.tidying import without_exponents
+from puzzleq.api_cli.readers.limits import MAX_RECORD, record_too_long
+from puzzleq.api_cli.readers.tidying import without_exponents
 
 _HEADING_WORDS = "board|case|example|grid|instance|level|problem|puzzle|test|test case"
 _HEADING = re.compile(rf"(?i)[#* ]*((?:{_HEADING_WORDS}) ?#?[0-9]+)[:.*]*|([0-9]+)[.):]|example:")

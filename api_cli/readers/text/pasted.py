@@ -4,12 +4,12 @@ import re
 from itertools import islice
 from typing import TypeAlias
 
-from api_cli.readers.headers import field_names, our_name
-from api_cli.readers.limits import MAX_COLUMNS
-from api_cli.readers.text.unnamed import Cells
-from models.puzzles import all_kinds
-from models.puzzles.kind import PuzzleError
-from models.puzzles.text import unwrap
+from puzzleq.api_cli.readers.headers import field_names, our_name
+from puzzleq.api_cli.readers.limits import MAX_COLUMNS
+from puzzleq.api_cli.readers.text.unnamed import Cells
+from puzzleq.models.puzzles import all_kinds
+from puzzleq.models.puzzles.kind import PuzzleError
+from puzzleq.models.puzzles.text import unwrap
 
 Pairs: TypeAlias = list[tuple[str, str]]
 

@@ -5,16 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
-from api_cli.readers.headers import field_names, required
-from api_cli.readers.layout import Layout
-from api_cli.readers.limits import MAX_COLUMNS, Unreadable
-from api_cli.readers.options import ReadOptions, Warn
-from api_cli.readers.rows import Garbled, Row, Rows, garbled, mapping_row
-from api_cli.readers.text import grids, pasted
-from api_cli.readers.text.lines import Lines, TextLine, heading
-from api_cli.readers.text.unnamed import Cells, Guesser, is_one_word
-from models.puzzles import kind_named, sliding
-from models.puzzles.kind import PuzzleError
+from puzzleq.api_cli.readers.headers import field_names, required
+from puzzleq.api_cli.readers.layout import Layout
+from puzzleq.api_cli.readers.limits import MAX_COLUMNS, Unreadable
+from puzzleq.api_cli.readers.options import ReadOptions, Warn
+from puzzleq.api_cli.readers.rows import Garbled, Row, Rows, garbled, mapping_row
+from puzzleq.api_cli.readers.text import grids, pasted
+from puzzleq.api_cli.readers.text.lines import Lines, TextLine, heading
+from puzzleq.api_cli.readers.text.unnamed import Cells, Guesser, is_one_word
+from puzzleq.models.puzzles import kind_named, sliding
+from puzzleq.models.puzzles.kind import PuzzleError
 
 _LINES_THAT_TELL = 24
 

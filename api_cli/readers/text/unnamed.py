@@ -7,12 +7,12 @@ from functools import cache
 from itertools import islice
 from typing import Any, TypeAlias
 
-from api_cli.readers.headers import required
-from api_cli.readers.options import ReadOptions, Warn, examples
-from api_cli.readers.rows import Garbled, Row, garbled, mapping_row
-from models.puzzles import kind_named
-from models.puzzles.kind import Kind, PuzzleError
-from models.puzzles.text import quote
+from puzzleq.api_cli.readers.headers import required
+from puzzleq.api_cli.readers.options import ReadOptions, Warn, examples
+from puzzleq.api_cli.readers.rows import Garbled, Row, garbled, mapping_row
+from puzzleq.models.puzzles import kind_named
+from puzzleq.models.puzzles.kind import Kind, PuzzleError
+from puzzleq.models.puzzles.text import quote
 
 Cells: TypeAlias = dict[str, str]  # One puzzle, by column.
 

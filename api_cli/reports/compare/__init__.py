@@ -1,5 +1,5 @@
 """Two batches side by side. The modules `text`, `json` and `html` each render a `Comparison`."""
 
-from api_cli.reports.compare.comparison import Comparison, compare
+from puzzleq.api_cli.reports.compare.comparison import Comparison, compare
 
 __all__ = ["Comparison", "compare"]

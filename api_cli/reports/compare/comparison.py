@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from api_cli.reports.compare.pairing import Pair, Run, pair_up
-from api_cli.reports.statistics import Cloud, Point
-from models.puzzles import KIND_NAMES
-from models.records import Batch, Job
+from puzzleq.api_cli.reports.compare.pairing import Pair, Run, pair_up
+from puzzleq.api_cli.reports.statistics import Cloud, Point
+from puzzleq.models.puzzles import KIND_NAMES
+from puzzleq.models.records import Batch, Job
 
 MAX_EXAMPLES = 10
 _TICK = 1e-6  # The shortest time that is measured. A search that took less counts as this.

@@ -1,15 +1,14 @@
 """A comparison for scripts. The keys are a contract, which docs/output.md describes."""
 
-import json
 from typing import Any
 
-from api_cli.reports.compare.comparison import Comparison, Finding, Race
-from api_cli.reports.compare.pairing import Run
-from api_cli.reports.json import describe_batch
+from puzzleq.api_cli.reports.compare.comparison import Comparison, Finding, Race
+from puzzleq.api_cli.reports.compare.pairing import Run
+from puzzleq.api_cli.reports.json import describe_batch
 
 
-def render(comparison: Comparison) -> str:
-    report = {
+def render(comparison: Comparison) -> dict[str, Any]:
+    return {
         "a": describe_batch(comparison.a),
         "b": describe_batch(comparison.b),
         "finished": comparison.a.finished and comparison.b.finished,
@@ -22,7 +21,6 @@ def render(comparison: Comparison) -> str:
             for name in ("shared", "agree", "neither_solved", "only_in_a", "only_in_b")
         },
     }
-    return json.dumps(report, indent=2)
 
 
 def _finding(finding: Finding) -> dict[str, Any]:

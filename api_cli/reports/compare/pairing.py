@@ -7,10 +7,10 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from api_cli.reports.summary import state_of
-from models.errors import UsageError
-from models.records import Job
-from models.results import Answer
+from puzzleq.api_cli.reports.summary import state_of
+from puzzleq.models.errors import UsageError
+from puzzleq.models.records import Job
+from puzzleq.models.results import Answer
 
 
 class Run(NamedTuple):

@@ -2,21 +2,29 @@
 
 from collections.abc import Iterable, Iterator
 
-from click import style
+from rich.console import RenderableType
+from rich.text import Text
 
-from api_cli.reports import wording
-from api_cli.reports.compare.comparison import Comparison, Finding, Race
-from api_cli.reports.compare.pairing import Run
-from api_cli.reports.compare.wording import coverage, findings, node_lead, ratio, time_lead, verdict
-from api_cli.reports.layout import WIDTH, aligned, joined, wrapped
-from api_cli.reports.wording import amount, seconds
-from api_cli.terminal import plural
+from puzzleq.api_cli.common.phrases import plural, title
+from puzzleq.api_cli.reports import wording
+from puzzleq.api_cli.reports.compare.comparison import Comparison, Finding, Race
+from puzzleq.api_cli.reports.compare.conclusions import (
+    coverage,
+    findings,
+    node_lead,
+    ratio,
+    time_lead,
+    verdict,
+)
+from puzzleq.api_cli.reports.compare.pairing import Run
+from puzzleq.api_cli.reports.screen import WIDTH, aligned, joined, wrapped
+from puzzleq.api_cli.reports.wording import amount, seconds
 
 _EXAMPLES = 5
 
 
-def render(comparison: Comparison) -> str:
-    paragraphs: list[Iterable[str]] = [
+def render(comparison: Comparison) -> RenderableType:
+    paragraphs: list[Iterable[RenderableType]] = [
         _heading(comparison),
         *(_finding(*item) for item in findings(comparison).items()),
         *map(_race, comparison.races),
@@ -26,20 +34,20 @@ def render(comparison: Comparison) -> str:
     return joined(paragraphs)
 
 
-def _heading(comparison: Comparison) -> Iterator[str]:
+def _heading(comparison: Comparison) -> Iterator[RenderableType]:
     for side, batch in (("A", comparison.a), ("B", comparison.b)):
         state = "" if batch.finished else ", unfinished"
-        yield from wrapped(f"{side}: {wording.title(batch)}{state}: {wording.search(batch)}", 2)
+        yield from wrapped(f"{side}: {title(batch)}{state}: {wording.search(batch)}", 2)
     colour = "red" if comparison.disagree.puzzles else "green" if comparison.agree else "yellow"
     yield ""
-    yield style(f"{verdict(comparison)}.", fg=colour, bold=True)
+    yield Text(f"{verdict(comparison)}.", f"bold {colour}")
     yield from wrapped(f"{coverage(comparison)}.", 2)
 
 
-def _finding(heading: str, finding: Finding) -> Iterator[str]:
-    yield style(f"{heading}: {finding.puzzles:,}", bold=True)
+def _finding(heading: str, finding: Finding) -> Iterator[RenderableType]:
+    yield Text(f"{heading}: {finding.puzzles:,}", "bold")
     examples = finding.examples[:_EXAMPLES]
-    yield from aligned(
+    yield aligned(
         [
             (kind, _run("A", kind, a), _run("B", kind, b), wording.puzzle(puzzle, WIDTH))
             for kind, puzzle, a, b in examples
@@ -53,8 +61,10 @@ def _run(side: str, kind: str, run: Run) -> str:
     return f"{side} row {run.row}: {wording.result(kind, run.state, run.answer)}"
 
 
-def _race(race: Race) -> Iterator[str]:
-    yield f"{style(race.kind, bold=True)}: {plural(race.puzzles, 'puzzle')} that both searched"
+def _race(race: Race) -> Iterator[RenderableType]:
+    yield Text.assemble(
+        (race.kind, "bold"), f": {plural(race.puzzles, 'puzzle')} that both searched"
+    )
     time, nodes = race.seconds, race.nodes
     yield from wrapped(
         f"  A by {', '.join(sorted(race.algorithms_a))}; "
@@ -68,4 +78,4 @@ def _race(race: Race) -> Iterator[str]:
     ):
         mean = f"{ratio(measure.ratio)} ({lead(measure.ratio)})"
         rows.append((name, unit(measure.total_a), unit(measure.total_b), mean))
-    yield from aligned(rows)
+    yield aligned(rows)

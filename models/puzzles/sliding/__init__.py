@@ -1,11 +1,11 @@
 """Sliding tiles: slide one tile at a time into the blank, until the board shows its goal."""
 
-from models.puzzles.kind import Field, Kind, Notation
-from models.puzzles.sliding.board import GOALS, Puzzle, is_solvable
-from models.puzzles.sliding.moves import check, render, write_directions
-from models.puzzles.sliding.shuffling import DIALS, generate
-from models.puzzles.sliding.spelling import parse, write
-from models.puzzles.text import parse_move_count
+from puzzleq.models.puzzles.kind import Field, Kind, Notation
+from puzzleq.models.puzzles.sliding.board import GOALS, Puzzle, is_solvable
+from puzzleq.models.puzzles.sliding.moves import check, render, write_directions
+from puzzleq.models.puzzles.sliding.shuffling import DIALS, generate
+from puzzleq.models.puzzles.sliding.spelling import parse, write
+from puzzleq.models.puzzles.text import parse_move_count
 
 __all__ = ["GOALS", "KIND", "Puzzle", "is_solvable"]
 

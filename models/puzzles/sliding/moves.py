@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from models.puzzles.kind import Cell, Frame, GoalNotReached, IllegalMove, Replay, Tone
-from models.puzzles.sliding.board import BLANK, Puzzle, Shape, shape_of
-from models.puzzles.sliding.spelling import tile_number, words_of
-from models.puzzles.text import quote
+from puzzleq.models.puzzles.kind import Cell, Frame, GoalNotReached, IllegalMove, Replay, Tone
+from puzzleq.models.puzzles.sliding.board import BLANK, Puzzle, Shape, shape_of
+from puzzleq.models.puzzles.sliding.spelling import tile_number, words_of
+from puzzleq.models.puzzles.text import quote
 
 _DIRECTION_NAMES = {"U": "up", "D": "down", "L": "left", "R": "right"}
 _DIRECTION = re.compile("up|down|left|right|[udlr]")

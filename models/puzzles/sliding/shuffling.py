@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from models.puzzles.dice import Dice
-from models.puzzles.kind import Dial, PuzzleError
-from models.puzzles.sliding.board import BLANK, SIDES, Puzzle, Shape, is_solvable, shape_of
-from models.puzzles.sliding.spelling import parse
-from models.puzzles.text import quote
+from puzzleq.models.puzzles.dice import Dice
+from puzzleq.models.puzzles.kind import Dial, PuzzleError
+from puzzleq.models.puzzles.sliding.board import BLANK, SIDES, Puzzle, Shape, is_solvable, shape_of
+from puzzleq.models.puzzles.sliding.spelling import parse
+from puzzleq.models.puzzles.text import quote
 
 MAX_SCRAMBLE = 1_000_000
 
@@ -36,7 +36,7 @@ def generate(
 
 
 def _read_shape(text: str) -> Shape:
-    match = re.fullmatch(r"\s*([0-9]{1,2})\s*(?:[xX×*,]\s*([0-9]{1,2})\s*)?", text)
+    match = re.fullmatch(r"([0-9]{1,2})\s*(?:[xX×*,]\s*([0-9]{1,2}))?", text.strip(" []"))
     sides = [int(match[1]), int(match[2] or match[1])] if match else []
     if not sides or not all(side in SIDES for side in sides):
         raise PuzzleError(f"--shape is {quote(text)}; write ROWSxCOLUMNS, each from 2 to 10")

@@ -4,9 +4,9 @@ import math
 import re
 from functools import lru_cache
 
-from models.puzzles.kind import PuzzleError
-from models.puzzles.sliding.board import BLANK, GOALS, SIDES, Puzzle, Shape, shape_of
-from models.puzzles.text import quote, unwrap
+from puzzleq.models.puzzles.kind import PuzzleError
+from puzzleq.models.puzzles.sliding.board import BLANK, GOALS, SIDES, Puzzle, Shape, shape_of
+from puzzleq.models.puzzles.text import quote, unwrap
 
 _MAX_CHARACTERS = 10_000
 _EXAMPLE = "1 2 3/4 0 5"

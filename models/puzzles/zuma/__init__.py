@@ -1,10 +1,10 @@
 """Zuma: clear a row of coloured balls with the fewest balls from a hand."""
 
-from models.puzzles.kind import Field, Kind
-from models.puzzles.text import parse_move_count
-from models.puzzles.zuma.generator import DIALS, generate
-from models.puzzles.zuma.play import check, render
-from models.puzzles.zuma.puzzle import COLOURS, MAX_BALLS, RULE_HELP, Zuma, parse, write
+from puzzleq.models.puzzles.kind import Field, Kind
+from puzzleq.models.puzzles.text import parse_move_count
+from puzzleq.models.puzzles.zuma.generator import DIALS, generate
+from puzzleq.models.puzzles.zuma.play import check, render
+from puzzleq.models.puzzles.zuma.puzzle import COLOURS, MAX_BALLS, RULE_HELP, Zuma, parse, write
 
 __all__ = ["COLOURS", "KIND", "MAX_BALLS", "Zuma"]
 

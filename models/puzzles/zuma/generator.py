@@ -5,9 +5,9 @@ from functools import cache
 from itertools import count, product
 from typing import NamedTuple
 
-from models.puzzles.dice import Dice
-from models.puzzles.kind import Dial, PuzzleError
-from models.puzzles.zuma.puzzle import COLOURS, MAX_BALLS, RULE_HELP, Zuma, parse_rule
+from puzzleq.models.puzzles.dice import Dice
+from puzzleq.models.puzzles.kind import Dial, PuzzleError
+from puzzleq.models.puzzles.zuma.puzzle import COLOURS, MAX_BALLS, RULE_HELP, Zuma, parse_rule
 
 DIALS = (
     Dial("board", "Balls on the board, 1 to 16.", int, 12),

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from models.puzzles.kind import Cell, Frame, GoalNotReached, IllegalMove, Replay, Tone
-from models.puzzles.text import quote
-from models.puzzles.zuma.puzzle import COLOURS, Rule, Zuma
+from puzzleq.models.puzzles.kind import Cell, Frame, GoalNotReached, IllegalMove, Replay, Tone
+from puzzleq.models.puzzles.text import quote
+from puzzleq.models.puzzles.zuma.puzzle import COLOURS, Rule, Zuma
 
 # A move, or else any other word. Moves may be parted by spaces or punctuation, or by nothing.
 _WORD = re.compile(

@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple, TypeAlias
 
-from models.puzzles.kind import PuzzleError
-from models.puzzles.text import quote, squeeze, unwrap
+from puzzleq.models.puzzles.kind import PuzzleError
+from puzzleq.models.puzzles.text import quote, squeeze, unwrap
 
 Rule: TypeAlias = Literal["contact", "sweep"]
 

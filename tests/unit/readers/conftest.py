@@ -1,7 +1,8 @@
 import pytest
 
-from api_cli.readers import ReadOptions, read_files
-from models.errors import InputError
+from puzzleq.api_cli.readers import ReadOptions, read_input
+from puzzleq.api_cli.readers.inputs import Input
+from puzzleq.models.errors import InputError
 
 
 class Files:
@@ -19,7 +20,7 @@ class Files:
 
     def read(self, *paths, **options):
         paths = [str(path) for path in paths]
-        return list(read_files(paths, ReadOptions(**options), self.warnings.append))
+        return list(read_input(Input(paths, ()), ReadOptions(**options), self.warnings.append))
 
     def jobs(self, content, name="in", **options):
         return self.read(self.write(name, content), **options)

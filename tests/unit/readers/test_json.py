@@ -4,8 +4,9 @@ import json
 import numpy as np
 import pytest
 
-from api_cli.readers import ReadOptions, read_dicts
-from models.errors import InputError
+from puzzleq.api_cli.readers import ReadOptions, read_input
+from puzzleq.api_cli.readers.inputs import Input
+from puzzleq.models.errors import InputError
 
 A = '{"id": "a", "board": [[1, 2], [0, 3]], "expected": 1.0}'
 B = '{"ID": "b", "secret": "0123", "guess": 1230}'
@@ -102,7 +103,7 @@ def test_a_fault_in_json_is_named_with_its_line(files, text, problem):
 
 
 def dicts(rows):
-    return list(read_dicts(rows, ReadOptions(), print))
+    return list(read_input(Input([], rows), ReadOptions(), print))
 
 
 def test_dicts_may_hold_tuples_arrays_and_other_python_values():

@@ -10,12 +10,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from api_cli import exporters
-from api_cli.readers import FORMATS
-from api_cli.readers.headers import required
-from models.errors import InputError
-from models.puzzles import KIND_NAMES, kind_named
-from models.puzzles.dice import Dice
+from puzzleq.api_cli import exporters
+from puzzleq.api_cli.common.formats import EXPORT_FORMATS, INPUT_FORMATS
+from puzzleq.api_cli.readers.headers import required
+from puzzleq.models.errors import InputError
+from puzzleq.models.puzzles import KIND_NAMES, kind_named
+from puzzleq.models.puzzles.dice import Dice
 from tests import samples
 
 SIDES = st.integers(2, 10)
@@ -134,7 +134,7 @@ junk = st.one_of(
 @given(
     junk,
     st.sampled_from(["in", "in.csv", "in.json"]),
-    st.none() | st.none() | st.sampled_from(FORMATS),
+    st.none() | st.none() | st.sampled_from(INPUT_FORMATS),
     st.none() | st.sampled_from(KIND_NAMES),
 )
 def test_arbitrary_bytes_give_puzzles_or_a_clear_error(files, content, name, input_format, kind):
@@ -152,7 +152,7 @@ def test_arbitrary_bytes_give_puzzles_or_a_clear_error(files, content, name, inp
 IDS = [None, "007", "=2+2", "'=2", "-1", "# a", "é👩", 'a,"b"\r\nc', "\tx", "_x0041_", "NA", "\x1b"]
 
 
-@pytest.mark.parametrize("format", exporters.FORMATS)
+@pytest.mark.parametrize("format", EXPORT_FORMATS)
 def test_our_export_is_input_again_with_the_same_ids_and_columns(files, format):
     own = {"secret": "0012", "guess": "0021", "input_status": " new", "=note": "@x"}
     done = [

@@ -8,8 +8,8 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
-from api_cli.readers.limits import MAX_COLUMNS, MAX_RECORD
-from models.errors import InputError
+from puzzleq.api_cli.readers.limits import MAX_COLUMNS, MAX_RECORD
+from puzzleq.models.errors import InputError
 
 TABLE = b"id,moves\na,LU\nb,LD\n"
 

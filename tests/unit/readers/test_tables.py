@@ -1,7 +1,7 @@
 import pytest
 
-from models.errors import UsageError
-from models.records import NewJob
+from puzzleq.models.errors import UsageError
+from puzzleq.models.records import NewJob
 
 TABLE = "id,board,hand,note\nété,WWRR,RW,a b\nb,G,GG,\n"
 JOBS = [

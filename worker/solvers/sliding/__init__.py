@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from models.puzzles.sliding.board import GOALS, Puzzle, is_solvable, shape_of
-from models.results import Options
-from worker.solvers import Notify, Search
-from worker.solvers.budget import Budget
-from worker.solvers.jit import compiling
-from worker.solvers.sliding import best_first, depth_first, lookup, patterns
-from worker.solvers.sliding.patterns.space import MAX_CELLS
-from worker.solvers.sliding.slices import UNSOLVABLE
+from puzzleq.models.puzzles.sliding.board import GOALS, Puzzle, is_solvable, shape_of
+from puzzleq.models.results import Options
+from puzzleq.worker.solvers import Notify, Search
+from puzzleq.worker.solvers.budget import Budget
+from puzzleq.worker.solvers.jit import compiling
+from puzzleq.worker.solvers.sliding import best_first, depth_first, lookup, patterns
+from puzzleq.worker.solvers.sliding.patterns.space import MAX_CELLS
+from puzzleq.worker.solvers.sliding.slices import UNSOLVABLE
 
 _TABLELESS: dict[str, Search] = {
     "ida-manhattan": depth_first.search,

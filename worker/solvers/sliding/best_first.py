@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from models.puzzles.sliding.board import BLANK, Puzzle
-from models.results import Result
-from worker.solvers.budget import Budget
-from worker.solvers.jit import inlined, kernel
-from worker.solvers.sliding import slices
-from worker.solvers.sliding.manhattan import (
+from puzzleq.models.puzzles.sliding.board import BLANK, Puzzle
+from puzzleq.models.results import Result
+from puzzleq.worker.solvers.budget import Budget
+from puzzleq.worker.solvers.jit import inlined, kernel
+from puzzleq.worker.solvers.sliding import slices
+from puzzleq.worker.solvers.sliding.manhattan import (
     MAX_NEIGHBOURS,
     NEIGHBOURS,
     Board,
@@ -25,7 +25,7 @@ from worker.solvers.sliding.manhattan import (
     lay_out,
     slide,
 )
-from worker.solvers.sliding.slices import FOUND, FULL, PAUSED, new_progress, run_in_slices
+from puzzleq.worker.solvers.sliding.slices import FOUND, FULL, PAUSED, new_progress, run_in_slices
 
 _NONE = 0  # Nodes count from 1, so that fresh memory is an empty index.
 _ROOT = 1

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from models.puzzles.sliding.board import BLANK, Puzzle
-from models.results import Result
-from worker.solvers.budget import Budget
-from worker.solvers.jit import kernel
-from worker.solvers.sliding.manhattan import (
+from puzzleq.models.puzzles.sliding.board import BLANK, Puzzle
+from puzzleq.models.results import Result
+from puzzleq.worker.solvers.budget import Budget
+from puzzleq.worker.solvers.jit import kernel
+from puzzleq.worker.solvers.sliding.manhattan import (
     MAX_NEIGHBOURS,
     NEIGHBOURS,
     Board,
@@ -18,7 +18,7 @@ from worker.solvers.sliding.manhattan import (
     lay_out,
     slide,
 )
-from worker.solvers.sliding.slices import FOUND, PAUSED, new_progress, run_in_slices
+from puzzleq.worker.solvers.sliding.slices import FOUND, PAUSED, new_progress, run_in_slices
 
 _MAX_DEPTH = 20_000  # The quick method solves any 10×10 board in far fewer moves.
 _STEP = np.dtype([("blank", "i8"), ("tried", "i8"), ("estimate", "i8")])

@@ -12,14 +12,14 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from models.puzzles.sliding.board import BLANK, Puzzle, Shape, shape_of
-from models.results import Result
-from worker.solvers import Notify, Search
-from worker.solvers.budget import Budget
-from worker.solvers.jit import compiling, inlined, is_compiled, kernel
-from worker.solvers.machine import count_ones, signed
-from worker.solvers.sliding.slices import UNSOLVABLE, at_limit
-from worker.solvers.sliding.storage import open_table
+from puzzleq.models.puzzles.sliding.board import BLANK, Puzzle, Shape, shape_of
+from puzzleq.models.results import Result
+from puzzleq.worker.solvers import Notify, Search
+from puzzleq.worker.solvers.budget import Budget
+from puzzleq.worker.solvers.jit import compiling, inlined, is_compiled, kernel
+from puzzleq.worker.solvers.machine import count_ones, signed
+from puzzleq.worker.solvers.sliding.slices import UNSOLVABLE, at_limit
+from puzzleq.worker.solvers.sliding.storage import open_table
 
 MAX_CELLS = 10
 _MAX_MOVES = 55  # The hardest 2×5 boards.
@@ -47,7 +47,7 @@ def _open(rows: int, columns: int, home: int, notify: Notify) -> NDArray[np.uint
     shape = shape_of(rows, columns)
     name, title = f"boards-{rows}x{columns}-{home}", f"the {shape} table"
 
-    def build(report: Callable[[float], None]) -> list[NDArray[np.uint8]]:
+    def build(report: Callable[[float], object]) -> list[NDArray[np.uint8]]:
         if not is_compiled(_spread):
             with compiling("sliding", notify):
                 _build(shape_of(2, 2), 0, lambda share: None)
@@ -93,7 +93,7 @@ def _walk(table: NDArray[np.uint8], tiles: bytes, goal: bytes, text: bytearray) 
     return _MAX_MOVES
 
 
-def _build(shape: Shape, home: int, report: Callable[[float], None]) -> NDArray[np.uint8]:
+def _build(shape: Shape, home: int, report: Callable[[float], object]) -> NDArray[np.uint8]:
     table = np.full(math.factorial(len(shape.cells)), _UNREACHED, np.uint8)
     queue = np.empty((len(table) // 2, 2), np.int64)  # Each board, and the cell of its blank.
     queue[0] = sum(cell << 4 * cell for cell in shape.cells), home

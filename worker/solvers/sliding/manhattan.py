@@ -13,9 +13,9 @@ A kernel's board holds the home of each cell's tile, and for the blank the numbe
 import numpy as np
 from numpy.typing import NDArray
 
-from models.puzzles.sliding.board import BLANK, Puzzle, shape_of
-from worker.solvers.jit import inlined, kernel
-from worker.solvers.machine import count_ones
+from puzzleq.models.puzzles.sliding.board import BLANK, Puzzle, shape_of
+from puzzleq.worker.solvers.jit import inlined, kernel
+from puzzleq.worker.solvers.machine import count_ones
 
 Board = NDArray[np.uint8]
 # By cell: its row, its column, and then its neighbours, filled up with -1. One more row stands

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Collection, Sequence
 
-from models.puzzles.sliding.board import BLANK, Puzzle, shape_of
+from puzzleq.models.puzzles.sliding.board import BLANK, Puzzle, shape_of
 
 
 def quick_path(puzzle: Puzzle) -> list[int]:

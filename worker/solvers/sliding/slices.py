@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from models.puzzles.sliding.board import BLANK, Puzzle
-from models.results import Result
-from worker.solvers.budget import Budget
-from worker.solvers.sliding.quick import quick_path
+from puzzleq.models.puzzles.sliding.board import BLANK, Puzzle
+from puzzleq.models.results import Result
+from puzzleq.worker.solvers.budget import Budget
+from puzzleq.worker.solvers.sliding.quick import quick_path
 
 PAUSED, FOUND, FULL = range(3)  # How a slice ends.
 

@@ -15,9 +15,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from models.settings import cache_folder
-from worker.solvers import Notify
-from worker.solvers.jit import exclusively
+from puzzleq.models.progress import Activity
+from puzzleq.models.settings import cache_folder
+from puzzleq.worker.solvers import Notify
+from puzzleq.worker.solvers.locks import exclusively
 
 _FORMAT = 1  # Raise this when the meaning of any table changes.
 _CHECKSUM_BYTES = 8
@@ -26,7 +27,7 @@ _PIECE_BYTES = 16 << 20  # Read or written between two notices.
 
 # Gets a function to call, several times a second, with the share that is done. Gives the table
 # as arrays that are stored end to end, and together fill whole words.
-Build = Callable[[Callable[[float], None]], Iterable[NDArray[Any]]]
+Build = Callable[[Callable[[float], object]], Iterable[NDArray[Any]]]
 
 
 @dataclass(frozen=True)
@@ -53,11 +54,11 @@ def open_table(name: str, title: str, build: Build, notify: Notify) -> Table:
     """The table `name`, built first if it is missing or damaged. Notices call it `title`."""
     path = table_path(name)
 
-    def building(share: float) -> str:
-        return f"building {title} ({share:.0%})"
+    def building(share: float) -> Activity:
+        return Activity(f"building {title}", round(share, 2))
 
     _clear_leftovers(path.parent, notify)
-    if table := _open(path, lambda: notify(f"checking {title}")):
+    if table := _open(path, lambda: notify(Activity(f"checking {title}"))):
         return table
     with exclusively(name, building(0), notify):
         while not (table := _open(path, lambda: notify(building(1)))):
@@ -67,7 +68,7 @@ def open_table(name: str, title: str, build: Build, notify: Notify) -> Table:
     return table
 
 
-def _open(path: Path, tick: Callable[[], None]) -> Table | None:
+def _open(path: Path, tick: Callable[[], object]) -> Table | None:
     try:
         with path.open("rb") as file:
             status = os.fstat(file.fileno())
@@ -84,7 +85,7 @@ def _open(path: Path, tick: Callable[[], None]) -> Table | None:
     return Table(path, content.view(np.int64), _stamp(status))
 
 
-def _save(path: Path, parts: list[NDArray[Any]], tick: Callable[[], None]) -> None:
+def _save(path: Path, parts: list[NDArray[Any]], tick: Callable[[], object]) -> None:
     """Write aside and rename. No flush is needed: the checksum tells what a power cut leaves."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_suffix(".partial")
@@ -100,12 +101,12 @@ def _save(path: Path, parts: list[NDArray[Any]], tick: Callable[[], None]) -> No
 def _clear_leftovers(folder: Path, notify: Notify) -> None:
     """Delete what killed builds left. A partial file that is being written is under the lock."""
     if leftovers := list(folder.glob("*.partial")):
-        with exclusively(_SAVING_LOCK, "clearing unfinished tables", notify):
+        with exclusively(_SAVING_LOCK, Activity("clearing unfinished tables"), notify):
             for path in leftovers:
                 path.unlink(missing_ok=True)
 
 
-def _pieces(parts: list[NDArray[Any]], tick: Callable[[], None]) -> Iterator[memoryview]:
+def _pieces(parts: list[NDArray[Any]], tick: Callable[[], object]) -> Iterator[memoryview]:
     """The bytes of `parts`, with a tick between each two pieces."""
     contents = [part.data.cast("B") for part in parts]
     pieces = [c[i : i + _PIECE_BYTES] for c in contents for i in range(0, len(c), _PIECE_BYTES)]

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from models.puzzles.zuma import Zuma
-from models.results import Options
-from worker.solvers import Notify, Search
-from worker.solvers.budget import Budget
-from worker.solvers.jit import compiling
-from worker.solvers.zuma import bfs, brute, ida, search, seen
+from puzzleq.models.puzzles.zuma import Zuma
+from puzzleq.models.results import Options
+from puzzleq.worker.solvers import Notify, Search
+from puzzleq.worker.solvers.budget import Budget
+from puzzleq.worker.solvers.jit import compiling
+from puzzleq.worker.solvers.zuma import bfs, brute, ida, search, seen
 
 _ALGORITHMS: dict[str, search.Advance] = {
     "ida": ida.advance,

@@ -4,8 +4,8 @@ States are expanded in the order in which they were first seen, and so by their 
 The first empty row is therefore a nearest one.
 """
 
-from worker.solvers.jit import inlined, kernel
-from worker.solvers.zuma.game import (
+from puzzleq.worker.solvers.jit import inlined, kernel
+from puzzleq.worker.solvers.zuma.game import (
     FINISHED,
     FULL,
     PAUSED,
@@ -16,7 +16,7 @@ from worker.solvers.zuma.game import (
     play_next,
     size,
 )
-from worker.solvers.zuma.seen import Seen, number_of, unpack
+from puzzleq.worker.solvers.zuma.seen import Seen, number_of, unpack
 
 
 @kernel

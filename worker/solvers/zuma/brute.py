@@ -4,8 +4,8 @@ It plays every sequence of moves that is shorter than the best solution so far. 
 that solution is a best one.
 """
 
-from worker.solvers.jit import kernel
-from worker.solvers.zuma.game import (
+from puzzleq.worker.solvers.jit import kernel
+from puzzleq.worker.solvers.zuma.game import (
     FINISHED,
     PAUSED,
     Record,
@@ -14,7 +14,7 @@ from worker.solvers.zuma.game import (
     list_moves,
     play_next,
 )
-from worker.solvers.zuma.seen import Seen
+from puzzleq.worker.solvers.zuma.seen import Seen
 
 
 @kernel

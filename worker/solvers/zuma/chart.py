@@ -12,9 +12,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from models.puzzles.zuma import MAX_BALLS
-from worker.solvers.jit import inlined, kernel
-from worker.solvers.zuma.game import END, MAX_ROW, NEVER, Record, holds, size
+from puzzleq.models.puzzles.zuma import MAX_BALLS
+from puzzleq.worker.solvers.jit import inlined, kernel
+from puzzleq.worker.solvers.zuma.game import END, MAX_ROW, NEVER, Record, holds, size
 
 Symbol: TypeAlias = Hashable
 Grammar: TypeAlias = Record

@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from models.puzzles.zuma import COLOURS, MAX_BALLS, Zuma
-from worker.solvers.jit import inlined
+from puzzleq.models.puzzles.zuma import COLOURS, MAX_BALLS, Zuma
+from puzzleq.worker.solvers.jit import inlined
 
 Record: TypeAlias = Any  # One element of a structured array. Kernels read fields as attributes.
 Records: TypeAlias = NDArray[Any]

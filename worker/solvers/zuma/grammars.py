@@ -15,8 +15,8 @@ together:
 from collections.abc import Iterator
 from itertools import product
 
-from worker.solvers.zuma.chart import ANY, Grammar, Leaf, Rule, Symbol, tabulate
-from worker.solvers.zuma.game import BALLS, END, ONE_BALL
+from puzzleq.worker.solvers.zuma.chart import ANY, Grammar, Leaf, Rule, Symbol, tabulate
+from puzzleq.worker.solvers.zuma.game import BALLS, END, ONE_BALL
 
 _WALLS = (*BALLS, ANY)
 

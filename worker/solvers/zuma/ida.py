@@ -11,9 +11,9 @@ In the others, every state gets it before its moves are tried.
 import threading
 from functools import cache
 
-from worker.solvers.jit import inlined, kernel
-from worker.solvers.zuma.chart import Grammar, cheapest, new_chart
-from worker.solvers.zuma.game import (
+from puzzleq.worker.solvers.jit import inlined, kernel
+from puzzleq.worker.solvers.zuma.chart import Grammar, cheapest, new_chart
+from puzzleq.worker.solvers.zuma.game import (
     FINISHED,
     FULL,
     NEVER,
@@ -25,8 +25,8 @@ from worker.solvers.zuma.game import (
     play_next,
     size,
 )
-from worker.solvers.zuma.grammars import group_grammar, wall_grammar
-from worker.solvers.zuma.seen import Seen, number_of
+from puzzleq.worker.solvers.zuma.grammars import group_grammar, wall_grammar
+from puzzleq.worker.solvers.zuma.seen import Seen, number_of
 
 _QUICK_NODES = 100  # The nodes generated before the tight bound is used.
 _SLICE_WORK = 600_000  # About 20 ms. Nodes differ too much in cost for a quota alone to time it.

@@ -3,11 +3,19 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from models.puzzles.zuma import COLOURS, Zuma
-from models.results import Result
-from worker.solvers.budget import Budget
-from worker.solvers.zuma.game import FINISHED, FULL, Record, Records, new_path, new_tally, spell
-from worker.solvers.zuma.seen import MAX_STATES, STATE_BYTES, Seen, enlarged, new_seen
+from puzzleq.models.puzzles.zuma import COLOURS, Zuma
+from puzzleq.models.results import Result
+from puzzleq.worker.solvers.budget import Budget
+from puzzleq.worker.solvers.zuma.game import (
+    FINISHED,
+    FULL,
+    Record,
+    Records,
+    new_path,
+    new_tally,
+    spell,
+)
+from puzzleq.worker.solvers.zuma.seen import MAX_STATES, STATE_BYTES, Seen, enlarged, new_seen
 
 # Takes the path, the tally, the states seen and a quota of nodes, and says why it stopped.
 Advance: TypeAlias = Callable[[Records, Record, Seen, int], int]

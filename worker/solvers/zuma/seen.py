@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from worker.solvers.jit import inlined, kernel
-from worker.solvers.zuma.game import END, MAX_ROW, Record, Records
+from puzzleq.worker.solvers.jit import inlined, kernel
+from puzzleq.worker.solvers.zuma.game import END, MAX_ROW, Record, Records
 
 FIRST_STATES = 1 << 8
 MAX_STATES = 1 << 22

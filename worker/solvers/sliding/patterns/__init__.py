@@ -1,22 +1,22 @@
 """`ida-pdb`: IDA* with additive pattern databases, for any goal on up to 16 cells."""
 
-from models.options import MAX_NODE_LIMIT
-from models.puzzles.sliding.board import BLANK, Puzzle, shape_of
-from models.results import Result
-from worker.solvers import Notify, Search
-from worker.solvers.budget import Budget
-from worker.solvers.jit import compiling, is_compiled
-from worker.solvers.sliding.patterns import ida
-from worker.solvers.sliding.patterns.database import Database, open_database
-from worker.solvers.sliding.patterns.layouts import (
+from puzzleq.models.options import MAX_NODE_LIMIT
+from puzzleq.models.puzzles.sliding.board import BLANK, Puzzle, shape_of
+from puzzleq.models.results import Result
+from puzzleq.worker.solvers import Notify, Search
+from puzzleq.worker.solvers.budget import Budget
+from puzzleq.worker.solvers.jit import compiling, is_compiled
+from puzzleq.worker.solvers.sliding.patterns import ida
+from puzzleq.worker.solvers.sliding.patterns.database import Database, open_database
+from puzzleq.worker.solvers.sliding.patterns.layouts import (
     Layout,
     Turn,
     default_layout,
     large_layout,
     turn_of,
 )
-from worker.solvers.sliding.slices import run_in_slices
-from worker.solvers.sliding.storage import Table, table_path
+from puzzleq.worker.solvers.sliding.slices import run_in_slices
+from puzzleq.worker.solvers.sliding.storage import Table, table_path
 
 _opened: dict[Layout, tuple[Database, Table]] = {}
 

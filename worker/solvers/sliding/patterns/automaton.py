@@ -11,9 +11,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from models.puzzles.sliding.board import Shape
-from worker.solvers import Notify
-from worker.solvers.sliding.storage import open_table
+from puzzleq.models.puzzles.sliding.board import Shape
+from puzzleq.worker.solvers import Notify
+from puzzleq.worker.solvers.sliding.storage import open_table
 
 _LONGEST_STRETCH = 12
 
@@ -28,7 +28,7 @@ def open_automaton(shape: Shape, notify: Notify) -> NDArray[np.uint32]:
     return table.words.view(np.uint32).copy()
 
 
-def _build(shape: Shape, report: Callable[[float], None]) -> NDArray[np.uint32]:
+def _build(shape: Shape, report: Callable[[float], object]) -> NDArray[np.uint32]:
     needless = _needless_paths(shape, report)
     # A state is the longest end of the path so far that could grow into a needless stretch.
     starts = {path[:end] for path in needless for end in range(1, len(path))}
@@ -44,7 +44,7 @@ def _build(shape: Shape, report: Callable[[float], None]) -> NDArray[np.uint32]:
     return moves
 
 
-def _needless_paths(shape: Shape, report: Callable[[float], None]) -> set[bytes]:
+def _needless_paths(shape: Shape, report: Callable[[float], object]) -> set[bytes]:
     """The needless paths that hold no shorter one."""
     needless = set()
     level = {bytes([cell]): shape.cells for cell in shape.cells}  # Each path, and what it leaves.

@@ -12,11 +12,11 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from models.puzzles.sliding.board import shape_of
-from worker.solvers import Notify
-from worker.solvers.jit import compiling, is_compiled, kernel
-from worker.solvers.machine import lowest_one
-from worker.solvers.sliding.patterns.space import Space, reorderings
+from puzzleq.models.puzzles.sliding.board import shape_of
+from puzzleq.worker.solvers import Notify
+from puzzleq.worker.solvers.jit import compiling, is_compiled, kernel
+from puzzleq.worker.solvers.machine import lowest_one
+from puzzleq.worker.solvers.sliding.patterns.space import Space, reorderings
 
 _WORDS_PER_SLICE = 100_000
 
@@ -29,7 +29,7 @@ def compile_builder(notify: Notify) -> None:
             build_pattern(Space(shape_of(2, 2), 1), 0b10, 0, lambda share: None)
 
 
-def build_pattern(space: Space, mask: int, home: int, report: Callable[[float], None]) -> Words:
+def build_pattern(space: Space, mask: int, home: int, report: Callable[[float], object]) -> Words:
     """The table, by zone and order, of the tiles that belong on `mask` with the blank at `home`."""
     moves = space.moves()
     first_moves = np.searchsorted(moves[:, 0], np.arange(space.zone_count + 1))

@@ -13,20 +13,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from worker.solvers import Notify
-from worker.solvers.jit import inlined
-from worker.solvers.machine import count_ones, lowest_one, signed
-from worker.solvers.sliding.patterns.automaton import open_automaton
-from worker.solvers.sliding.patterns.builder import build_pattern, compile_builder
-from worker.solvers.sliding.patterns.layouts import Layout
-from worker.solvers.sliding.patterns.space import (
+from puzzleq.worker.solvers import Notify
+from puzzleq.worker.solvers.jit import inlined
+from puzzleq.worker.solvers.machine import count_ones, lowest_one, signed
+from puzzleq.worker.solvers.sliding.patterns.automaton import open_automaton
+from puzzleq.worker.solvers.sliding.patterns.builder import build_pattern, compile_builder
+from puzzleq.worker.solvers.sliding.patterns.layouts import Layout
+from puzzleq.worker.solvers.sliding.patterns.space import (
     MAX_CELLS,
     MAX_TILES,
     reorderings,
     space_of,
     steps_of,
 )
-from worker.solvers.sliding.storage import Table, open_table
+from puzzleq.worker.solvers.sliding.storage import Table, open_table
 
 MAX_DISTANCE = 160  # No board of up to 16 cells needs more than 140 moves.
 LANE = 0xFFFF
@@ -76,7 +76,7 @@ def open_database(layout: Layout, notify: Notify) -> tuple[Database, Table]:
 
 
 def _build(
-    layout: Layout, notify: Notify, report: Callable[[float], None]
+    layout: Layout, notify: Notify, report: Callable[[float], object]
 ) -> Iterator[NDArray[np.int64]]:
     compile_builder(notify)
     spaces = [space_of(layout.shape, mask.bit_count()) for mask in layout.masks]

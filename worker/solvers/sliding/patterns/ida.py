@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from worker.solvers.jit import inlined, kernel
-from worker.solvers.machine import count_ones, prefetch, signed
-from worker.solvers.sliding.patterns.database import (
+from puzzleq.worker.solvers.jit import inlined, kernel
+from puzzleq.worker.solvers.machine import count_ones, prefetch, signed
+from puzzleq.worker.solvers.sliding.patterns.database import (
     LANE,
     MAX_DISTANCE,
     Database,
@@ -28,8 +28,8 @@ from worker.solvers.sliding.patterns.database import (
     total_of,
     zone_key,
 )
-from worker.solvers.sliding.patterns.layouts import MAX_VIEWS
-from worker.solvers.sliding.slices import FOUND, PAUSED, new_progress
+from puzzleq.worker.solvers.sliding.patterns.layouts import MAX_VIEWS
+from puzzleq.worker.solvers.sliding.slices import FOUND, PAUSED, new_progress
 
 # A wide bundle hides more waiting, but does more needless work on the way to the solution. So it
 # widens with the nodes of the earlier iterations.

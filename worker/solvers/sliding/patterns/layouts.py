@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from models.puzzles.sliding.board import Shape, shape_of
+from puzzleq.models.puzzles.sliding.board import Shape, shape_of
 
 MAX_VIEWS = 2
 _BLANK = "_"

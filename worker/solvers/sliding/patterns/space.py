@@ -18,7 +18,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from models.puzzles.sliding.board import Shape
+from puzzleq.models.puzzles.sliding.board import Shape
 
 MAX_CELLS = 16
 MAX_TILES = 8

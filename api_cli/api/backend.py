@@ -1,0 +1,84 @@
+"""All that `Client` needs of a deployment: its database, its broker and a worker of its own."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from puzzleq.api_cli.api.local_worker import LocalWorker
+from puzzleq.models.records import Attempt, Batch, Job, JobFilter, NewJob, Worker
+from puzzleq.models.results import Options
+from puzzleq.models.settings import Settings
+from puzzleq.models.store import batches, control, deletion, jobs, workers
+from puzzleq.models.store.dispatch import dispatch
+from puzzleq.models.store.schema import open_database, queue_name
+from puzzleq.models.store.submission import store_batch
+
+if TYPE_CHECKING:
+    from puzzleq.worker.broker import Broker
+
+
+class Backend:
+    """It takes and gives plain values. Files, frames, reports and waiting are built above it."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._database = open_database(settings)
+
+    def close(self) -> None:
+        self._database.close()
+        if "_broker" in self.__dict__:
+            self._broker.close()
+
+    def store(
+        self,
+        new_jobs: Iterable[NewJob],
+        options: Options,
+        name: str | None,
+        source: str,
+        on_progress: Callable[[int], object],
+    ) -> int:
+        return store_batch(self._database, new_jobs, options, name, source, on_progress)
+
+    def require_broker(self) -> None:
+        self._broker.check()
+
+    def publish(self) -> None:
+        """Set stored jobs going now, rather than in some worker's next round."""
+        self._broker.check()
+        self._broker.publish(dispatch(self._database))
+
+    def local_worker(self, concurrency: int | None) -> LocalWorker:
+        return LocalWorker(self._settings, concurrency)
+
+    def batch(self, key: int | str) -> Batch:
+        return batches.get_batch(self._database, key)
+
+    def batches(self) -> list[Batch]:
+        return batches.list_batches(self._database)
+
+    def jobs(self, batch_id: int, wanted: JobFilter) -> Iterator[Job]:
+        return jobs.read_jobs(self._database, batch_id, wanted)
+
+    def job(self, batch_id: int, row: int) -> Job:
+        return jobs.read_job(self._database, batch_id, row)
+
+    def attempts(self, batch_id: int, row: int) -> list[Attempt]:
+        return jobs.read_attempts(self._database, batch_id, row)
+
+    def workers(self) -> list[Worker]:
+        return workers.list_workers(self._database)
+
+    def cancel(self, batch_id: int) -> int:
+        return control.cancel(self._database, batch_id)
+
+    def retry(self, batch_id: int, options: Options) -> int:
+        return control.retry(self._database, batch_id, options)
+
+    def delete(self, batch_id: int) -> None:
+        deletion.delete_batch(self._database, batch_id)
+
+    @cached_property
+    def _broker(self) -> "Broker":
+        from puzzleq.worker.broker import Broker
+
+        return Broker(self._settings, queue_name(self._database))

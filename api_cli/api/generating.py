@@ -1,0 +1,88 @@
+"""`generate`: random puzzles."""
+
+import csv
+import io
+import operator
+import secrets
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any, overload
+
+from puzzleq.api_cli.common.output_files import Out, as_target, writing
+from puzzleq.api_cli.readers.rows import as_field
+from puzzleq.models.errors import UsageError
+from puzzleq.models.puzzles import kind_named
+from puzzleq.models.puzzles.dice import Dice
+from puzzleq.models.puzzles.kind import Dial, Kind
+
+_BLOCK_ROWS = 200
+_OTHER_FORMATS = (".gz", ".json", ".jsonl", ".parquet", ".tsv", ".xls", ".xlsx")
+
+
+@overload
+def generate(
+    kind: str, *, count: int = ..., seed: int | None = ..., out: None = ..., **options: Any
+) -> list[dict[str, str]]: ...
+@overload
+def generate(
+    kind: str, *, count: int = ..., seed: int | None = ..., out: Out, **options: Any
+) -> int: ...
+def generate(
+    kind: str, *, count: int = 10, seed: int | None = None, out: Out | None = None, **options: Any
+) -> list[dict[str, str]] | int:
+    """A list of random puzzles, as `solve` and `submit` take them. A seed fixes them.
+
+    `options` are those of `puzzleq generate KIND`. With `out`, the puzzles are streamed to that
+    CSV file instead, and their number is returned.
+    """
+    rules = kind_named(kind.lower())
+    if _whole(count, "count") < 1:
+        raise UsageError(f"count is {count}. Give a number from 1 up.")
+    dice = Dice(secrets.randbits(64) if seed is None else _whole(seed, "seed"))
+    puzzles = rules.generate(dice, **_dials(rules, options))
+    puzzles = chain([next(puzzles)], puzzles)  # Bad options are refused before anything is written.
+    header = ("id", "kind", *(field.name for field in rules.fields))
+    rows = (
+        (f"{rules.name}-{number}", rules.name, *rules.write(puzzle))
+        for number, puzzle in zip(range(1, count + 1), puzzles, strict=False)
+    )
+    if out is None:
+        return [dict(zip(header, row, strict=True)) for row in rows]
+    target = as_target(out)
+    if getattr(target, "suffix", "").lower() in _OTHER_FORMATS:
+        raise UsageError(f"generate writes CSV, so {out} would be misnamed. End it in .csv.")
+    with writing(target) as file:
+        for block in _as_csv(chain([header], rows)):
+            file.write(block)
+    return count
+
+
+def _dials(kind: Kind[Any], options: dict[str, Any]) -> dict[str, Any]:
+    names = [dial.name for dial in kind.dials]
+    if unknown := [name for name in options if name not in names]:
+        raise UsageError(f"{kind.name} has no option {unknown[0]!r}. Use {', '.join(names)}.")
+    return {dial.name: _setting(dial, options.get(dial.name)) for dial in kind.dials}
+
+
+def _setting(dial: Dial, value: Any) -> Any:
+    if value is None:
+        return dial.default
+    if dial.type is bool and value not in (True, False):
+        raise UsageError(f"{dial.name} is {value!r}. Give True or False.")
+    if dial.type is int:
+        return _whole(value, dial.name)
+    return as_field(value) if dial.type is str else bool(value)
+
+
+def _whole(value: Any, name: str) -> int:
+    try:
+        return operator.index(value)
+    except TypeError:
+        raise UsageError(f"{name} is {value!r}. Give a whole number.") from None
+
+
+def _as_csv(rows: Iterator[Iterable[str]]) -> Iterator[bytes]:
+    while some := list(islice(rows, _BLOCK_ROWS)):
+        block = io.StringIO()
+        csv.writer(block, lineterminator="\n").writerows(some)
+        yield block.getvalue().encode()

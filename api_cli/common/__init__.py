@@ -1,0 +1,1 @@
+"""What readers, writers and the terminal share."""

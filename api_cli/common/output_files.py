@@ -1,0 +1,137 @@
+"""Where a report or an export goes: standard output, a stream, or a file that is replaced whole."""
+
+import io
+import os
+import secrets
+import shutil
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, TypeAlias, cast
+
+from puzzleq.api_cli.common.phrases import printable
+from puzzleq.models.errors import UsageError
+
+# What a caller may name: a path, `-` for standard output, or a file that is open for bytes.
+Out: TypeAlias = str | os.PathLike[str] | BinaryIO
+Target: TypeAlias = Path | BinaryIO
+
+_STANDARD_OUTPUT = (Path("-"), Path("/dev/stdout"), Path("/dev/fd/1"))
+_DESCRIPTOR_FOLDERS = (Path("/dev/fd"), Path("/proc/self/fd"))
+
+
+def as_target(out: Out) -> Target:
+    if isinstance(out, str | os.PathLike):
+        return Path(out)
+    if isinstance(out, io.TextIOBase) or not hasattr(out, "write"):
+        raise UsageError("out must be a path, - for standard output, or a file open for bytes.")
+    return out
+
+
+def is_standard_output(out: Target) -> bool:
+    return out in _STANDARD_OUTPUT
+
+
+def is_terminal(out: Target) -> bool:
+    """Whether a person reads `out`, in a terminal or in a notebook."""
+    return is_standard_output(out) and (sys.stdout.isatty() or not hasattr(sys.stdout, "buffer"))
+
+
+def format_for(out: Target, format: str | None, extensions: Mapping[str, str]) -> str:
+    """`format`, else the one that `out` ends in. A stream gets the first of `extensions`.
+
+    Refuses an `out` that can't be written, so that nobody finds out after the work is done.
+    """
+    default, *others = dict.fromkeys(extensions.values())
+    format = format and format.lower()
+    if format not in (None, default, *others):
+        raise UsageError(f"There is no format {format!r}. Use {', '.join([default, *others])}.")
+    if not isinstance(out, Path) or is_standard_output(out):
+        return format or default
+    with _explaining(out):
+        _require_writable(out)
+        chosen = format or extensions.get(out.suffix.lower(), default if _is_stream(out) else None)
+    if chosen is None:
+        raise UsageError(
+            f"Can't tell a format from the name {out}. End it in one of {', '.join(extensions)}."
+        )
+    return chosen
+
+
+@contextmanager
+def writing(out: Target) -> Iterator[BinaryIO]:
+    """Open `out`. If the block raises, a file that was there stays as it was."""
+    if not isinstance(out, Path):
+        yield out
+        return
+    with _explaining("standard output" if is_standard_output(out) else out):
+        if is_terminal(out):
+            yield cast(BinaryIO, _Screen())
+        elif is_standard_output(out):
+            sys.stdout.flush()
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+        elif _is_stream(out):
+            with out.open("ab") as stream:
+                yield stream
+        else:
+            with _replacing(_behind_links(out)) as file:
+                yield file
+
+
+class _Screen:
+    """Stands in for the file when a person is watching, and spells out control codes."""
+
+    def write(self, lines: bytes) -> None:
+        print(*map(printable, lines.decode().split("\n")), sep="\n", end="")
+
+
+@contextmanager
+def _replacing(target: Path) -> Iterator[BinaryIO]:
+    draft = target.with_name(f".puzzleq-{secrets.token_hex(6)}.part")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _is_stream(out: Path) -> bool:
+    """Whether `out` is a device, a pipe or an open descriptor, which a rename would destroy."""
+    if out == Path("/dev/stderr") or out.parent in _DESCRIPTOR_FOLDERS:
+        return True
+    return out.exists() and not out.is_file()
+
+
+def _behind_links(out: Path) -> Path:
+    return Path(os.path.realpath(out))
+
+
+def _require_writable(out: Path) -> None:
+    folder = _behind_links(out).parent
+    if out.is_dir():
+        raise UsageError(f"Can't write {out}: it is a folder. Name a file in it.")
+    if out.exists() and not os.access(out, os.W_OK):
+        raise UsageError(f"Can't write {out}: it is read-only. Choose another name.")
+    if _is_stream(out):
+        return
+    if not folder.is_dir():
+        raise UsageError(f"Can't write {out}: there is no folder {folder}. Make it first.")
+    if not os.access(folder, os.W_OK | os.X_OK):
+        raise UsageError(f"Can't write {out}: the folder {folder} is read-only. Choose another.")
+
+
+@contextmanager
+def _explaining(place: Path | str) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise UsageError(f"Can't write {place}: {error.strerror or error}.") from None

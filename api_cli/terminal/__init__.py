@@ -1,0 +1,1 @@
+"""Showing things to a person: messages, tables, drawings and progress bars, drawn by Rich."""

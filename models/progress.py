@@ -1,0 +1,40 @@
+"""How far some work is, as values."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+from puzzleq.models.records import Batch
+
+Phase: TypeAlias = Literal[
+    "storing", "starting", "preparing", "solving", "blocked", "reading", "finished"
+]
+
+
+class Activity(NamedTuple):
+    """A slow step that a search waits for."""
+
+    what: str  # "building the 4×4 tables"
+    share: float | None = None  # How much of it is done, from 0 to 1, where that is known.
+
+
+@dataclass(frozen=True)
+class Progress:
+    """One moment of a call that takes a while."""
+
+    phase: Phase
+    done: int = 0  # The rows that the phase is through with.
+    total: int | None = None
+    waiting_for: str | None = None  # What is being prepared, or why the work is blocked.
+    share: float | None = None  # How much of what is being prepared is done.
+    batch: Batch | None = None
+
+    @property
+    def seconds_left(self) -> float | None:
+        """How long the batch will take at its recent rate, while it is being solved."""
+        if self.phase != "solving" or self.batch is None:
+            return None
+        return self.batch.seconds_left
+
+
+OnProgress: TypeAlias = Callable[[Progress], object]

@@ -1,0 +1,1 @@
+../../api_cli/__init__.py

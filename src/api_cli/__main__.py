@@ -1,0 +1,1 @@
+../../api_cli/__main__.py
