@@ -28,7 +28,7 @@ def main(climbs: int, seed: int, top: int) -> None:
     for rule in ("contact", "sweep"):
         peaks = {climb(random_start(dice, rule), dice, runner) for _ in range(climbs)}
         for _, puzzle in sorted(peaks, reverse=True)[:top]:
-            result, seconds = runner.solve(KIND, puzzle)
+            result, seconds, _ = runner.solve(KIND, puzzle)
             click.echo(
                 f"{rule:9}{puzzle.board:18}{puzzle.hand:18}{result.answer or result.outcome:>6}"
                 f"{result.nodes_generated:11,}{seconds:9.3f}"

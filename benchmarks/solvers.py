@@ -57,7 +57,7 @@ class Run(NamedTuple):
 
 def solve(kind: str, puzzles: Iterable[Any], **options: Any) -> Run:
     runner = Runner(Options(**options))
-    solved = [runner.solve(kind_named(kind), puzzle) for puzzle in puzzles]
+    solved = [runner.solve(kind_named(kind), puzzle)[:2] for puzzle in puzzles]
     return Run([result for result, _ in solved], [seconds for _, seconds in solved])
 
 

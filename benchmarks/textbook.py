@@ -87,7 +87,7 @@ def _work(broker: str, database: str, queue: str, ready: Event) -> None:
     @app.task(name="solve")
     def solve(kind_name: str, puzzle: str) -> None:
         kind = kind_named(kind_name)
-        result, _ = runner.solve(kind, kind.decode(puzzle))
+        result, *_ = runner.solve(kind, kind.decode(puzzle))
         with Session(engine) as session:
             session.add(Solved(puzzle=puzzle, answer=str(result.answer), solution=result.solution))
             session.commit()

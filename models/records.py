@@ -53,6 +53,7 @@ class Job(NamedTuple):
     worker: str | None = None
     attempts: int = 0
     finished_at: float | None = None  # When the result was saved. All times are Unix times.
+    solution_cost: int | None = None
 
 
 def _value_type(hint: Any) -> type:

@@ -37,3 +37,11 @@ class Result(NamedTuple):
     nodes_expanded: int = 0
     nodes_generated: int = 0
     reason: str | None = None
+
+
+class Finding(NamedTuple):
+    """The best that is known of a puzzle: its cheapest solution and its highest bound."""
+
+    solution: str | None = None
+    solution_cost: int | None = None
+    lower_bound: int | None = None

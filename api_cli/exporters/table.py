@@ -28,7 +28,8 @@ class Table:
         types = RESULT_COLUMNS | ({"answer": answer_types.pop()} if len(answer_types) == 1 else {})
         self.columns = [
             *map(Column._make, _LEADING_COLUMNS.items()),
-            *(Column(name, object) for name in batch.columns),
+            # A batch may be older than a result column that has the name of one of its own.
+            *(Column("input_" * (name in types) + name, object) for name in batch.columns),
             *map(Column._make, types.items()),
         ]
         self.header = [column.name for column in self.columns]

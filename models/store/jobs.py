@@ -7,6 +7,7 @@ import orjson
 from sqlalchemy import ColumnElement, Connection, and_, select
 
 from puzzleq.models.errors import NotFound
+from puzzleq.models.findings import with_cost
 from puzzleq.models.puzzles import kind_named
 from puzzleq.models.records import Attempt, Job, JobFilter
 from puzzleq.models.results import Status
@@ -76,7 +77,7 @@ def _read_page(
             continue
         if values[_ANSWER] is not None and values[2] in numeric_kinds:
             values[_ANSWER] = int(values[_ANSWER])
-        page.append(Job._make(values))
+        page.append(with_cost(Job._make(values)))
     return page
 
 

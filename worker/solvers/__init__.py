@@ -10,6 +10,7 @@ from puzzleq.models.puzzles import kind_named
 from puzzleq.models.puzzles.kind import BadSolution, Kind
 from puzzleq.models.records import Job
 from puzzleq.models.results import Options, Result
+from puzzleq.models.turns import Handover
 from puzzleq.worker.solvers.budget import Budget
 from puzzleq.worker.solvers.locks import no_fork
 
@@ -24,7 +25,7 @@ SOLVER_NAMES = (
 
 # Told what a slow preparation is doing, several times a second.
 Notify: TypeAlias = Callable[[Activity], object]
-Search: TypeAlias = Callable[[Any, Budget], Result]
+Search: TypeAlias = Callable[[Any, Budget], Result | Handover]
 
 
 class Solver(Protocol):
@@ -58,17 +59,20 @@ class Runner:
         self._notify = notify
         self._budget = Budget(options, pulse)
 
-    def solve(self, kind: Kind[Any], puzzle: Any) -> tuple[Result, float]:
-        """The result and the seconds of its search. Raises `BadSolution` if it doesn't replay."""
+    def solve(self, kind: Kind[Any], puzzle: Any) -> tuple[Result, float, int | None]:
+        """The result, the seconds of its search and the cost of its solution.
+
+        Raises `BadSolution` if that doesn't replay.
+        """
         algorithm = self._algorithm if self._algorithm in kind.algorithms else "auto"
         search = solver_named(kind.name).prepare(puzzle, algorithm, self._notify)
         budget = self._budget
         budget.start()
         result = search(puzzle, budget)
-        seconds = budget.seconds()
-        if result.outcome == "solved" or result.solution is not None:
-            _verify(kind, puzzle, result)
-        return result, int(seconds * 1e6 + 0.5) / 1e6
+        seconds = int(budget.seconds() * 1e6 + 0.5) / 1e6
+        assert isinstance(result, Result)  # Nothing here asks a search to pause.
+        has_solution = result.outcome == "solved" or result.solution is not None
+        return result, seconds, _verify(kind, puzzle, result) if has_solution else None
 
     def solve_job(
         self,
@@ -82,22 +86,24 @@ class Runner:
     ) -> Job:
         """As `solve`, from a stored puzzle to its result columns."""
         kind = kind_named(kind_name)
-        result, seconds = self.solve(kind, kind.decode(puzzle))
+        result, seconds, cost = self.solve(kind, kind.decode(puzzle))
         outcome, algorithm, answer, solution, optimal, bound, expanded, generated, reason = result
         matches = None if answer is None or expected is None else str(answer) == expected
         values = (
             row, id, kind_name, puzzle, expected, input, "done", outcome, answer, solution, optimal,
             bound, matches, reason, algorithm, expanded, generated, seconds, None, attempts, None,
+            cost,
         )  # fmt: skip
         return tuple.__new__(Job, values)  # This runs for every job, at a third of the usual cost.
 
 
-def _verify(kind: Kind[Any], puzzle: Any, result: Result) -> None:
+def _verify(kind: Kind[Any], puzzle: Any, result: Result) -> int | None:
     answer, cost = kind.check(puzzle, result.solution or "")
     if result.outcome == "solved" and answer != result.answer:
         raise BadSolution(f"it gives the answer {answer}, not {result.answer}")
     bound = result.lower_bound
-    if cost is None or bound is None:
-        return
-    if cost < bound or (result.optimal and cost != bound):
+    if (cost is not None and bound is not None) and (
+        cost < bound or (result.optimal and cost != bound)
+    ):
         raise BadSolution(f"it takes {cost} {kind.cost_label}, against a lower bound of {bound}")
+    return cost

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from time import thread_time
 
 from puzzleq.models.results import Options
+from puzzleq.models.turns import Turn
 
 SLICE_SECONDS = 0.02
+FIRST_TURN = Turn()
 _MAX_QUOTA = 2**31
 
 
@@ -21,6 +23,9 @@ class Budget:
         while quota := budget.grant(nodes_generated, first=10_000):
             ...  # Generate up to `quota` more nodes. Return the result if the search ends.
         return Result("limit", ..., reason=budget.reason)
+
+    A solver that can work in turns starts from `turn`, and looks at `may_pause` after each `grant`.
+    Only a worker sets that. It counts the nodes of this turn alone: the limits allow for the rest.
     """
 
     def __init__(self, options: Options, pulse: Callable[[], object] = lambda: None) -> None:
@@ -30,13 +35,17 @@ class Budget:
         self._pulse = pulse
         self.start()
 
-    def start(self) -> None:
-        """Begin the next search."""
+    def start(self, turn: Turn = FIRST_TURN) -> None:
+        """Begin the next search, or the next turn of one."""
+        self.turn = turn
+        self.may_pause = False  # It is time to return a `Handover`, as soon as that loses no work.
+        self.must_pause = False  # Set as well when another batch is owed the slot.
+        self.spread = 1  # Into how many pieces, at most, to cut what is left.
         self._started = self._granted = thread_time()
         self._quota = self._generated = 0
 
     def seconds(self) -> float:
-        """The CPU time of this search so far."""
+        """The CPU time of this turn so far."""
         return thread_time() - self._started
 
     def grant(self, generated: int, first: int) -> int:
@@ -52,7 +61,7 @@ class Budget:
             self._pulse()
             now = thread_time()
             self._started += now - paused  # A pulse may save results, which is no part of a search.
-            time_left = self.time_limit - (now - self._started)
+            time_left = self.time_limit - self.turn.seconds - (now - self._started)
             if time_left <= 0:
                 self.reason = f"the time limit of {self.time_limit:g} s ran out"
                 return 0
@@ -67,7 +76,8 @@ class Budget:
         self._generated = generated
         if self.node_limit is None:
             return self._quota
-        if generated >= self.node_limit:
+        nodes_left = self.node_limit - self.turn.generated - generated
+        if nodes_left <= 0:
             self.reason = f"the node limit of {self.node_limit:,} ran out"
             return 0
-        return min(self._quota, self.node_limit - generated)
+        return min(self._quota, nodes_left)

@@ -9,3 +9,4 @@ down_revision = "0001"
 
 def upgrade() -> None:
     op.add_column("chunks", sa.Column("share", sa.Double))
+    op.add_column("results", sa.Column("solution_cost", sa.BigInteger))

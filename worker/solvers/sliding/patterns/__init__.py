@@ -3,6 +3,7 @@
 from puzzleq.models.options import MAX_NODE_LIMIT
 from puzzleq.models.puzzles.sliding.board import BLANK, Puzzle, shape_of
 from puzzleq.models.results import Result
+from puzzleq.models.turns import Handover
 from puzzleq.worker.solvers import Notify, Search
 from puzzleq.worker.solvers.budget import Budget
 from puzzleq.worker.solvers.jit import compiling, is_compiled
@@ -38,7 +39,7 @@ def prepare(puzzle: Puzzle, notify: Notify, large: bool = False) -> Search:
         _opened[layout] = database, table
     database, table = _opened[layout]
 
-    def search(puzzle: Puzzle, budget: Budget) -> Result:
+    def search(puzzle: Puzzle, budget: Budget) -> Result | Handover:
         try:
             return _search(database, table, turn, f"ida-pdb-{layout.split}", puzzle, budget)
         except _TableChanged:

@@ -1,0 +1,36 @@
+"""A long search in turns, so that it can give way, survive a restart and use idle slots.
+
+A turn works on the *whole* search or on one *piece* of it. A turn on the whole may leave pieces.
+They are searched side by side, and each may leave smaller ones. When the last has ended, the bound
+that they prove is recorded, and the whole search gets its next turn. A result from any turn ends
+the job. Only the solver knows what a memo or a piece's work means: both are small JSON values.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from puzzleq.models.results import Finding, Result
+
+
+class Piece(NamedTuple):
+    work: Any
+    share: float  # Of all the pieces that the whole search left, from 0 to 1. It is only shown.
+
+
+class Turn(NamedTuple):
+    """Where a search starts from. The default is its very beginning."""
+
+    known: Finding = Finding()  # From earlier turns, and from attempts before a retry.
+    memo: Any = None  # From the last turn on the whole search. A retry starts without one.
+    piece: Piece | None = None  # None for the whole search.
+    seconds: float = 0.0  # What earlier turns have used of the two limits.
+    generated: int = 0
+
+
+class Handover(NamedTuple):
+    """What a search returns in place of a result, to be taken up in other turns."""
+
+    found: Result  # As at a limit, with this turn's own nodes. A piece gives no lower bound.
+    pieces: Sequence[Piece] = ()  # All that is left of this piece, or that the whole leaves.
+    proves: int | None = None  # From the whole: the bound once its pieces have found nothing.
+    memo: Any = None  # From the whole.
