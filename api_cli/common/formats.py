@@ -1,6 +1,6 @@
 """The names of the file formats. The first of each sort of output is its default."""
 
-INPUT_FORMATS = ("csv", "tsv", "json", "jsonl", "xlsx", "parquet", "text")
+INPUT_FORMATS = ("csv", "tsv", "json", "jsonl", "xlsx", "xls", "ods", "parquet", "text")
 EXPORT_FORMATS = ("csv", "jsonl", "xlsx", "parquet")
 REPORT_FORMATS = ("text", "json", "html")
 

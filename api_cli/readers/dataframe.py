@@ -6,6 +6,7 @@ from typing import Any
 import narwhals as nw
 from narwhals.exceptions import DuplicateError
 
+from puzzleq.api_cli.readers.parquet import cells_of
 from puzzleq.models.errors import InputError
 
 _ROWS_AT_ONCE = 10_000
@@ -38,7 +39,9 @@ def _eager(native: Any) -> nw.DataFrame[Any]:
 
 
 def _values(column: nw.Series[Any]) -> list[Any]:
-    values = column.to_list()
+    values = (
+        cells_of(column.to_native()) if column.implementation.is_pyarrow() else column.to_list()
+    )
     if not column.null_count():
         return values
     gaps = column.is_null().to_list()

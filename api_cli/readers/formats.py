@@ -3,9 +3,7 @@
 import re
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from itertools import chain, islice
-from typing import IO
 
 from puzzleq.api_cli.readers import headers
 from puzzleq.api_cli.readers.decoding import all_lines, decode, lines_of
@@ -20,9 +18,8 @@ from puzzleq.api_cli.readers.text import pasted
 from puzzleq.api_cli.readers.text.reader import TextReader
 from puzzleq.api_cli.readers.text.unnamed import Guesser
 
-_BINARY = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet"}
+_BINARY = {b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xls", b"PAR1\x15": "parquet"}
 _FOREIGN = {
-    b"\xd0\xcf\x11\xe0": "an old or encrypted Excel file; save it as .xlsx without a password",
     b"BZh91AY": "packed with bzip2; unpack it, or use gzip",
     b"\xfd7zXZ": "packed with xz; unpack it, or use gzip",
     b"\x28\xb5\x2f\xfd": "packed with zstd; unpack it, or use gzip",
@@ -54,33 +51,28 @@ def _open(source: Source, options: ReadOptions, warn: Warn) -> Rows:
             raise Unreadable(f"it is {what}")
     chunks = chain([head], chunks)
     found = next((name for magic, name in _BINARY.items() if head.startswith(magic)), None)
+    if found == "xlsx" and (head[30:38] == b"mimetype" or b"META-INF/manifest.xml" in head):
+        found = "ods"
     if found and options.input_format not in (None, found):
         raise Unreadable(f"it is {found}, not {options.input_format}; leave out --input-format")
-    if (format_ := options.input_format or found) in _BINARY.values():
-        return _read_binary(chunks, format_ == "xlsx", options, warn)
+    if (format_ := options.input_format or found) in ("ods", *_BINARY.values()):
+        return _read_binary(chunks, format_, options, warn)
     return _read_characters(decode(chunks, options.encoding, warn), source.suffix, options, warn)
 
 
-def _read_binary(chunks: Iterator[bytes], is_book: bool, options: ReadOptions, warn: Warn) -> Rows:
-    with _seekable(chunks) as file:
-        if not is_book:
-            yield from read_parquet(file)
-            return
-        from puzzleq.api_cli.readers.workbook import read_workbook
-
-        yield from read_workbook(file, lambda lines: _headless(lines, options, warn), warn)
-
-
-@contextmanager
-def _seekable(chunks: Iterator[bytes]) -> Iterator[IO[bytes]]:
-    """A copy that can be read from its end, which a pipe or a gzip file can't."""
-    with tempfile.TemporaryFile() as file:
+def _read_binary(chunks: Iterator[bytes], format_: str, options: ReadOptions, warn: Warn) -> Rows:
+    with tempfile.TemporaryFile() as file:  # A pipe or a gzip file can't be read from its end.
         try:
             file.writelines(chunks)
             file.seek(0)
         except OSError as error:
             raise Unreadable(f"it can't be copied to a temporary file: {error.strerror}") from None
-        yield file
+        if format_ == "parquet":
+            yield from read_parquet(file)
+        else:
+            from puzzleq.api_cli.readers.workbook import read_workbook
+
+            yield from read_workbook(file, format_, lambda t: _headless(t, options, warn), warn)
 
 
 def _read_characters(blocks: Iterator[str], suffix: str, options: ReadOptions, warn: Warn) -> Rows:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from puzzleq.api_cli.readers.limits import MAX_COLUMNS, Unreadable
+from puzzleq.api_cli.readers.limits import MAX_COLUMNS, MAX_NAME, MAX_NAMES, Unreadable
 from puzzleq.api_cli.readers.rows import Header
 from puzzleq.models.puzzles import all_kinds
 from puzzleq.models.puzzles.kind import Kind
+from puzzleq.models.puzzles.text import quote
 from puzzleq.models.records import RESULT_COLUMNS
 
 HEADER_WITHIN = 50  # The rows at the top of a table that may hold its header.
@@ -75,6 +76,16 @@ def checked_header(names: Sequence[str], line: int | None) -> Header:
     if name := doubled(names):
         raise Unreadable(named_twice(name), line)
     return tuple(names)
+
+
+def require_short(names: Sequence[str]) -> None:
+    """The names are stored with every row."""
+    longest = max(names, key=len, default="")
+    if len(longest) > MAX_NAME or sum(map(len, names)) > MAX_NAMES:
+        raise Unreadable(
+            f"the limit is {MAX_NAME} characters for a column's name and {MAX_NAMES:,} for all; "
+            f"shorten {quote(longest)}, which has {len(longest):,}"
+        )
 
 
 def doubled(names: Sequence[str]) -> str | None:

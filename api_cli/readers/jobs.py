@@ -6,6 +6,7 @@ from itertools import chain, count, islice
 from typing import Any
 
 from puzzleq.api_cli.readers.formats import rows_of
+from puzzleq.api_cli.readers.headers import require_short
 from puzzleq.api_cli.readers.inputs import File
 from puzzleq.api_cli.readers.layout import Layout
 from puzzleq.api_cli.readers.limits import MAX_COLUMNS, Unreadable
@@ -117,6 +118,7 @@ class Reader:
 
     def _new_layout(self, header: Header) -> Layout:
         layout = Layout(header, self.options, self.warn)
+        require_short([name for name, _ in layout.own])
         self._columns.update(name for name, _ in layout.own)
         if len(self._columns) > MAX_COLUMNS:
             raise Unreadable(f"the rows have more than the limit of {MAX_COLUMNS:,} columns in all")

@@ -1,6 +1,6 @@
 """Parquet files."""
 
-from typing import IO
+from typing import IO, Any
 
 from puzzleq.api_cli.readers import headers
 from puzzleq.api_cli.readers.limits import MAX_IN_MEMORY, Unreadable
@@ -31,10 +31,28 @@ def read_parquet(file: IO[bytes]) -> Rows:
             )
         number = 0
         for batch in table.iter_batches(_BATCH_ROWS, use_threads=False):
-            for cells in zip(*(column.to_pylist() for column in batch.columns), strict=True):
+            for cells in zip(*map(cells_of, batch.columns), strict=True):
                 number += 1
                 if any(cell not in (None, "") for cell in cells):
                     yield typed_row(number, header, cells)
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         detail = storable(" ".join(str(error).split())[:100])
         raise Unreadable(f"it is damaged or no Parquet file ({detail})") from None
+
+
+def cells_of(column: Any) -> list[Any]:
+    """The values of an Arrow column. Without pandas, nanoseconds can only be kept as text."""
+    try:
+        return list(column.to_pylist())
+    except ValueError:
+        return list(column.cast(_with_times_as_text(column.type)).to_pylist())
+
+
+def _with_times_as_text(type_: Any) -> Any:
+    import pyarrow
+
+    if pyarrow.types.is_struct(type_):
+        return pyarrow.struct([(field.name, _with_times_as_text(field.type)) for field in type_])
+    if hasattr(type_, "value_field"):
+        return pyarrow.large_list(_with_times_as_text(type_.value_type))
+    return pyarrow.string() if getattr(type_, "unit", "") == "ns" else type_

@@ -22,7 +22,7 @@ SOLUTION_SUFFIXES = (".ans", ".out")
 _CHUNK_BYTES = 1 << 18
 _PUZZLE_SUFFIXES = (
     *(".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson"),
-    *(".xlsx", ".xlsm", ".parquet", ".txt", ".in", ".dat", ""),
+    *(".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".txt", ".in", ".dat", ""),
 )
 # What a folder holds that nobody would take for input.
 _BYSTANDER = re.compile(r"(?i)[.~].*|__\w+|(readme|licen[cs]e)(\..*)?|thumbs\.db|desktop\.ini")

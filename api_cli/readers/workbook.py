@@ -1,134 +1,177 @@
-"""Excel workbooks."""
+"""Workbooks: the cells of their sheets, and the tables in those."""
 
+import pickle
 import re
+import subprocess
+import sys
 import warnings
-import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
-from itertools import islice
-from typing import IO, Any
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, Any, TypeAlias, cast
+from xml.etree.ElementTree import iterparse
+from zipfile import ZipFile
 
-import openpyxl
+from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.cell.text import Text
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.utils import get_column_letter
 from openpyxl.utils.escape import unescape
+from openpyxl.xml.constants import SHARED_STRINGS
 
 from puzzleq.api_cli.readers import headers
-from puzzleq.api_cli.readers.limits import MAX_IN_MEMORY, Unreadable, require_sane_unpacking
+from puzzleq.api_cli.readers.limits import (
+    MAX_COLUMNS,
+    MAX_IN_MEMORY,
+    Unreadable,
+    require_sane_unpacking,
+)
 from puzzleq.api_cli.readers.options import Warn
-from puzzleq.api_cli.readers.rows import Garbled, Rows, storable, typed_row
+from puzzleq.api_cli.readers.rows import Garbled, Header, Rows, storable, typed_row
+
+Sheet: TypeAlias = Iterator[list[Any]]  # Each row, up to its last filled cell.
 
 _ZERO_PADDED = re.compile(r"0{2,}")
+_ROW_END = re.compile(rb"</(?:\w+:)?row>")
 _EXACT_DIGITS = 10**15  # Excel rounds longer numbers.
 _MOST_ROWS = 1 << 20
-_CHUNK_BYTES = 1 << 20
+_MOST_TAGS = 200_000  # In one row, which openpyxl holds whole.
+_CHUNK_BYTES = 1 << 18
 
 
-def read_workbook(file: IO[bytes], read_text: Callable[[Iterable[str]], Rows], warn: Warn) -> Rows:
+def read_workbook(
+    file: IO[bytes], format_: str, read_text: Callable[[Iterable[str]], Rows], warn: Warn
+) -> Rows:
     """The table on each visible sheet. A workbook that has no header is read as lines of text."""
+    tables: list[tuple[str, Sheet, int, Header]] = []
+    others: list[tuple[str, Sheet]] = []
     try:
-        with zipfile.ZipFile(file) as archive:
-            _require_sane_size(archive.infolist())
-            if _has_stale_formulas(archive):
-                warn(
-                    "has formulas that no spreadsheet has worked out, so they were read as empty "
-                    "or 0. Open the workbook and save it."
-                )
-        with warnings.catch_warnings(action="ignore"):  # About styles, which we don't read.
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-        with closing(book):
-            sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            yield from _rows_of_sheets(sheets, read_text, warn)
+        sheets = _xlsx_sheets(file, warn) if format_ == "xlsx" else _other_sheets(file, format_)
+        for title, sheet in sheets.items():
+            if title.lower() == "summary" and any(headers.is_export(t[3]) for t in tables):
+                continue
+            top = list(islice(sheet, headers.HEADER_WITHIN))
+            if (at := headers.find_header(list(map(_texts, top)))) is not None:
+                header = headers.checked_header(_texts(top[at]), at + 1)
+                tables.append((title, chain(top[at + 1 :], sheet), at + 1, header))
+            elif any(top):
+                others.append((title, chain(top, sheet)))
+        if not tables and others:
+            yield from read_text("\t".join(_texts(cells)) for cells in others.pop(0)[1])
+        for title, _ in others:
+            warn(f"has a sheet {title!r} with no header that names a puzzle; it was skipped.")
+        for title, sheet, line, header in tables:
+            yield from _table_rows(sheet, line, header, f"{title}!" if len(tables) > 1 else None)
     except Unreadable:
         raise
     except Exception as error:  # openpyxl lets through whatever a damaged part makes it raise.
         detail = storable(f"{type(error).__name__}: {error}"[:100])
-        raise Unreadable(f"it is damaged or no .xlsx workbook ({detail})") from None
+        raise Unreadable(f"it is damaged or no .{format_} workbook ({detail})") from None
 
 
-def _require_sane_size(parts: Sequence[zipfile.ZipInfo]) -> None:
-    if not any(part.filename.startswith("xl/") for part in parts):
-        raise Unreadable(
-            "it is a ZIP archive but no .xlsx workbook; unpack it, or save it as .xlsx"
-        )
-    require_sane_unpacking(sum(p.compress_size for p in parts), sum(p.file_size for p in parts))
-    if sum(p.file_size for p in parts if "worksheets/" not in p.filename) > MAX_IN_MEMORY:
-        raise Unreadable(f"its shared parts pass the limit of {MAX_IN_MEMORY >> 20} MB; use CSV")
-
-
-def _has_stale_formulas(archive: zipfile.ZipFile) -> bool:
-    """A library that writes formulas asks for them to be worked out when the book is opened."""
-
-    def holds(pattern: bytes, prefix: str) -> bool:
-        for name in archive.namelist():
-            if name.startswith(prefix):
-                with archive.open(name) as part:
-                    while chunk := part.read(_CHUNK_BYTES):
-                        if pattern in chunk:
-                            return True
-        return False
-
-    return holds(b'fullCalcOnLoad="1"', "xl/workbook") and holds(b"</f>", "xl/worksheets/")
-
-
-def _rows_of_sheets(
-    sheets: Sequence[Any], read_text: Callable[[Iterable[str]], Rows], warn: Warn
-) -> Rows:
-    tables: list[tuple[Any, int, tuple[str, ...]]] = []
-    others = []
-    for sheet in sheets:
-        sheet.reset_dimensions()  # Some programs state them wrongly.
-        top = [_texts(cells) for cells in islice(_cells(sheet), headers.HEADER_WITHIN)]
-        at = headers.find_header(top)
-        if at is not None and not _is_summary(sheet, tables):
-            tables.append((sheet, at + 1, headers.checked_header(top[at], at + 1)))
-        elif any(map(any, top)) and not _is_summary(sheet, tables):
-            others.append(sheet)
-    if not tables and others:
-        yield from read_text("\t".join(_texts(cells)) for cells in _cells(others.pop(0)))
-    for sheet in others:
-        warn(f"has a sheet {sheet.title!r} with no header that names a puzzle; it was skipped.")
-    for sheet, line, header in tables:
-        prefix = f"{sheet.title}!" if len(tables) > 1 else None
-        yield from _table_rows(sheet, line, header, prefix)
-
-
-def _is_summary(sheet: Any, tables: Sequence[tuple[Any, int, Sequence[str]]]) -> bool:
-    exported = any(headers.is_export(header) for _, _, header in tables)
-    return exported and sheet.title.lower() == "summary"
-
-
-def _table_rows(sheet: Any, above: int, header: tuple[str, ...], prefix: str | None) -> Rows:
-    for number, cells in enumerate(islice(_cells(sheet), above, None), above + 1):
-        while len(cells) > len(header) and cells[-1] is None:
-            cells.pop()
-        if len(cells) > len(header):  # A note beside the table.
-            header = headers.checked_header([*header, *[""] * (len(cells) - len(header))], number)
-        cells += [None] * (len(header) - len(cells))
-        row = typed_row(f"{prefix}{number}" if prefix else number, header, cells)
+def _table_rows(sheet: Sheet, above: int, header: Header, prefix: str | None) -> Rows:
+    for number, cells in enumerate(sheet, above + 1):
+        spare = len(cells) - len(header)  # Any that are over are notes beside the table.
+        names = headers.checked_header(header + ("",) * spare, number) if spare > 0 else header
+        cells = [_exact(cell) for cell in cells] + [None] * -spare
+        row = typed_row(f"{prefix}{number}" if prefix else number, names, cells)
         if isinstance(row, Garbled) or ("".join(row[2]).strip() and tuple(row[2]) != header):
             yield row
 
 
-def _cells(sheet: Any) -> Iterator[list[Any]]:
+def _exact(value: Any) -> Any:
+    return f"{value:.14E}" if type(value) in (int, float) and abs(value) >= _EXACT_DIGITS else value
+
+
+def _texts(cells: Iterable[Any]) -> list[str]:
+    return ["" if cell is None else storable(str(_exact(cell))) for cell in cells]
+
+
+def _other_sheets(file: IO[bytes], format_: str) -> dict[str, Sheet]:
+    limit = (250 << 20) + 200 * file.seek(0, 2)
+    file.seek(0)
+    program = [sys.executable, "-P", str(Path(__file__).with_name("calamine.py")), str(limit)]
+    done = subprocess.run(program, stdin=file, capture_output=True)
+    if done.returncode:
+        raise Unreadable(
+            f"it is damaged, has a password, or has a stray cell far from the rest of a sheet; "
+            f"mend it, or save the .{format_} file as .xlsx without a password"
+        )
+    return {title: iter(rows) for title, rows in pickle.loads(done.stdout).items()}
+
+
+class _XlsxReader(ExcelReader):
+    package: Any
+
+    def read_strings(self) -> None:
+        """As they are written. openpyxl undoes one escape, which then looks like another."""
+        self.shared_strings = []
+        if part := self.package.find(SHARED_STRINGS):
+            for _, node in iterparse(self.archive.open(part.PartName[1:])):
+                if node.tag.endswith("}si"):
+                    self.shared_strings.append(cast(Any, Text).from_tree(node).content)
+                    node.clear()
+
+
+def _xlsx_sheets(file: IO[bytes], warn: Warn) -> dict[str, Sheet]:
+    """Calamine would lose the number formats, and hold each sheet whole."""
+    _survey(ZipFile(file), warn)
+    with warnings.catch_warnings(action="ignore"):  # About styles, which we don't read.
+        reader = _XlsxReader(file, read_only=True, data_only=True, keep_links=False)
+        reader.read()
+    return {s.title: _cells(s, warn) for s in reader.wb.worksheets if s.sheet_state == "visible"}
+
+
+def _survey(archive: ZipFile, warn: Warn) -> None:
+    """Refuse what would take too much memory, and notice formulas that have no value yet."""
+    parts = archive.infolist()
+    if not any(part.filename.startswith("xl/") for part in parts):
+        raise Unreadable("it is a ZIP archive but no .xlsx workbook; unpack it, or save it as one")
+    require_sane_unpacking(sum(p.compress_size for p in parts), sum(p.file_size for p in parts))
+    if sum(p.file_size for p in parts if "worksheets/" not in p.filename) > MAX_IN_MEMORY:
+        raise Unreadable(f"its shared parts pass the limit of {MAX_IN_MEMORY >> 20} MB; use CSV")
+    is_stale = has_formulas = False
+    for name in (p.filename for p in parts if p.filename.startswith("xl/work")):
+        stream, tags, rows = archive.open(name), 0, 0
+        while chunk := stream.read(_CHUNK_BYTES):
+            is_stale |= b'fullCalcOnLoad="1"' in chunk  # A library that writes formulas asks this.
+            has_formulas |= b"</f>" in chunk
+            *ended, rest = _ROW_END.split(chunk)
+            tags, rows = rest.count(b"<") + (0 if ended else tags), rows + len(ended)
+            if tags > _MOST_TAGS or rows > _MOST_ROWS:
+                raise Unreadable("a sheet has more cells than a spreadsheet holds; save it as CSV")
+    if is_stale and has_formulas:
+        warn(
+            "has formulas that no spreadsheet has worked out, so they were read as empty or 0. "
+            "Open the workbook and save it."
+        )
+
+
+def _cells(sheet: Any, warn: Warn) -> Sheet:
+    def filled(stored: list[dict[str, Any]], *_: object) -> list[Any]:
+        cells: list[Any] = []
+        for cell in (cell for cell in stored if cell["value"] is not None):
+            if (column := cell["column"]) > MAX_COLUMNS:
+                place = f"column {get_column_letter(column)} of {sheet.title!r}"
+                warn(f"has a cell in {place}, past the limit of {MAX_COLUMNS:,}; it was skipped.")
+            else:
+                cells += [None] * (column - len(cells))
+                cells[column - 1] = _shown(ReadOnlyCell(sheet, **cell))
+        return cells
+
+    sheet.reset_dimensions()  # Some programs state them wrongly.
+    sheet._get_row = filled  # Its own pads a row up to the last cell that has a style.
     rows = islice(sheet.iter_rows(), _MOST_ROWS)
     while True:
         with warnings.catch_warnings(action="ignore"):
-            some = [[_value(cell) for cell in row] for row in islice(rows, 64)]
+            some = list(map(list, islice(rows, 64)))
         if not some:
             return
         yield from some
 
 
-def _value(cell: Any) -> Any:
-    """What a cell shows."""
+def _shown(cell: Any) -> Any:
     value = cell.value
-    if type(value) is str:
-        return unescape(value) if "_x" in value else value
-    if type(value) in (int, float) and abs(value) >= _EXACT_DIGITS:
-        return f"{value:.14E}"
     if type(value) is int and _ZERO_PADDED.fullmatch(cell.number_format):
-        return str(value).zfill(len(cell.number_format))
-    return value
-
-
-def _texts(cells: Iterable[Any]) -> list[str]:
-    return ["" if cell is None else storable(str(cell)) for cell in cells]
+        return str(_exact(value)).zfill(len(cell.number_format))
+    return unescape(value) if type(value) is str and "_x" in value else value

@@ -10,7 +10,7 @@ from puzzleq.models.puzzles.sliding import KIND, Puzzle
 from puzzleq.models.puzzles.sliding.board import SIDES
 from puzzleq.models.puzzles.sliding.spelling import tile_number, words_of
 
-_SIZE = re.compile(r"(?i)(?:(?:n|size)\s*[=:]\s*)?([0-9]{1,2})(?:\s*[x×*,\s]\s*([0-9]{1,2}))?[,;]*")
+_SIZE = re.compile(r"(?i)(?:(?:n|size)\s*[=:]\s*)?([0-9]{1,2})(?:[x×*,\s]+([0-9]{1,2}))?[,;]*")
 _PACKED_ROW = re.compile(r"[0-9a-fx_-]{2,5}")
 _LONGEST_LINE = 1_000
 _MOST_ROWS = 2 * SIDES[-1]  # So that a board that is too large is refused as one.

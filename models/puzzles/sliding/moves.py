@@ -10,7 +10,7 @@ from puzzleq.models.puzzles.text import quote
 
 _DIRECTION_NAMES = {"U": "up", "D": "down", "L": "left", "R": "right"}
 _DIRECTION = re.compile("up|down|left|right|[udlr]")
-_ARROW = re.compile(r"-+>|\u2192|(?<=\w) ?- ?(?=\w)")  # Or a hyphen between two moves.
+_ARROW = re.compile(r"(?<!-)-+>|\u2192|(?<=\w) ?- ?(?=\w)")  # Or a hyphen between two moves.
 _NO_TILE = 255
 _DIGIT_TILES = bytes(b"0123456789".find(code) % 256 for code in range(256))  # Else `_NO_TILE`.
 

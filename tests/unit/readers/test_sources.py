@@ -1,15 +1,19 @@
 import gzip
 import io
+import subprocess
 import sys
+import tracemalloc
 import zipfile
 
 import openpyxl
 import pyarrow
 import pyarrow.parquet
 import pytest
+import xlsxwriter
 
 from puzzleq.api_cli.readers.limits import MAX_COLUMNS, MAX_RECORD
 from puzzleq.models.errors import InputError
+from tests.shared import case_file
 
 TABLE = b"id,moves\na,LU\nb,LD\n"
 
@@ -117,13 +121,16 @@ UNREADABLE = {
     "damaged or no .xlsx": lambda: CONTENTS["xlsx"][:500],
     "damaged or no Parquet": lambda: CONTENTS["parquet"][:-20],
     "ZIP archive but no .xlsx": lambda: zipped("a.csv", TABLE),
-    "old or encrypted Excel": lambda: b"\xd0\xcf\x11\xe0" + bytes(99),
+    "it is damaged, has a password": lambda: b"\xd0\xcf\x11\xe0" + bytes(99),
     "in:2: the line is longer than the limit": lambda: b"moves\n" + b"L" * LONG,
     "the empty space is longer": lambda: b"moves\n" + b"\n" * LONG,
     "in:2: a quote opens here": lambda: b'moves\n"' + b"LULULULU\n" * (LONG // 8),
     "in:1: the value is longer": lambda: b'[{"moves": "' + b"L" * 3 * LONG,
     "nested deeper than the limit": lambda: b'[{"moves": ' + b"[" * 100_000,
     "more than the limit of 1,000 columns": lambda: b"moves" + b",x" * MAX_COLUMNS + b"\nLU",
+    "limit is 256 characters for a column's name": lambda: b"moves," + b"x" * 257 + b"\nLU,1",
+    "shorten 'yyy": lambda: b'[{"moves": "LU", "%s": 1}]' % (b"y" * 100_000),
+    "20,000 for all": lambda: b"moves%s\nLU" % b"".join(b",%0200d" % n for n in range(101)),
     "unpacks to more": lambda: gzip.compress(b"moves\n") + gzip.compress(b"LU\n" * 10**6) * 99,
     "it unpacks to more": lambda: zipped("xl/sharedStrings.xml", bytes(70 << 20)),
 }
@@ -155,3 +162,76 @@ def test_a_formula_that_was_never_worked_out_gets_a_warning(files):
     book.save("in.xlsx")
     assert [job.puzzle for job in files.read("in.xlsx")] == ["RD"]
     assert "Open the workbook and save it" in files.warnings[0]
+
+
+def rewritten(book, part, old, new):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as copy:
+        for name in (archive := zipfile.ZipFile(io.BytesIO(book))).namelist():
+            content = archive.read(name)
+            assert part not in name or old in content
+            copy.writestr(name, content.replace(old, new, 1) if part in name else content)
+    return file.getvalue()
+
+
+def test_a_row_of_millions_of_empty_cells_is_refused_in_little_memory(files):
+    book = rewritten(CONTENTS["xlsx"], "sheet1", b"</row>", b"<c/>" * 3_000_000 + b"</row>")
+    tracemalloc.start()
+    refusal = files.refusal(book)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert "more cells than a spreadsheet holds" in refusal
+    assert peak < 30e6
+
+
+def test_stray_cells_far_to_the_right_widen_no_other_row(files):
+    book = workbook(one=[["moves"], ["LU"], ["LD"], ["RU"]])
+    book["one"]["XFD1"].number_format = "0.0"
+    book["one"]["XFD2"], book["one"]["ZZ3"] = "stray", "note"
+    assert [job.input for job in files.jobs(saved(book))] == [
+        {"moves": "LU"},
+        {"moves": "LD", "column_702": "note"},
+        {"moves": "RU"},
+    ]
+    assert "column XFD of 'one'" in files.warnings[0]
+
+
+@pytest.mark.parametrize("inline", [False, True])
+def test_text_that_looks_like_an_escape_is_kept(files, inline):
+    ids = ["a_x2024_b", "ax005F_b", "_x005F_", "a\rb"]
+    with xlsxwriter.Workbook("in.xlsx", {"constant_memory": inline}) as book:
+        sheet = book.add_worksheet()
+        for row, cells in enumerate([("id", "moves"), *((label, "LU") for label in ids)]):
+            sheet.write_row(row, 0, cells)
+    assert [job.id for job in files.read("in.xlsx")] == ids
+
+
+def test_nanoseconds_are_read_without_pandas(files):
+    time = pyarrow.timestamp("ns")
+    nested = pyarrow.array([[{"at": 1}]], pyarrow.list_(pyarrow.struct({"at": time})))
+    files.write("in", parquet(moves=["LU"], at=pyarrow.array([1], time), log=nested))
+    files.write("pandas.py", "raise ImportError")
+    program = """if True:
+        import pyarrow.parquet
+        from puzzleq.api_cli.readers import ReadOptions, inputs, read_input
+        for given in ("in", pyarrow.parquet.ParquetFile("in").read()):
+            print(next(read_input(inputs.sort_input(given), ReadOptions(), print)).input)
+    """
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    at = "1970-01-01 00:00:00.000000001"
+    assert done.stdout == f"{ {'moves': 'LU', 'at': at, 'log': [{'at': at}]} }\n" * 2, done.stderr
+
+
+def test_an_old_excel_file_gives_its_visible_sheets(files):
+    (job,) = files.read(case_file("files/old_excel.xls"))
+    assert job[:3] == ("7", "bulls", "1123|0111")
+
+
+def test_an_ods_sheet_that_a_stray_cell_makes_huge_is_refused(files):
+    far = b"""<table:table-row table:number-rows-repeated="5000">
+    <table:table-cell/></table:table-row>
+    <table:table-row><table:table-cell table:number-columns-repeated="16000"/>
+    <table:table-cell office:value-type="float" office:value="1"/>
+    </table:table-row></table:table>"""
+    book = case_file("inputs/other_workbook.ods").read_bytes()
+    assert len(files.jobs(book)) == 2
+    assert "stray cell" in files.refusal(rewritten(book, "content", b"</table:table>", far))

@@ -1,0 +1,30 @@
+"""A program that reads an .ods or .xls workbook within a limit on its memory.
+
+Calamine holds a sheet as one rectangle, which a stray cell makes huge, and ends its process when
+memory runs out. The argument is the limit, in bytes.
+"""
+
+import pickle
+import resource
+import sys
+from contextlib import suppress
+from typing import Any
+
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+
+def _shown(cells: list[Any]) -> list[Any]:
+    while cells and cells[-1] == "":
+        cells.pop()
+    return [int(cell) if type(cell) is float and cell.is_integer() else cell for cell in cells]
+
+
+if __name__ == "__main__":
+    with suppress(ValueError):  # macOS has no such limit.
+        resource.setrlimit(resource.RLIMIT_DATA, (int(sys.argv[1]),) * 2)
+    book, sheets = CalamineWorkbook.from_filelike(sys.stdin.buffer), {}
+    for about in book.sheets_metadata:
+        if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet:
+            rows = book.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
+            sheets[about.name] = list(map(_shown, rows))
+    pickle.dump(sheets, sys.stdout.buffer)

@@ -1,0 +1,131 @@
+"""No regular expression of the package takes more than linear time on a long run."""
+
+import ast
+import dataclasses
+import re
+import signal
+import time
+from contextlib import suppress
+from importlib import import_module
+from re import _parser
+
+import pytest
+
+from tests.shared import ROOT
+
+RUN = 4_000
+SEES_NO_USERS_TEXT = {ROOT / "api_cli/reports/svg.py"}  # It trims what Matplotlib writes.
+SYMBOLS = "0 a\t\n\r,;.:-=+_*#'\"[]()<>/\\|A1x$`é"
+
+
+def compiled_in(value, depth=3):
+    if isinstance(value, re.Pattern):
+        yield value
+    elif dataclasses.is_dataclass(value) and not isinstance(value, type):
+        yield from compiled_in(vars(value), depth)
+    elif depth and isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from compiled_in(item, depth - 1)
+
+
+def patterns_of(path):
+    """Each pattern of a module, and whether it is only ever tried at the start of a text."""
+    tree = ast.parse(path.read_text())
+    nodes = list(ast.walk(tree))
+    if not any(isinstance(node, ast.Name) and node.id == "re" for node in nodes):
+        return
+    parts = path.relative_to(ROOT).with_suffix("").parts
+    names = vars(import_module(".".join(("puzzleq", *parts)).removesuffix(".__init__")))
+    anchored = {n.value for n in nodes if getattr(n, "attr", "") in ("match", "fullmatch")}
+    for name, value in names.items():
+        uses = [n for n in nodes if getattr(n, "id", "") == name and isinstance(n.ctx, ast.Load)]
+        for pattern in compiled_in(value):
+            yield pattern, bool(uses) and anchored.issuperset(uses)
+    for call in nodes:
+        if isinstance(call, ast.Call) and re.fullmatch(
+            r"re\.(?!compile|escape)\w+", ast.unparse(call.func)
+        ):
+            try:
+                source = eval(ast.unparse(call.args[0]), names)
+            except NameError:
+                pytest.fail(f"{path}:{call.lineno}: make this pattern a constant, to be tested")
+            yield re.compile(source), call.func.value in anchored
+
+
+def sample(items, pumps, before=""):
+    """A text that the parsed pattern may match. Notes the way to each repeat, and its body."""
+    text = ""
+    for code, value in items:
+        here = before + text
+        if "REPEAT" in str(code):
+            body = sample(value[2], pumps, here)
+            pumps.update((here, unit) for unit in (body, *fitting(value[2])) if unit)
+            text += body * value[0]
+        elif str(code) == "BRANCH":
+            text += min(sample(branch, pumps, here) for branch in value[1])
+        elif str(code) in ("SUBPATTERN", "ATOMIC_GROUP"):
+            text += sample(value[3] if str(code) == "SUBPATTERN" else value, pumps, here)
+        elif str(code) == "LITERAL":
+            text += chr(value)
+        elif str(code).startswith("ASSERT") and value is not None:
+            sample(value[1], pumps, here)
+        elif str(code) in ("IN", "ANY", "NOT_LITERAL"):
+            text += fitting(_parser.SubPattern(items.state, [(code, value)]))[:1]
+    return text
+
+
+def fitting(items):
+    with suppress(Exception):  # A part that refers to another can't stand alone.
+        return "".join(filter(re._compiler.compile(items).fullmatch, SYMBOLS))
+    return ""
+
+
+def slow_run(pattern, is_anchored):
+    """A run on which four times the length takes far more than four times the work, if any."""
+    is_bytes = isinstance(pattern.pattern, bytes)
+    pumps = {("", symbol) for symbol in SYMBOLS}
+    sample(_parser.parse(pattern.pattern, pattern.flags), pumps)
+
+    def work(before, unit, length):
+        text = f"{before}{unit * (length // len(unit))}\1"
+        text = text.encode() if is_bytes else text
+        start = time.thread_time()
+        pattern.fullmatch(text)
+        pattern.match(text) if is_anchored else pattern.findall(text)
+        return time.thread_time() - start
+
+    def give_up(*_):
+        raise TimeoutError
+
+    previous = signal.signal(signal.SIGVTALRM, give_up)
+    try:
+        for pump in sorted(pumps):
+            signal.setitimer(signal.ITIMER_VIRTUAL, 1)
+            if work(*pump, RUN) > 0.005 and all(
+                work(*pump, 4 * RUN) > 10 * work(*pump, RUN) for _ in range(3)
+            ):
+                return pump
+    except TimeoutError:
+        return pump
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)
+    return None
+
+
+@pytest.mark.parametrize(
+    ("source", "is_anchored"),
+    [(r"[-+][0-9]+\.?[0-9]*", True), (r" *,", False), (r"key: (?:\w+ ?)+;", True)],
+)
+def test_the_audit_notices_backtracking(source, is_anchored):
+    assert slow_run(re.compile(source), is_anchored)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("package", ["api_cli", "models", "worker"])
+def test_no_pattern_backtracks_on_a_long_run(package):
+    paths = set((ROOT / package).rglob("*.py")) - SEES_NO_USERS_TEXT
+    found = {use for path in paths for use in patterns_of(path)}
+    assert found or package == "worker"
+    slow = [f"{use[0].pattern!r} on {run}" for use in found if (run := slow_run(*use))]
+    assert not slow, "\n".join(slow)
