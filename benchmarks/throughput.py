@@ -202,7 +202,7 @@ def _floor(bench: Bench) -> float:
 def _megabytes(bench: Bench) -> float:
     database = _open(bench, bench.database_url)
     size = "SELECT pg_database_size(current_database())"
-    if database.is_sqlite:
+    if database.engine.name == "sqlite":
         size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
     with database.reading() as db:
         megabytes = db.exec_driver_sql(size).scalar_one() / 1e6

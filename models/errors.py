@@ -43,6 +43,16 @@ class Unreachable(PuzzleqError):
     code = "unreachable"
 
 
+class DatabaseGone(Unreachable):
+    """The database's file was deleted or replaced while in use, so waiting for it is no use."""
+
+
+class SolverFailed(PuzzleqError):
+    """A solver gave no result that can be believed. In a batch, the job fails with this reason."""
+
+    code = "solver_failed"
+
+
 class WaitTimeout(PuzzleqError):
     """A batch was still unfinished when the time to wait for it ran out."""
 

@@ -3,6 +3,38 @@
 from puzzleq.models.puzzles import kind_named
 from puzzleq.models.records import Job
 
+KEPT = ("answer", "solution", "solution_cost", "lower_bound")  # What outlives an attempt.
+
+
+def improved(job: Job, earlier: Job) -> Job:
+    """`job` with the cheaper solution and higher bound of the two. If they meet, it is solved."""
+    if job.optimal or job.outcome == "unsolvable":
+        return job
+    best = min(job, earlier, key=_rank)
+    bound = max((j.lower_bound for j in (job, earlier) if j.lower_bound is not None), default=None)
+    cost = best.solution_cost
+    job = job._replace(
+        answer=earlier.answer if job.answer is None else job.answer,
+        solution=best.solution,
+        solution_cost=cost,
+        lower_bound=bound,
+        optimal=job.optimal if cost is None else cost == bound,
+    )
+    if job.status != "done" or job.solution is None or not (job.optimal or job.answer is not None):
+        return job
+    kind = kind_named(str(job.kind))
+    answer = kind.check(kind.decode(str(job.puzzle)), job.solution).answer
+    return job._replace(
+        outcome="solved",
+        answer=answer,
+        matches=None if job.expected is None else str(answer) == job.expected,
+        reason=None if job.optimal else job.reason,
+    )
+
+
+def _rank(job: Job) -> tuple[bool, int]:
+    return job.solution is None, job.solution_cost or 0
+
 
 def with_cost(job: Job) -> Job:
     """`job` with its `solution_cost`, which the results of format 0001 lack."""

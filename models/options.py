@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
+from typing import cast
 
 from puzzleq.models.errors import UsageError
 from puzzleq.models.puzzles import kind_named
@@ -14,16 +16,18 @@ MAX_SLOTS = 1024
 def choose_options(
     algorithm: str | None,
     time_limit: float | None,
-    node_limit: int | None,
+    node_limit: float | str | None,
     base: Options = Options(),  # noqa: B008
 ) -> Options:
-    """`base`, with each value that is given put in its place."""
+    """`base`, with each value that is given put in its place. A node limit of "none" lifts it."""
+    if node_limit in ("none", math.inf):
+        node_limit, base = None, replace(base, node_limit=None)
     if time_limit is not None and not (_is_number(time_limit) and 0 < time_limit < math.inf):
         raise UsageError(f"--time-limit is {time_limit!r}. Give a number of seconds above 0.")
     if node_limit is not None and not (
-        _is_number(node_limit) and 1 <= node_limit <= MAX_NODE_LIMIT
+        _is_number(node_limit) and 1 <= cast(float, node_limit) <= MAX_NODE_LIMIT
     ):
-        raise UsageError(f"--node-limit is {node_limit!r}. Give a number from 1 to 2^62.")
+        raise UsageError(f"--node-limit is {node_limit!r}. Give a number from 1 to 2^62, or none.")
     return Options(
         algorithm.lower() if algorithm else base.algorithm,
         float(time_limit or base.time_limit),

@@ -16,6 +16,7 @@ class Activity(NamedTuple):
 
     what: str  # "building the 4×4 tables"
     share: float | None = None  # How much of it is done, from 0 to 1, where that is known.
+    obstacle: str | None = None  # What stops it, with the fix.
 
 
 @dataclass(frozen=True)

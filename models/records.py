@@ -116,6 +116,7 @@ class Batch:
     started_at: float | None  # When a worker first took one of its chunks.
     saved_at: float | None  # When its latest result was saved.
     jobs_per_second: float | None  # The recent rate, while it runs.
+    crashes: int = 0  # Of a process on a job that a later attempt got done.
 
     @property
     def latest_options(self) -> Options:
@@ -171,6 +172,7 @@ class Worker:
     name: str
     host: str
     pid: int
-    slots: int  # 0 while it can't reach its broker.
+    slots: int  # 0 while it can't take work from its broker.
     started_at: float
     running: tuple[RunningChunk, ...]
+    obstacle: str | None = None  # What stops its work, with the fix.

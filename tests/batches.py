@@ -6,7 +6,7 @@ from tests.rigged import GATED
 from tests.servers import eventually
 
 # Optimal search on this board takes far longer than any test.
-ENDLESS = {"board": "0 24 23 22 21/20 19 18 17 16/15 14 13 12 11/10 9 8 7 6/5 4 3 2 1"}
+ENDLESS = {"board": " ".join(map(str, [0, *range(35, 0, -1)]))}
 
 
 def quick(count, seed=0):

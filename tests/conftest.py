@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.deployment import Deployment
-from tests.servers import NotInstalledError, Postgres, Redis
+from tests.servers import NotInstalledError, PgBouncer, Postgres, Redis
 from tests.shared import ROOT, missing
 
 # Compiled kernels and tables outlive a test run, but stay out of the user's own cache.
@@ -25,13 +25,13 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--chaos-faults", type=int, default=10, help="faults in the chaos test")
+    parser.addoption("--chaos-faults", type=int, default=12, help="faults in the chaos test")
     parser.addoption("--chaos-seed", type=int, default=1, help="seed of the chaos test")
 
 
-def serve(server_class):
+def serve(server_class, *arguments):
     try:
-        server = server_class()
+        server = server_class(*arguments)
     except NotInstalledError as error:
         missing(str(error))
     with server:
@@ -46,6 +46,11 @@ def redis_server():
 @pytest.fixture(scope="session")
 def postgres_server():
     yield from serve(Postgres)
+
+
+@pytest.fixture
+def pgbouncer(postgres_server):
+    yield from serve(PgBouncer, postgres_server)
 
 
 @pytest.fixture

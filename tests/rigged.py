@@ -15,6 +15,7 @@ GATED = {"secret": "700001", "guess": "100007", "expected": "4A2B"}
 RAISES = {"secret": "700002", "guess": "100007"}
 KILLS = {"secret": "700003", "guess": "100007"}
 LIES = {"secret": "700004", "guess": "100007"}
+UNSTORABLE = {"secret": "700005", "guess": "100007"}
 
 
 def rig():
@@ -32,6 +33,8 @@ def rig():
             os.kill(os.getpid(), signal.SIGKILL)
         if secret == LIES["secret"]:
             return lambda puzzle, budget: Result("solved", "rigged", "6A0B")
+        if secret == UNSTORABLE["secret"]:
+            return lambda puzzle, budget: search(puzzle, budget)._replace(reason="\ud800")
         if secret != GATED["secret"]:
             return search
 

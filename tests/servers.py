@@ -6,8 +6,9 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import threading
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -73,6 +74,20 @@ class Server:
             )
             eventually(self.answers, what=self.command[0])
 
+    @contextmanager
+    def frozen(self):
+        self.process.suspend()
+        processes = [self.process, *self.process.children()]
+        try:
+            for process in processes:
+                with suppress(psutil.NoSuchProcess):
+                    process.suspend()
+            yield
+        finally:
+            for process in processes:
+                with suppress(psutil.NoSuchProcess):
+                    process.resume()
+
     def crash(self):
         if self.process is not None:
             self.process.suspend()
@@ -86,7 +101,7 @@ class Server:
 class Redis(Server):
     """It keeps nothing on disk, so it always starts empty."""
 
-    def __init__(self):
+    def __init__(self, *options):
         program = shutil.which("redis-server")
         if program is None:
             raise NotInstalledError("redis-server")
@@ -94,11 +109,15 @@ class Redis(Server):
         self.url = f"redis://:{PASSWORD}@127.0.0.1:{self.port}/0"
         self.how = {"cwd": self.folder}
         self.command = [program, "--bind", "127.0.0.1", "--port", str(self.port)]
-        self.command += ["--save", "", "--requirepass", PASSWORD]
+        self.command += ["--save", "", "--requirepass", PASSWORD, *map(str, options)]
+
+    def ask(self, *command):
+        with redis.Redis.from_url(self.url) as connection:
+            return connection.execute_command(*command)
 
     def answers(self):
-        with suppress(redis.RedisError), redis.Redis.from_url(self.url) as connection:
-            return connection.ping()
+        with suppress(redis.RedisError):
+            return self.ask("PING")
 
 
 class Postgres(Server):
@@ -128,10 +147,10 @@ class Postgres(Server):
         with suppress(psycopg.OperationalError), psycopg.connect(self.url()):
             return True
 
-    def new_database(self):
+    def new_database(self, options=""):
         name = f"puzzleq_{secrets.token_hex(4)}"
         with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} {options}")
         return self.url(name)
 
     def stop(self):
@@ -140,3 +159,68 @@ class Postgres(Server):
             self.process.send_signal(3)  # SIGQUIT
             self.process.wait()
             self.process = None
+
+
+class PgBouncer(Server):
+    """In transaction mode, and handing out its few connections in turn."""
+
+    def __init__(self, postgres):
+        program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
+        if program is None:
+            raise NotInstalledError("pgbouncer")
+        super().__init__()
+        (self.folder / "users").write_text(f'"puzzleq" "{PASSWORD}"\n')
+        (self.folder / "settings").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={postgres.port}\n[pgbouncer]\n"
+            f"listen_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = plain\nauth_file = users\npool_mode = transaction\n"
+            "default_pool_size = 4\nserver_round_robin = 1\n"
+        )
+        self.folder.chmod(0o755)
+        self.how = {"cwd": self.folder} | ({"user": "nobody"} if os.geteuid() == 0 else {})
+        self.command = [program, "settings"]
+
+    url, answers = Postgres.url, Postgres.answers
+
+
+class Link:
+    """A relay on loopback to a server's port. It can be slow, or drop all and close nothing."""
+
+    def __init__(self, server, bytes_per_second=None):
+        self.is_dropping = False
+        self._target, self._rate = server.port, bytes_per_second
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self._sockets = [self._listener]
+
+    def __enter__(self):
+        threading.Thread(target=self._accept, daemon=True).start()
+        return self
+
+    def __exit__(self, *exception):
+        for end in self._sockets:
+            with suppress(OSError), end:
+                end.shutdown(socket.SHUT_RDWR)
+
+    def carrying(self, url):
+        return url.replace(f":{self._target}/", f":{self._listener.getsockname()[1]}/")
+
+    def _accept(self):
+        with suppress(OSError):
+            while True:
+                ends = (
+                    self._listener.accept()[0],
+                    socket.create_connection(("127.0.0.1", self._target)),
+                )
+                self._sockets += ends
+                for pair in (ends, ends[::-1]):
+                    threading.Thread(target=self._pump, args=pair, daemon=True).start()
+
+    def _pump(self, source, sink):
+        with suppress(OSError):
+            while data := source.recv(4096):
+                if not self.is_dropping:
+                    sink.sendall(data)
+                if self._rate:
+                    time.sleep(len(data) / self._rate)
+            if not self.is_dropping:
+                sink.shutdown(socket.SHUT_WR)

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 from celery import Celery
+from celery.loaders.app import AppLoader
 from kombu.exceptions import KombuError
 
 from puzzleq.models.errors import Unreachable, UsageError
@@ -23,6 +25,43 @@ _REDIS_OPTIONS = {
     "ack_emulation": False,
 }
 
+_FIXES = {  # By a word of the error.
+    "permission": "Let its user run all commands on lists, also the blocking ones (+@all will do).",
+    "read only": "Point PUZZLEQ_BROKER_URL to the primary, not to a read-only replica.",
+    "certificate": "If the certificate is your own, add ?ssl_ca_certs=FILE to PUZZLEQ_BROKER_URL.",
+    "no space": "The disk is full. Free some space, or remove a batch with `puzzleq delete`.",
+}
+
+
+class _Loader(AppLoader):  # type: ignore[misc]
+    def read_configuration(self, env: str = "") -> None:
+        """CELERY_CONFIG_MODULE is another project's."""
+
+
+class _App(Celery):  # type: ignore[misc]
+    """It has one URL. Celery's settings for that give way to another project's variables."""
+
+    def __init__(self, url: str) -> None:
+        super().__init__("puzzleq", loader=_Loader, set_as_current=False, fixups=[])
+        self.backend_cls = "disabled"
+        self._url = url
+
+    def connection_for_read(self, url: object = None, **options: Any) -> Any:
+        return super().connection_for_read(self._url, **options)
+
+    connection_for_write = connection_for_read
+
+
+def _verified(url: str) -> str:
+    """Kombu's default is to check no certificate."""
+    if not url.startswith("rediss://"):
+        return url
+    address, _, query = url.partition("?")
+    options = {"ssl_cert_reqs": "required"} | dict(parse_qsl(query))
+    checks_nothing = options["ssl_cert_reqs"] in ("none", "CERT_NONE")
+    options.setdefault("ssl_check_hostname", str(not checks_nothing))
+    return f"{address}?{urlencode(options)}"
+
 
 class Broker:
     """Carries chunk ids to workers. It may lose, repeat or delay any of them without harm."""
@@ -30,14 +69,8 @@ class Broker:
     def __init__(self, settings: Settings, queue: str) -> None:
         folder = settings.home / "messages"
         self.name = without_password(settings.broker_url or str(folder))
-        self.app = Celery("puzzleq", set_as_current=False, fixups=[])
-        # `backend_cls` and the two URLs, unlike the usual settings, don't give way to another
-        # project's CELERY_RESULT_BACKEND and CELERY_BROKER_URL.
-        self.app.backend_cls = "disabled"
-        url = settings.broker_url or "memory://"
+        self.app = _App(_verified(settings.broker_url or "memory://"))
         self.app.conf.update(
-            broker_read_url=url,
-            broker_write_url=url,
             broker_transport=None if settings.broker_url else _FILE_TRANSPORT,
             broker_transport_options=_REDIS_OPTIONS if settings.broker_url else {"folder": folder},
             broker_connection_retry=False,
@@ -65,6 +98,12 @@ class Broker:
             self._connection.collect(socket_timeout=0.1)
             self._connection = None
 
+    def unreachable(self, error: object) -> Unreachable:
+        detail = " ".join(str(error).split())[-200:].rstrip(".")
+        fixes = (fix for word, fix in _FIXES.items() if word in detail.lower())
+        fix = next(fixes, "Check the server, and PUZZLEQ_BROKER_URL.")
+        return Unreachable(f"Can't use the broker {self.name}: {detail}. {fix}")
+
     def _send(self, chunk_id: int, connection: Any) -> None:
         self.app.send_task(TASK_NAME, [chunk_id], connection=connection, ignore_result=True)
 
@@ -79,10 +118,9 @@ class Broker:
         except outages as error:
             self.close()
             if is_fresh:
-                detail = str(error).rstrip(".")
-                raise Unreachable(f"Can't use the broker {self.name}: {detail}.") from error
+                raise self.unreachable(error) from error
             self._use(action)  # The server may only have restarted since the last use.
-        except (TypeError, ValueError):
+        except (KeyError, TypeError, ValueError):
             self.close()
             raise UsageError(
                 f"PUZZLEQ_BROKER_URL is {self.name}, which can't be read. "

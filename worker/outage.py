@@ -1,10 +1,10 @@
-"""Riding out a server that is down, with one log line when it goes and one when it is back."""
+"""Riding out a fault, with one log line when it comes and one when it goes."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from puzzleq.models.errors import Unreachable
+from puzzleq.models.errors import DatabaseGone, Unreachable
 
 log = logging.getLogger("puzzleq")
 
@@ -12,20 +12,29 @@ log = logging.getLogger("puzzleq")
 class Outage:
     """Whether one resource is down, as far as this process has seen."""
 
-    def __init__(self, resource: str) -> None:
+    def __init__(self, resource: str, on_change: Callable[[], object] = lambda: None) -> None:
         self._resource = resource
-        self.is_on = False
+        self._on_change = on_change
+        self.cause: str | None = None  # With the fix, while it is down.
 
     @contextmanager
     def tolerated(self) -> Iterator[None]:
-        """Swallow `Unreachable`. `is_on` then tells how the block went."""
+        """Swallow `Unreachable`. `cause` then tells how the block went."""
         try:
             yield
+        except DatabaseGone:
+            raise
         except Unreachable as error:
-            if not self.is_on:
-                log.warning("%s Waiting for it.", error)
-            self.is_on = True
+            self.set(str(error))
         else:
-            if self.is_on:
-                log.info("The %s is back.", self._resource)
-            self.is_on = False
+            self.set(None)
+
+    def set(self, cause: str | None) -> None:
+        if cause == self.cause:
+            return
+        if cause is None:
+            log.info("The %s is back.", self._resource)
+        elif self.cause is None:
+            log.warning("%s", cause)
+        self.cause = cause
+        self._on_change()

@@ -15,9 +15,13 @@ from typing import NamedTuple
 from puzzleq.models.store.database import Database
 from puzzleq.models.store.leases import Lease
 from puzzleq.worker.broker import Broker
-from puzzleq.worker.slot import STOP_SECONDS, STOP_SIGNALS, Note, Slot
+from puzzleq.worker.note import Note
+from puzzleq.worker.slot import STOP_SECONDS, STOP_SIGNALS, Slot
 
 _START_SECONDS = 1.0  # A new slot is not listening yet.
+_STEADY_SECONDS = 4.0  # A slot that ends sooner, and not on a job, has made a false start.
+_FALSE_STARTS_ALLOWED = 2
+_LONGEST_PAUSE_SECONDS = 8.0
 
 
 class Death(NamedTuple):
@@ -31,6 +35,7 @@ class _Child:
     process: BaseProcess
     note: Note
     idle_from: float
+    steady_from: float
 
 
 class Pool:
@@ -40,10 +45,20 @@ class Pool:
         self._worker = worker
         self._size = size
         self._children: list[_Child] = []
+        self.forget_false_starts()
+
+    def forget_false_starts(self) -> None:
+        self._false_starts, self._fill_from = 0, 0.0
+        self.fault: str | None = None  # Why slots keep ending, while they do.
+
+    def obstacles(self) -> list[str]:
+        """What the slots that hold a chunk are held up by."""
+        notes = [child.note for child in self._children if child.note.lease]
+        return [obstacle for note in notes if (obstacle := note.obstacle)]
 
     def fill(self) -> None:
         """Start slots until there are enough. The caller must have no other thread."""
-        while len(self._children) < self._size:
+        while len(self._children) < self._size and time.monotonic() >= self._fill_from:
             # A child must inherit no connection. One to SQLite could even corrupt the file.
             self._database.close()
             self._broker.close()
@@ -53,7 +68,10 @@ class Pool:
             signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
             try:
                 process.start()
-                self._children.append(_Child(process, note, time.monotonic() + _START_SECONDS))
+                now = time.monotonic()
+                self._children.append(
+                    _Child(process, note, now + _START_SECONDS, now + _STEADY_SECONDS)
+                )
             finally:
                 signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
 
@@ -69,14 +87,29 @@ class Pool:
         """The slots that have ended since the last call."""
         dead = [child for child in self._children if child.process.exitcode is not None]
         self._children = [child for child in self._children if child not in dead]
+        self._back_off(dead)
         return [
             Death(_describe(child.process.exitcode), child.note.lease, child.note.row[0] or None)
             for child in dead
         ]
 
-    def ask_to_stop(self) -> None:
+    def _back_off(self, dead: list[_Child]) -> None:
+        now = time.monotonic()
+        if young := [child for child in dead if now < child.steady_from and not child.note.row[0]]:
+            self._false_starts += 1
+            if self._false_starts > _FALSE_STARTS_ALLOWED:
+                how = _describe(young[0].process.exitcode) or "exited"
+                unknown = f"Its slots end as they start, and the last {how}. Check its memory."
+                self.fault = young[0].note.obstacle or unknown
+                pause = 2 ** min(self._false_starts, 10) / 8
+                self._fill_from = now + min(pause, _LONGEST_PAUSE_SECONDS)
+        elif len(self._children) == self._size and all(now > c.steady_from for c in self._children):
+            self.forget_false_starts()
+
+    def ask_to_stop(self, only_idle: bool = False) -> None:
         for child in self._children:
-            child.process.terminate()
+            if not (only_idle and child.note.lease):
+                child.process.terminate()
 
     def kill(self) -> None:
         for child in self._children:

@@ -1,22 +1,21 @@
 """A slot: one process of a worker's pool, running a Celery worker that takes one task at a time."""
 
 import logging
-import mmap
 import os
-import secrets
 import signal
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from types import FrameType
 from typing import NoReturn
 
-from puzzleq.models.errors import Unreachable
+from puzzleq.models.errors import DatabaseGone, Unreachable
 from puzzleq.models.store.database import Database
 from puzzleq.models.store.dispatch import dispatch
-from puzzleq.models.store.leases import Lease
 from puzzleq.worker.broker import TASK_NAME, Broker
 from puzzleq.worker.chunk import ChunkRun
+from puzzleq.worker.note import Note
 
 STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 STOP_SECONDS = 1.5  # How long a slot gets to save before it is killed.
@@ -24,27 +23,15 @@ STOP_SECONDS = 1.5  # How long a slot gets to save before it is killed.
 log = logging.getLogger("puzzleq")
 
 
-class Note:
-    """What a slot is doing, in memory that its parent can still read once it has died."""
+class _CeleryErrors(logging.Handler):
+    """Celery logs why it ends, and raises nothing. Its other lines are one for each task."""
 
-    def __init__(self, worker: str) -> None:
-        self._worker = worker
-        numbers = memoryview(mmap.mmap(-1, 24)).cast("q")
-        self._chunk_and_token, self.row = numbers[:2], numbers[2:]
+    def __init__(self, on_error: Callable[[object], object]) -> None:
+        super().__init__(logging.ERROR)
+        self._on_error = on_error
 
-    def start(self, chunk_id: int) -> Lease:
-        """Note a fresh lease. This comes before the claim, so that no claim goes unnoted."""
-        lease = Lease(chunk_id, secrets.randbits(63), self._worker)
-        self._chunk_and_token[1], self._chunk_and_token[0] = lease.token, lease.chunk_id
-        return lease
-
-    def clear(self) -> None:
-        self._chunk_and_token[0] = 0
-
-    @property
-    def lease(self) -> Lease | None:
-        chunk_id, token = self._chunk_and_token
-        return Lease(chunk_id, token, self._worker) if chunk_id else None
+    def emit(self, record: logging.LogRecord) -> None:
+        self._on_error(record.exc_info[1] if record.exc_info else record.getMessage())
 
 
 class Slot:
@@ -63,9 +50,8 @@ class Slot:
             signal.signal(number, self._stop)
         threading.Thread(target=self._end_with_parent, daemon=True).start()
         signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
-        # Celery's own lines are one for each task, or repeat an outage that is logged here once.
         for name in ("celery", "kombu", "py.warnings"):
-            logging.getLogger(name).handlers = [logging.NullHandler()]
+            logging.getLogger(name).handlers = [_CeleryErrors(self._note_broker_error)]
             logging.getLogger(name).propagate = False
         logging.captureWarnings(True)
         app = self._broker.app
@@ -87,18 +73,24 @@ class Slot:
 
     def _solve_chunk(self, chunk_id: int) -> None:
         lease = self._note.start(chunk_id)
-        run = self._run = ChunkRun(self._database, lease, self._note.row, self._publish_more)
+        run = self._run = ChunkRun(self._database, lease, self._note, self._publish_more)
         try:
             run.run()
             self._note.clear()
             if not run.is_stopping:
                 self._publish_more()
-        except BaseException:
+        except DatabaseGone:
+            os._exit(0)  # The parent says so, and ends too.
+        except BaseException as error:
             log.exception("A slot broke.")
+            self._note.obstacle = f"Its slots break with {error!r}. Its log has the traceback."
             os._exit(1)  # The parent queues the chunk again.
         self._run = None
         if run.is_stopping:
             os._exit(0)
+
+    def _note_broker_error(self, error: object) -> None:
+        self._note.obstacle = str(self._broker.unreachable(error))
 
     def _publish_more(self) -> None:
         with suppress(Unreachable):  # The parent reports the outage, and makes up for this.

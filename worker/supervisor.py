@@ -7,15 +7,18 @@ import socket
 import tempfile
 import time
 from contextlib import suppress
+from dataclasses import replace
 from types import FrameType
 
 from puzzleq.models.errors import Unreachable, UsageError
+from puzzleq.models.records import Worker
 from puzzleq.models.settings import Settings, cache_folder
 from puzzleq.models.store import rescue, workers
 from puzzleq.models.store.deletion import clear_away
 from puzzleq.models.store.dispatch import dispatch, is_due
 from puzzleq.models.store.schema import open_database, queue_name
 from puzzleq.worker.broker import Broker
+from puzzleq.worker.cores import usable_cores
 from puzzleq.worker.outage import Outage
 from puzzleq.worker.pool import Death, Pool
 from puzzleq.worker.slot import STOP_SIGNALS
@@ -33,15 +36,17 @@ def run_worker(settings: Settings, slots: int | None = None, parent: int | None 
     _require_writable_cache()
     handlers = {number: signal.getsignal(number) for number in (*STOP_SIGNALS, signal.SIGALRM)}
     try:
-        Supervisor(settings, slots or _usable_cores(), parent).run()
+        Supervisor(settings, slots or usable_cores(), parent).run()
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)
 
 
 def _require_writable_cache() -> None:
-    """Without one, this worker would fail every job that it took."""
+    """A cache that has been filled may be read-only. An empty one that is can only be a mistake."""
     folder = cache_folder()
+    if os.access(folder / "compiled", os.R_OK):
+        return
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
@@ -51,27 +56,23 @@ def _require_writable_cache() -> None:
         ) from error
 
 
-def _usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
 class Supervisor:
     """It has one thread and solves nothing, so it can fork safely and no puzzle can crash it."""
 
     def __init__(self, settings: Settings, slots: int, parent: int | None) -> None:
-        self._host = socket.gethostname()
-        self._name = f"{self._host}-{os.getpid()}"
+        host = socket.gethostname()
+        self._name = f"{host}-{os.getpid()}"
+        self._reported = Worker(self._name, host, os.getpid(), slots, time.time(), ())
         self._slots = slots
         self._parent = parent
         self._database = open_database(settings)
         self._broker = Broker(settings, queue_name(self._database))
         self._pool = Pool(self._database, self._broker, self._name, slots)
         self._database_outage, self._broker_outage = Outage("database"), Outage("broker")
+        self._publish_outage, self._pool_outage = Outage("queue"), Outage("pool of slots")
         self._deaths: list[Death] = []  # Kept until the database has heard of them.
         self._is_stopping = False
-        self._reported_at = self._rescue_from = 0.0
+        self._reported_at = self._published_at = self._rescue_from = 0.0
 
     def run(self) -> None:
         for number in STOP_SIGNALS:
@@ -92,28 +93,35 @@ class Supervisor:
         self._deaths += self._pool.reap()
         with self._broker_outage.tolerated():
             self._broker.check()
-        if not self._broker_outage.is_on and not self._is_stopping:
+        if self._broker_outage.cause:  # An idle slot could wait for ever on a dead connection.
+            self._pool.ask_to_stop(only_idle=True)
+            self._pool.forget_false_starts()
+        elif not self._is_stopping:
             self._pool.fill()
+        self._pool_outage.set(self._pool.fault)
         with self._database_outage.tolerated():
             self._report_alive()
             self._requeue_after_deaths()
             self._requeue_expired()
-            if not self._broker_outage.is_on:
+            if self._reported.slots:
                 self._publish()
             clear_away(self._database)
 
     def _report_alive(self) -> None:
         silence_allowed = workers.silence_allowed(self._database)
-        if time.monotonic() < self._reported_at + silence_allowed / 4:
+        fault = self._broker_outage.cause or self._pool_outage.cause
+        obstacle = fault or self._publish_outage.cause or next(iter(self._pool.obstacles()), None)
+        state = replace(self._reported, slots=0 if fault else self._slots, obstacle=obstacle)
+        if state == self._reported and time.monotonic() < self._reported_at + silence_allowed / 4:
             return
-        slots = 0 if self._broker_outage.is_on else self._slots
-        workers.report_alive(self._database, self._name, self._host, os.getpid(), slots)
-        now = time.monotonic()
+        workers.report_alive(self._database, state)
+        self._reported, now = state, time.monotonic()
         if self._reported_at and now > self._reported_at + silence_allowed * 0.75:
             self._rescue_from = now + _GRACE_SECONDS
         self._reported_at = now
-        if ended := self._database.end_frozen_transactions():
-            log.warning("Disconnected %d frozen process(es) from the database.", ended)
+        with self._database.reading() as db:
+            if ended := self._database.driver.end_frozen_clients(db):
+                log.warning("Disconnected %d frozen process(es) from the database.", ended)
 
     def _requeue_after_deaths(self) -> None:
         while self._deaths:
@@ -127,7 +135,7 @@ class Supervisor:
             if crash and crash.crashes:
                 fate = "failed" if crash.crashes >= rescue.MAX_CRASHES else "is queued again alone"
                 log.warning("A slot %s on row %d of batch %d, which %s.", how, row, crash[0], fate)
-            elif how and not self._is_stopping:
+            elif how and not self._is_stopping and not self._pool.fault:
                 log.warning("A slot %s between jobs. Another takes its place.", how)
 
     def _requeue_expired(self) -> None:
@@ -143,8 +151,11 @@ class Supervisor:
             log.info("Publishing %d unclaimed chunk(s) again.", len(lost))
             chunk_ids += lost
         if chunk_ids:
-            with self._broker_outage.tolerated():
+            with self._publish_outage.tolerated():
                 self._broker.publish(chunk_ids)
+            self._published_at = time.monotonic()
+        elif time.monotonic() > self._published_at + 2 * _UNCLAIMED_SECONDS:
+            self._publish_outage.set(None)  # What could not be sent is no longer wanted.
 
     def _begin_to_stop(self, number: int = 0, frame: FrameType | None = None) -> None:
         if not self._is_stopping:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from puzzleq.api_cli.api.local_worker import LocalWorker
 from puzzleq.models.records import Attempt, Batch, Job, JobFilter, NewJob, Worker
 from puzzleq.models.results import Options
+from puzzleq.models.row_ranges import RowRanges
 from puzzleq.models.settings import Settings
 from puzzleq.models.store import batches, control, deletion, jobs, workers
 from puzzleq.models.store.dispatch import dispatch
@@ -71,8 +72,11 @@ class Backend:
     def cancel(self, batch_id: int) -> int:
         return control.cancel(self._database, batch_id)
 
-    def retry(self, batch_id: int, options: Options) -> int:
-        return control.retry(self._database, batch_id, options)
+    def retry(
+        self, batch_id: int, options: Options, wanted: JobFilter, rows: RowRanges | None
+    ) -> int:
+        """Any worker's next round publishes the jobs."""
+        return control.retry(self._database, batch_id, options, wanted, rows)
 
     def delete(self, batch_id: int) -> None:
         deletion.delete_batch(self._database, batch_id)

@@ -4,7 +4,8 @@ What only some methods need is imported in them, as `puzzleq status` has no time
 """
 
 import os
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 from puzzleq.api_cli.api.backend import Backend
 from puzzleq.api_cli.api.feedback import listener, reading, warn
 from puzzleq.api_cli.api.waiting import progress_of, wait_for
+from puzzleq.api_cli.common.deadline import within
 from puzzleq.api_cli.common.formats import REPORT_EXTENSIONS
 from puzzleq.api_cli.common.output_files import Out, as_target, format_for
 from puzzleq.api_cli.readers import read_input
@@ -22,6 +24,7 @@ from puzzleq.models.options import choose_options, require_algorithm, require_co
 from puzzleq.models.progress import OnProgress, Progress
 from puzzleq.models.records import Attempt, Batch, Job, JobFilter, NewJob, Worker
 from puzzleq.models.results import Options
+from puzzleq.models.row_ranges import RowRanges
 from puzzleq.models.settings import Settings
 
 if TYPE_CHECKING:
@@ -152,13 +155,14 @@ class Client:
         With `start_worker`, a worker with `concurrency` slots runs here whenever none is alive.
         """
         require_concurrency(concurrency or None)
-        found = self.status(batch)
+        started = time.monotonic()
+        found = within(timeout, lambda: self.status(batch))
 
         def look() -> tuple[Batch, list[Worker]]:
             return self.status(found), self.workers()
 
         with self._backend.local_worker(concurrency) as local, listener(progress) as tell:
-            return wait_for(found, look, timeout, local if start_worker else None, tell)
+            return wait_for(found, look, timeout, started, local if start_worker else None, tell)
 
     def status(self, batch: BatchKey = "last") -> Batch:
         """The batch with its counts."""
@@ -280,16 +284,24 @@ class Client:
         *,
         algorithm: str | None = None,
         time_limit: float | None = None,
-        node_limit: int | None = None,
+        node_limit: int | str | None = None,
+        status: str | None = None,
+        outcome: str | None = None,
+        kind: str | None = None,
+        mismatches: bool = False,
+        rows: str | int | Iterable[int] | None = None,
     ) -> int:
         """Queue the failed, cancelled and `limit` jobs again, and return how many.
 
-        An option left out stays as it last was.
+        The filters and `rows` ("3,10-20", or numbers) narrow that down. `outcome="solved"` takes
+        the jobs that are not proved best. An option left out stays as it last was, and
+        `node_limit="none"` lifts that limit.
         """
-        found = self.status(batch)
+        found, wanted = self.status(batch), JobFilter(status, outcome, kind, mismatches)
         options = choose_options(algorithm, time_limit, node_limit, found.latest_options)
         require_algorithm(options.algorithm, found.kinds)
-        return self._backend.retry(found.id, options)  # Any worker's next round publishes them.
+        picked = None if rows is None else RowRanges(rows, found.total)
+        return self._backend.retry(found.id, options, wanted, picked)
 
     def delete(self, batch: BatchKey) -> None:
         """Stop the batch and remove it with its results."""

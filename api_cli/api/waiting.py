@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from puzzleq.api_cli.api.local_worker import LocalWorker
-from puzzleq.models.errors import Unreachable, WaitTimeout
+from puzzleq.api_cli.common.deadline import within
+from puzzleq.models.errors import DatabaseGone, Unreachable, WaitTimeout
 from puzzleq.models.progress import OnProgress, Progress
 from puzzleq.models.records import Batch, Worker
 
@@ -31,8 +32,10 @@ def _obstacle(batch: Batch, alive: Sequence[Worker]) -> str | None:
     if not alive:
         resume = f"puzzleq run --resume {batch.id}"
         return f"No worker is alive. Start `puzzleq worker`, or use `{resume}`."
-    if not any(worker.slots for worker in alive):
-        return "No worker can reach its broker. They go on as soon as it answers."
+    stuck = [worker for worker in alive if worker.obstacle]
+    for worker in stuck:  # One of several matters only to a batch whose jobs it holds.
+        if len(stuck) == len(alive) or any(chunk.batch == batch.id for chunk in worker.running):
+            return f"Worker {worker.name} is held up. {worker.obstacle}"
     return None
 
 
@@ -45,18 +48,20 @@ def wait_for(
     batch: Batch,
     look: Callable[[], tuple[Batch, Sequence[Worker]]],
     timeout: float | None,
+    started: float,
     local: LocalWorker | None,
     tell: OnProgress,
 ) -> Batch:
     """Call `look` until `batch` is finished. `local` works on it whenever no other worker does."""
-    started = time.monotonic()
     now = progress_of(batch, [])
     while not batch.finished:
         waited = time.monotonic() - started
         try:
-            batch, alive = look()
+            batch, alive = within(None if timeout is None else timeout - waited, look)
+        except DatabaseGone:
+            raise
         except Unreachable as error:
-            now = _blocked(batch, f"{error} Waiting for it.")
+            now = _blocked(batch, str(error))
         else:
             now = progress_of(batch, alive)
             if batch.finished:

@@ -1,34 +1,47 @@
 """`retry`, `cancel` and `delete`."""
 
+from typing import Any
+
 import click
 
 import puzzleq
 from puzzleq.api_cli.commands.following import say_obstacle
-from puzzleq.api_cli.commands.options import batch_argument, search_options
-from puzzleq.api_cli.common.phrases import plural, title
+from puzzleq.api_cli.commands.options import batch_argument, filter_options
+from puzzleq.api_cli.common.phrases import plural, search_terms, title
 from puzzleq.api_cli.terminal.console import say
+
+
+def _node_limit(text: str) -> int | str:
+    return "none" if text.lower() == "none" else int(text)
 
 
 @click.command()
 @batch_argument
-@search_options
-def retry(
-    batch: str, algorithm: str | None, time_limit: float | None, node_limit: int | None
-) -> None:
+@click.option("--algorithm", metavar="NAME", help="How to search.")
+@click.option("--time-limit", type=float, metavar="SECONDS", help="CPU time for a job.")
+@click.option(
+    "--node-limit", type=_node_limit, metavar="N", help="Nodes that a job may generate, or none."
+)
+@filter_options
+@click.option("--rows", metavar="ROWS", help="Only these rows: 3,10-20.")
+def retry(batch: str, **options: Any) -> None:
     """Queue the failed, cancelled and `limit` jobs again.
 
-    An option that is left out stays as it last was for this batch.
+    Each keeps the best solution and bound that it has. `--outcome solved` takes the jobs that are
+    not proved best. An algorithm or a limit that is left out stays as it last was for this batch.
     """
     with puzzleq.Client() as client:
         found = client.status(batch)
-        count = client.retry(
-            found.id, algorithm=algorithm, time_limit=time_limit, node_limit=node_limit
-        )
+        count = client.retry(found, **options)
         if count == 0:
-            say(f"{title(found)} has no job that is failed, cancelled or at a limit.")
+            picks = ("status", "outcome", "kind", "mismatches", "rows")
+            among = " among those" if any(options[name] for name in picks) else ""
+            say(f"{title(found)} has no job{among} that is failed, cancelled or at a limit.")
             return
-        say(f"{title(found)}: queued {plural(count, 'job')} again.")
-        say_obstacle(client.progress(found))
+        progress = client.progress(found)
+    how = search_terms((progress.batch or found).latest_options)
+    say(f"{title(found)}: queued {plural(count, 'job')} again, with {how}.")
+    say_obstacle(progress)
 
 
 @click.command()

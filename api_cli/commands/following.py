@@ -14,6 +14,7 @@ import click
 import puzzleq
 from puzzleq import Batch, Progress
 from puzzleq.api_cli.commands.options import batch_argument, json_option
+from puzzleq.api_cli.common.deadline import within
 from puzzleq.api_cli.common.phrases import counts, pace, plural, title
 from puzzleq.api_cli.terminal.console import redrawing, say
 from puzzleq.models.results import STATUSES
@@ -120,7 +121,7 @@ def wait(batch: str, timeout: float | None) -> None:
     The exit code is 1 unless every job is solved or proved unsolvable, and none contradicts its
     `expected` column.
     """
-    with puzzleq.Client() as client, resumable() as progress:
+    with within(timeout, puzzleq.Client) as client, resumable() as progress:
         found = client.wait(batch, timeout=timeout, start_worker=False, progress=progress)
     say(f"{title(found)} is finished: {counts(found)}.")
     click.get_current_context().exit(0 if found.succeeded else 1)

@@ -10,7 +10,7 @@ import click
 import puzzleq
 from puzzleq.api_cli.commands.following import batch_as_json
 from puzzleq.api_cli.commands.options import batch_argument, filter_options, json_option
-from puzzleq.api_cli.common.phrases import activity, counts, duration, plural
+from puzzleq.api_cli.common.phrases import activity, counts, duration, plural, printable
 from puzzleq.api_cli.terminal.console import print_json_array, say
 from puzzleq.api_cli.terminal.tables import print_table
 from puzzleq.models.records import RESULT_COLUMNS, Job, RunningChunk
@@ -69,11 +69,14 @@ def workers(as_json: bool) -> None:
     else:
         lines: list[tuple[object, ...]] = []
         for worker in found:
-            otherwise = "idle" if worker.slots else "waiting for its broker"
+            otherwise = "held up" if worker.obstacle else "idle"
             first, *others = [*map(_doing, worker.running)] or [otherwise]
             lines.append((worker.name, worker.host, worker.slots, _when(worker.started_at), first))
             lines += [(None, None, None, None, doing) for doing in others]
         print_table(("name", "host", "slots", "started", "doing"), lines)
+        for worker in found:
+            if worker.obstacle:
+                click.echo(printable(f"{worker.name}: {worker.obstacle}"))
 
 
 def _doing(chunk: RunningChunk) -> str:

@@ -1,7 +1,9 @@
 """The `puzzleq` command: its subcommands, and how errors reach the user."""
 
+import errno
 import gc
 import os
+import signal
 import sys
 from importlib import import_module
 from typing import Any
@@ -9,10 +11,12 @@ from typing import Any
 import click
 
 import puzzleq
-from puzzleq.api_cli.commands.streams import even_if_closed, silence
+from puzzleq.api_cli.commands.streams import even_if_closed, reopen_closed_streams, silence
 from puzzleq.api_cli.terminal.console import say
 
 BAD_USAGE, NO_ANSWER, INTERRUPTED = 2, 3, 130
+
+_OUTPUT_FAULTS = (errno.EBADF, errno.ENOSPC)  # Our own files explain theirs.
 
 # Each command, in the order of `--help`, with the module of this package that defines it.
 _COMMANDS = {
@@ -66,7 +70,8 @@ class _Commands(click.Group):
             silence(sys.stdout)  # Or the flush at exit would fail again.
             if isinstance(error, BrokenPipeError):
                 ctx.exit(0)
-            say(f"{error.filename or 'Error'}: {error.strerror or error}.")
+            place = "Can't write standard output" if error.errno in _OUTPUT_FAULTS else "Error"
+            say(f"{error.filename or place}: {error.strerror or error}.")
             ctx.exit(BAD_USAGE)
 
 
@@ -80,6 +85,8 @@ def cli() -> None:
 
 
 def main() -> None:
+    reopen_closed_streams()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # It cleans up as Ctrl-C does.
     # NumPy's own threads would only slow its import and compete with the slots.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Jobs pass through 10,000 at a time and form no cycles. By default, the collector would spend
@@ -91,5 +98,5 @@ def main() -> None:
     try:
         cli(prog_name="puzzleq")
     finally:
-        with even_if_closed(sys.stderr):
+        with even_if_closed(sys.stderr, OSError):
             sys.stderr.flush()

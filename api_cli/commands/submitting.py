@@ -1,6 +1,5 @@
 """`run` and `submit`."""
 
-import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -34,7 +33,6 @@ def submit(files: tuple[str, ...], **options: Any) -> None:
 
     FILE is a file of puzzles, a folder of them, or - for standard input.
     """
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with puzzleq.Client() as client:
         with resumable() as progress:
             batch_id = client.submit(files or None, progress=progress, on_warning=say, **options)
@@ -61,7 +59,6 @@ def run(files: tuple[str, ...], out: Path | None, resume: bool, **options: Any) 
     whenever none is alive. The exit code is 1 unless every job is solved or proved unsolvable,
     and none contradicts its `expected` column.
     """
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     batch, files = ((*files, "last")[0], files[1:]) if resume else (None, files)
     with puzzleq.Client() as client, resumable(out) as progress:
         report = client.run(
@@ -70,6 +67,7 @@ def run(files: tuple[str, ...], out: Path | None, resume: bool, **options: Any) 
     summary = report.to_dict()
     if out:
         say(f"Wrote {plural(summary['counts']['total'], 'row')} to {out}.")
-    with even_if_closed(sys.stdout):
+    with even_if_closed(sys.stdout, OSError if out else BrokenPipeError):
         show(report)
+        sys.stdout.flush()
     click.get_current_context().exit(0 if summary["succeeded"] else 1)

@@ -2,7 +2,6 @@
 
 import io
 import os
-import secrets
 import shutil
 import sys
 from collections.abc import Iterator, Mapping
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import BinaryIO, TypeAlias, cast
 
 from puzzleq.api_cli.common.phrases import printable
+from puzzleq.api_cli.common.scratch import scratch_folder
 from puzzleq.models.errors import UsageError
 
 # What a caller may name: a path, `-` for standard output, or a file that is open for bytes.
@@ -89,8 +89,8 @@ class _Screen:
 
 @contextmanager
 def _replacing(target: Path) -> Iterator[BinaryIO]:
-    draft = target.with_name(f".puzzleq-{secrets.token_hex(6)}.part")
-    try:
+    with scratch_folder(target.parent) as folder:
+        draft = folder / "draft"
         with draft.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, draft)
@@ -98,8 +98,6 @@ def _replacing(target: Path) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _is_stream(out: Path) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from puzzleq.models.records import Batch
-from puzzleq.models.results import STATUSES
+from puzzleq.models.results import STATUSES, Options
 
 # C0 and C1 controls, line separators, lone surrogates, and the marks that reorder text.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -57,3 +57,8 @@ def pace(batch: Batch) -> str | None:
 
 def activity(what: str, share: float | None) -> str:
     return what if share is None else f"{what} ({share:.0%})"
+
+
+def search_terms(options: Options) -> str:
+    nodes = f"a limit of {options.node_limit:,} nodes" if options.node_limit else "no node limit"
+    return f"algorithm {options.algorithm}, {options.time_limit:g} s a job and {nodes}"

@@ -4,12 +4,13 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 from typing import Any, BinaryIO
 
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
+from puzzleq.api_cli.common.scratch import scratch_folder
 from puzzleq.api_cli.exporters.table import Table, as_text
 from puzzleq.api_cli.reports.advice import as_flags
 from puzzleq.api_cli.reports.summariser import Summariser
@@ -30,8 +31,8 @@ def write(table: Table, file: BinaryIO) -> None:
         raise _refusal(f"A sheet holds {MAX_COLUMNS:,} columns, and this export has more.")
     if not table.filters:
         _require_room(table.batch.total)
-    with TemporaryDirectory(prefix="puzzleq-") as folder:
-        path = Path(folder, "export.xlsx")
+    with scratch_folder(Path(gettempdir())) as folder:
+        path = folder / "export.xlsx"
         book = Workbook(path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
         sheet = book.add_worksheet("Results")
         with closing(sheet.row_data_fh):  # A refusal must not wait for `book.close`.

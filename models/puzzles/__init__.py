@@ -31,3 +31,8 @@ def all_kinds() -> list[Kind[Any]]:
 def optional_fields() -> list[Field]:
     """The fields that an option can fill for rows without them."""
     return [field for kind in all_kinds() for field in kind.fields if not field.required]
+
+
+def stored_kind(name: str) -> Kind[Any]:
+    """The kind of a stored job."""
+    return kind_named(name)

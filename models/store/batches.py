@@ -72,4 +72,5 @@ def _as_batch(row: Any) -> Batch:
         started_at=row.started_at,
         saved_at=row.saved_at,
         jobs_per_second=row.pace_jobs / max(row.now - row.pace_since, 1e-3) if is_moving else None,
+        crashes=row.crashes,
     )

@@ -8,6 +8,10 @@ from sqlalchemy import Connection, insert
 
 from puzzleq.models.store.tables import chunks
 
+# Rows are stored and read in parts, which end at whichever comes first. No chunk is larger.
+PART_ROWS = 10_000
+PART_BYTES = 4_000_000
+
 # The values that leave a chunk without an owner, and so void its token.
 UNLEASED = dict.fromkeys(("token", "lease_until", "worker", "activity", "share", "since"))
 

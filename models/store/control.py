@@ -1,15 +1,23 @@
 """What a user does to a batch under way: cancel it, or try some of its jobs again."""
 
 import time
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict
+from typing import Any
 
-from sqlalchemy import Connection, delete, func, insert, literal, or_, select, update
+from sqlalchemy import Connection, delete, or_, select, update
 
+from puzzleq.models.records import Job, JobFilter
 from puzzleq.models.results import Options
+from puzzleq.models.row_ranges import RowRanges
 from puzzleq.models.store.batches import find_batch
-from puzzleq.models.store.chunks import UNLEASED, add_waiting
+from puzzleq.models.store.bulk import insert_rows
+from puzzleq.models.store.chunks import UNLEASED, add_waiting, holding, rows_of
 from puzzleq.models.store.database import Database
-from puzzleq.models.store.tables import attempts, batches, chunks, results
+from puzzleq.models.store.findings import keep_findings
+from puzzleq.models.store.jobs import pages, read_page
+from puzzleq.models.store.tables import attempts, batches, chunks, jobs, results
 
 
 def cancel(database: Database, batch_id: int) -> int:
@@ -22,56 +30,94 @@ def cancel(database: Database, batch_id: int) -> int:
     return count
 
 
-def retry(database: Database, batch_id: int, options: Options) -> int:
-    """Queue the cancelled, failed and `limit` jobs under `options`, and return how many."""
+def retry(
+    database: Database,
+    batch_id: int,
+    options: Options,
+    wanted: JobFilter = JobFilter(),  # noqa: B008
+    rows: RowRanges | None = None,
+) -> int:
+    """Queue the `wanted` jobs among `rows` under `options`, and return how many.
+
+    That is those that are cancelled, failed or at a limit. A filter that asks for solved jobs also
+    takes those that are not proved best. Each step is a transaction of its own, so that heartbeats
+    get through between them.
+    """
     with database.reading() as db:
         batch = find_batch(db, batch_id)
-    if batch.cancelled + batch.failed + batch.limits == 0:
-        return 0
     count = 0
-    with database.controlling() as db:
-        retries = [*find_batch(db, batch_id).retries, asdict(options)]
-        db.execute(update(batches).where(batches.c.id == batch_id).values(retries=retries))
-    if batch.failed + batch.limits:
-        # Each page is a transaction of its own, so that heartbeats get through between them.
-        for first in range(1, batch.total + 1, batch.page_rows):
+
+    def note(db: Connection, queued: int) -> None:
+        nonlocal count
+        if queued and not count:
+            retries = [*find_batch(db, batch_id).retries, asdict(options)]
+            db.execute(update(batches).where(batches.c.id == batch_id).values(retries=retries))
+        count += queued
+
+    unsettled = [results.c.status == "failed", results.c.outcome == "limit"]
+    takes_solved = wanted.outcome == "solved" or wanted.status == "done" or wanted.mismatches
+    if takes_solved:
+        unsettled.append(~results.c.optimal)
+    for page in pages(database, batch_id) if takes_solved or batch.failed + batch.limits else ():
+        if rows is None or rows.meets(page[0], page[-1]):
             with database.controlling() as db:
-                find_batch(db, batch_id)
-                count += _retry_page(db, batch_id, first, first + batch.page_rows - 1, options)
+                found = read_page(db, batch_id, page, wanted, or_(*unsettled))
+                picked = [job for job in found if rows is None or job.row in rows]
+                note(db, _take_back(db, batch_id, picked, options))
             time.sleep(0.003)
     # These come last, or the loop above could meet their new results and retry them twice.
-    cancelled = (chunks.c.batch_id == batch_id) & (chunks.c.state == "cancelled")
-    resume = update(chunks).where(cancelled).values(state="waiting", options=asdict(options))
-    with database.controlling() as db:
-        resumed: int = sum(db.scalars(resume.returning(chunks.c.size)))
-        _add_to_counts(db, batch_id, cancelled=-resumed)
-    return count + resumed
+    if wanted.status in (None, "cancelled") and not wanted.outcome and not wanted.mismatches:
+        cancelled = (chunks.c.state == "cancelled") & (chunks.c.batch_id == batch_id)
+        with database.reading() as db:
+            chunk_ids = db.scalars(select(chunks.c.id).where(cancelled)).all()
+        for chunk_id in chunk_ids:
+            with database.controlling() as db:
+                chunk = db.execute(select(chunks).where(cancelled, chunks.c.id == chunk_id)).first()
+                note(db, _resume(db, chunk, wanted.kind, rows, options) if chunk else 0)
+    return count
 
 
-def _retry_page(db: Connection, batch_id: int, first: int, last: int, options: Options) -> int:
-    wanted = (
-        (results.c.batch_id == batch_id)
-        & results.c.row.between(first, last)
-        & or_(results.c.status == "failed", results.c.outcome == "limit")
+def _take_back(db: Connection, batch_id: int, picked: Sequence[Job], options: Options) -> int:
+    """Turn results into attempts and findings, and queue their jobs."""
+    if not picked:
+        return 0
+    rows = [job.row for job in picked]
+    history = [(j.row, j.worker, j.finished_at, j.outcome or j.status, j.reason) for j in picked]
+    shared = {"batch_id": batch_id, "counted": True}
+    insert_rows(db, attempts, shared, ("row", "worker", "ended_at", "cause", "detail"), history)
+    keep_findings(db, batch_id, picked)
+    among = results.c.row.between(rows[0], rows[-1]) & results.c.row.in_(rows)
+    db.execute(delete(results).where(results.c.batch_id == batch_id, among))
+    add_waiting(db, batch_id, rows, asdict(options))
+    outcomes = Counter(job.outcome for job in picked)
+    _add_to_counts(
+        db,
+        batch_id,
+        failed=-outcomes[None],
+        done=outcomes[None] - len(picked),
+        limits=-outcomes["limit"],
+        mismatches=-sum(job.matches is False for job in picked),
     )
-    history = {
-        "batch_id": results.c.batch_id,
-        "row": results.c.row,
-        "worker": results.c.worker,
-        "ended_at": results.c.finished_at,
-        "cause": func.coalesce(results.c.outcome, results.c.status),
-        "detail": results.c.reason,
-        "counted": literal(True),
-    }
-    db.execute(insert(attempts).from_select(list(history), select(*history.values()).where(wanted)))
-    dropped = db.execute(
-        delete(results).where(wanted).returning(results.c.row, results.c.status)
-    ).all()
-    failed = sum(status == "failed" for _, status in dropped)
-    limits = len(dropped) - failed
-    add_waiting(db, batch_id, sorted(row for row, _ in dropped), asdict(options))
-    _add_to_counts(db, batch_id, failed=-failed, done=-limits, limits=-limits)
-    return len(dropped)
+    return len(picked)
+
+
+def _resume(
+    db: Connection, chunk: Any, kind: str | None, rows: RowRanges | None, options: Options
+) -> int:
+    """Queue those jobs of a cancelled chunk that are of `kind` and among `rows`."""
+    held = rows_of(chunk.spans)
+    picked = {row for row in held if rows is None or row in rows}
+    if kind and picked:
+        among = (jobs.c.batch_id == chunk.batch_id) & jobs.c.row.between(held[0], held[-1])
+        picked &= set(db.scalars(select(jobs.c.row).where(among, jobs.c.kind == kind)))
+    this = update(chunks).where(chunks.c.id == chunk.id)
+    if len(picked) == len(held):
+        db.execute(this.values(state="waiting", options=asdict(options)))
+    elif picked:
+        db.execute(this.values(holding([row for row in held if row not in picked])))
+        add_waiting(db, chunk.batch_id, sorted(picked), asdict(options))
+    _add_to_counts(db, chunk.batch_id, cancelled=-len(picked))
+    return len(picked)
 
 
 def _add_to_counts(db: Connection, batch_id: int, **changes: int) -> None:

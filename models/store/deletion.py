@@ -5,13 +5,14 @@ import time
 from sqlalchemy import delete, func, select, update
 
 from puzzleq.models.store.database import Database, Now
-from puzzleq.models.store.tables import attempts, batches, chunks, jobs, results
+from puzzleq.models.store.tables import attempts, batches, chunks, findings, jobs, results
 
-_ROWS_PER_STEP = 20_000
+_ROWS_PER_STEP = 4_000  # Few enough for the log to fit in the reserve, on a full disk.
 
 
 def delete_batch(database: Database, batch_id: int) -> None:
     """Stop and remove a batch. If this is cut short, `clear_away` finishes it."""
+    database.driver.make_room()
     with database.controlling() as db:
         db.execute(
             update(batches)
@@ -20,7 +21,7 @@ def delete_batch(database: Database, batch_id: int) -> None:
         )
         db.execute(delete(chunks).where(chunks.c.batch_id == batch_id))
     while _delete_some_rows(database, batch_id):
-        time.sleep(0.005)  # Other writers get SQLite's lock in between.
+        time.sleep(0.003)  # Other writers get SQLite's lock in between.
 
 
 def clear_away(database: Database) -> bool:
@@ -36,12 +37,16 @@ def _delete_some_rows(database: Database, batch_id: int) -> bool:
         abandoned = (batches.c.id == batch_id) & (batches.c.lease_until <= Now())
         if not db.scalar(select(batches.c.id).where(abandoned).with_for_update(skip_locked=True)):
             return False
+        if db.dialect.name == "sqlite":  # Some builds would write zeros over every freed page.
+            db.exec_driver_sql("PRAGMA secure_delete = FAST")
         db.execute(update(batches).where(abandoned).values(state="deleting"))
         last_row = db.scalar(select(func.max(jobs.c.row)).where(jobs.c.batch_id == batch_id)) or 0
         kept = max(last_row - _ROWS_PER_STEP, 0)
-        for table in (attempts, results, jobs):
+        for table in (attempts, findings, results, jobs):
             db.execute(delete(table).where(table.c.batch_id == batch_id, table.c.row > kept))
         if kept == 0:
             db.execute(delete(chunks).where(chunks.c.batch_id == batch_id))
             db.execute(delete(batches).where(batches.c.id == batch_id))
+    with database.connection() as db:
+        database.driver.shrink(db, is_last_step=kept == 0)
     return True

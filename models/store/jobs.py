@@ -1,31 +1,37 @@
-"""Reading jobs with their results, a page at a time."""
+"""Reading jobs with their results, a page at a time.
+
+Each query reads one range of one table's primary key, and the rows are joined here. On a table
+with no statistics, PostgreSQL may plan a join whose cost is the square of the page.
+"""
 
 from collections.abc import Iterator
 from typing import Any
 
 import orjson
-from sqlalchemy import ColumnElement, Connection, and_, select
+from sqlalchemy import ColumnElement, Connection, Table, func, select
 
 from puzzleq.models.errors import NotFound
 from puzzleq.models.findings import with_cost
-from puzzleq.models.puzzles import kind_named
+from puzzleq.models.puzzles import stored_kind
 from puzzleq.models.records import Attempt, Job, JobFilter
 from puzzleq.models.results import Status
 from puzzleq.models.store.batches import find_batch
-from puzzleq.models.store.chunks import rows_of
+from puzzleq.models.store.chunks import PART_BYTES, PART_ROWS, rows_of
 from puzzleq.models.store.database import Database
+from puzzleq.models.store.findings import read_findings
 from puzzleq.models.store.tables import JOB_COLUMNS, attempts, chunks, jobs, results
 
 _INPUT, _STATUS, _ANSWER = map(Job._fields.index, ("input", "status", "answer"))
+_OPEN = ("queued", "running", "cancelled")
 
 
-def read_jobs(database: Database, batch_id: int, wanted: JobFilter) -> Iterator[Job]:
-    """The jobs in row order. No transaction stays open while the caller works."""
-    with database.reading() as db:
-        batch = find_batch(db, batch_id)
-    for first in range(1, batch.total + 1, batch.page_rows):
+def read_jobs(
+    database: Database, batch_id: int, wanted: JobFilter, after: int = 0
+) -> Iterator[Job]:
+    """The jobs past the row `after`, in order. No transaction stays open while the caller works."""
+    for rows in pages(database, batch_id, after):
         with database.reading() as db:
-            page = _read_page(db, batch_id, first, first + batch.page_rows - 1, wanted)
+            page = read_page(db, batch_id, rows, wanted)
         yield from page
 
 
@@ -34,7 +40,7 @@ def read_job(database: Database, batch_id: int, row: int) -> Job:
         total = find_batch(db, batch_id).total
         if not 1 <= row <= total:
             raise NotFound(f"Batch {batch_id} has no row {row}. Its rows are 1 to {total}.")
-        return _read_page(db, batch_id, row, row, JobFilter())[0]
+        return read_page(db, batch_id, range(row, row + 1), JobFilter())[0]
 
 
 def read_attempts(database: Database, batch_id: int, row: int) -> list[Attempt]:
@@ -52,46 +58,83 @@ def read_attempts(database: Database, batch_id: int, row: int) -> list[Attempt]:
     return found
 
 
-def _read_page(
-    db: Connection, batch_id: int, first: int, last: int, wanted: JobFilter
+def pages(database: Database, batch_id: int, after: int = 0) -> Iterator[range]:
+    """The batch's rows in ranges that fit in memory. A long row shortens only its own."""
+    with database.reading() as db:
+        batch = find_batch(db, batch_id)
+    for first in range(after + 1, batch.total + 1, PART_ROWS):
+        rows = range(first, min(first + PART_ROWS, batch.total + 1))
+        if batch.page_rows < PART_ROWS:
+            lengths = select(jobs.c.row, func.length(jobs.c.input)).order_by(jobs.c.row)
+            with database.reading() as db:
+                found = db.execute(lengths.where(_among(jobs, batch_id, rows))).all()
+            size = 0
+            for row, length in found:
+                size += length
+                if size >= PART_BYTES:
+                    yield range(rows.start, row + 1)
+                    rows, size = range(row + 1, rows.stop), 0
+        if rows:
+            yield rows
+
+
+def read_page(
+    db: Connection, batch_id: int, rows: range, wanted: JobFilter, *more: ColumnElement[bool]
 ) -> list[Job]:
+    """The `wanted` jobs among `rows`. Given `more` conditions, those whose result meets them."""
     kinds = find_batch(db, batch_id).kinds  # This raises if the batch was deleted meanwhile.
-    numeric_kinds = {name for name in kinds if kind_named(name).answer_type is int}
-    unfinished = _running_or_cancelled(db, batch_id, first, last)
-    # The range is given for both tables, as PostgreSQL carries only equalities across a join.
-    in_page = and_(results.c.batch_id == batch_id, results.c.row.between(first, last))
-    query = (
-        select(*jobs.c[JOB_COLUMNS], *results.c[Job._fields[_STATUS:]])
-        .outerjoin(results, in_page & (results.c.row == jobs.c.row))
-        .where(jobs.c.batch_id == batch_id, jobs.c.row.between(first, last), *_conditions(wanted))
-        .order_by(jobs.c.row)
+    counting_kinds = {name for name in kinds if stored_kind(name).answer_type is int}
+    conditions = [*_conditions(wanted), *more]
+    query = select(results.c.row, *results.c[Job._fields[_STATUS:]]).where(*conditions)
+    found = db.execute(query.where(_among(results, batch_id, rows))).all()
+    ends: dict[int, Any] = {values[0]: values[1:] for values in found}
+    if not conditions and len(ends) < len(rows):
+        ends = _unfinished(db, batch_id, rows) | ends
+    if wanted.status in _OPEN:
+        ends = {row: end for row, end in ends.items() if end[0] == wanted.status}
+    if not ends:
+        return []
+    query = select(*jobs.c[JOB_COLUMNS]).where(
+        _among(jobs, batch_id, range(min(ends), max(ends) + 1))
     )
+    if wanted.kind:
+        query = query.where(jobs.c.kind == wanted.kind)
     page = []
-    for found in db.execute(query).all():
-        values: list[Any] = list(found)
-        values[_INPUT] = orjson.loads(values[_INPUT])
-        if values[_STATUS] is None:
-            status = unfinished.get(values[0], "queued")
-            if wanted.status in (None, status):
-                page.append(Job(*values[:_STATUS], status))  # type: ignore[call-arg]
-            continue
-        if values[_ANSWER] is not None and values[2] in numeric_kinds:
-            values[_ANSWER] = int(values[_ANSWER])
-        page.append(with_cost(Job._make(values)))
+    for start in db.execute(query.order_by(jobs.c.row)).all():
+        if end := ends.get(start[0]):
+            values = [*start, *end]
+            values[_INPUT] = orjson.loads(values[_INPUT])
+            if values[_ANSWER] is not None and values[2] in counting_kinds:
+                values[_ANSWER] = int(values[_ANSWER])
+            page.append(with_cost(tuple.__new__(Job, values)))
     return page
 
 
+def _among(table: Table, batch_id: int, rows: range) -> ColumnElement[bool]:
+    return (table.c.batch_id == batch_id) & table.c.row.between(rows[0], rows[-1])
+
+
 def _conditions(wanted: JobFilter) -> Iterator[ColumnElement[bool]]:
-    if wanted.status in ("queued", "running", "cancelled"):
-        yield results.c.status.is_(None)
-    elif wanted.status:
+    if wanted.status not in (None, *_OPEN):
         yield results.c.status == wanted.status
     if wanted.outcome:
         yield results.c.outcome == wanted.outcome
-    if wanted.kind:
-        yield jobs.c.kind == wanted.kind
     if wanted.mismatches:
         yield ~results.c.matches
+
+
+def _unfinished(db: Connection, batch_id: int, rows: range) -> dict[int, tuple[Any, ...]]:
+    """By row, the result columns of a job that has no result."""
+    statuses = _running_or_cancelled(db, batch_id, rows[0], rows[-1])
+    known = read_findings(db, batch_id, rows[0], rows[-1])
+    nothing = tuple(Job._field_defaults.values())
+    return {
+        row: (
+            statuses.get(row, "queued"),
+            *(known[row][_STATUS + 1 :] if row in known else nothing),
+        )
+        for row in rows
+    }
 
 
 def _running_or_cancelled(

@@ -9,6 +9,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, and_, bindparam, delete, exists, func, or_, select, update
 
+from puzzleq.models.errors import Unreachable
 from puzzleq.models.job_blocks import by_field
 from puzzleq.models.progress import Activity
 from puzzleq.models.records import RESULT_COLUMNS, Job
@@ -16,6 +17,7 @@ from puzzleq.models.results import Options
 from puzzleq.models.store.bulk import insert_columns
 from puzzleq.models.store.chunks import add_waiting, holding, rows_of
 from puzzleq.models.store.database import Database, Now
+from puzzleq.models.store.findings import take_findings
 from puzzleq.models.store.tables import attempts, batches, chunks, jobs, results
 
 # After this long with no worker on a batch, its rate is measured afresh.
@@ -71,6 +73,7 @@ _COUNT = (
         failed=batches.c.failed + bindparam("more_failed"),
         limits=batches.c.limits + bindparam("more_limits"),
         mismatches=batches.c.mismatches + bindparam("more_mismatches"),
+        crashes=batches.c.crashes + bindparam("more_crashes"),
         pace_jobs=batches.c.pace_jobs + bindparam("more_jobs"),
     )
 )
@@ -113,7 +116,7 @@ def is_held(database: Database, lease: Lease) -> bool:
 
 def renew(database: Database, lease: Lease, activity: Activity | None = None) -> bool:
     """Extend the lease and note what it waits for. Return False if it is void."""
-    what, share = activity or (None, None)
+    what, share = activity[:2] if activity else (None, None)
     values = {"activity": what, "share": share, "lease_seconds": database.lease_seconds}
     with database.writing() as db:
         return db.execute(_RENEW, _named(lease) | values).rowcount == 1
@@ -150,8 +153,25 @@ def save(
         add_waiting(db, work.batch_id, unfinished, asdict(work.options), crashes)
         if finished:
             cost = {"job_seconds": seconds / len(finished)}
-            store_results(db, work.batch_id, finished, lease.worker, now, **cost)
+            store_results(db, work.batch_id, finished, lease.worker, now, crashes, **cost)
     return True
+
+
+def unstorable(database: Database, batch_id: int, finished: Sequence[Job]) -> dict[int, Exception]:
+    """By row, why the database refuses each result that it does. Nothing is stored."""
+    try:
+        with database.working() as db:
+            store_results(db, batch_id, finished, "", 0)
+            db.rollback()
+        return {}
+    except Unreachable:
+        raise
+    except Exception as error:
+        if len(finished) == 1:
+            return {finished[0].row: error}
+    half = len(finished) // 2
+    first, second = finished[:half], finished[half:]
+    return unstorable(database, batch_id, first) | unstorable(database, batch_id, second)
 
 
 def failure(row: int, attempts: int, reason: str) -> Job:
@@ -166,14 +186,15 @@ def store_results(
     finished: Sequence[Job],
     worker: str,
     now: float,
+    crashes: int = 0,
     **batch_values: Any,
 ) -> None:
-    """Insert results and count them on their batch.
+    """Insert results and count them on their batch. `crashes` are those of a job on its own.
 
     Call this last in a transaction: it locks the batch's row, which every worker needs.
     """
     shared = {"batch_id": batch_id, "worker": worker, "finished_at": now}
-    fields = by_field(finished)
+    fields = by_field(take_findings(db, batch_id, finished))
     fields["answer"] = [None if answer is None else str(answer) for answer in fields["answer"]]
     own = {name: fields[name] for name in ("row", *RESULT_COLUMNS) if name not in shared}
     insert_columns(db, results, shared, own)
@@ -183,6 +204,7 @@ def store_results(
         "more_jobs": len(finished),
         "more_done": len(finished) - failed,
         "more_failed": failed,
+        "more_crashes": 0 if failed else crashes,
         "more_limits": outcomes.count("limit"),
         "more_mismatches": fields["matches"].count(False),
     }

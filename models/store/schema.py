@@ -1,6 +1,7 @@
 """Opening a database: migrated on first use, and refused if it is newer than this release."""
 
 import secrets
+import zlib
 from pathlib import Path
 
 from sqlalchemy import Connection, insert, inspect, select, text
@@ -14,19 +15,17 @@ from puzzleq.models.store.tables import metadata, queue
 # Oldest first. Listed here so that opening an up-to-date database needn't import Alembic.
 REVISIONS = ("0001", "0002")
 MIGRATIONS = Path(__file__).with_name("migrations")
+VERSION_TABLE = "puzzleq_version"  # Alembic's usual one may be another application's.
+
+# Format 0001 has no version table of our own, and is known by these.
+_FIRST_TABLES = {"queue", "batches", "jobs", "results", "attempts", "chunks", "workers"}
 
 
 def open_database(settings: Settings) -> Database:
     """A database with this release's tables. Any number of processes may call this at once."""
     database = Database(settings)
     try:
-        with database.reading() as db:
-            is_current = _is_current(db, database.name)
-        if not is_current:
-            database.use_write_ahead_log()
-            with database.controlling() as db:
-                if not _is_current(db, database.name):
-                    _upgrade(db)
+        database.driver.open(lambda: _make_current(database))
     except BaseException:
         database.close()
         raise
@@ -34,35 +33,59 @@ def open_database(settings: Settings) -> Database:
 
 
 def queue_name(database: Database) -> str:
-    """The name of the broker's queue for this database."""
+    """The name of the broker's queue, which is another for each database and each copy of one."""
     with database.reading() as db:
-        return str(db.scalar(select(queue.c.name)))
+        copy = zlib.crc32(database.driver.identity(db).encode())
+        return f"{db.scalar(select(queue.c.name))}-{copy:08x}"
 
 
-def _is_current(db: Connection, name: str) -> bool:
+def _make_current(database: Database) -> None:
+    with database.reading() as db:
+        revision = _revision(db, database.name)
+    if revision == REVISIONS[-1]:
+        return
+    with database.connection() as db:
+        database.driver.prepare(db, is_new=revision is None)
+    with database.controlling() as db:
+        revision = _revision(db, database.name)
+        if revision != REVISIONS[-1]:
+            _upgrade(db, revision)
+
+
+def _revision(db: Connection, name: str) -> str | None:
+    """The database's format, or None if it has none of our tables."""
     present = set(inspect(db).get_table_names())
-    if "alembic_version" not in present:
-        if clashes := sorted(present & set(metadata.tables)):
+    if VERSION_TABLE in present:
+        revision: str = db.scalar(text(f"SELECT version_num FROM {VERSION_TABLE}"))
+        if revision not in REVISIONS:
             raise UsageError(
-                f"The database {name} has another program's table {clashes[0]!r}. "
-                "Give puzzleq a database of its own."
+                f"The database {name} is in format {revision}, from a newer release of puzzleq. "
+                f"Release {__version__} has left it untouched. Upgrade puzzleq."
             )
-        return False
-    revision = db.scalar(text("SELECT version_num FROM alembic_version"))
-    if revision not in REVISIONS:
+        return revision
+    is_first = present >= _FIRST_TABLES and any(
+        column["name"] == "spans" for column in inspect(db).get_columns("chunks")
+    )
+    if clashes := sorted(present & set(metadata.tables) - (_FIRST_TABLES if is_first else set())):
         raise UsageError(
-            f"The database {name} is in format {revision}, from a newer release of puzzleq or from "
-            f"another program. Release {__version__} has left it untouched. Upgrade puzzleq."
+            f"The database {name} has another program's table {clashes[0]!r}. "
+            "Give puzzleq a database of its own."
         )
-    return bool(revision == REVISIONS[-1])
+    return REVISIONS[0] if is_first else None
 
 
-def _upgrade(db: Connection) -> None:
+def _upgrade(db: Connection, revision: str | None) -> None:
     from alembic import command
     from alembic.config import Config
 
-    config = Config(attributes={"connection": db})
+    config = Config(attributes={"connection": db, "version_table": VERSION_TABLE})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    if revision == REVISIONS[0]:
+        command.stamp(config, revision)
+        if inspect(db).has_table("alembic_version"):  # The first release looks there alone.
+            db.execute(
+                text("UPDATE alembic_version SET version_num = '0002' WHERE version_num = '0001'")
+            )
     command.upgrade(config, "head")
     if db.scalar(select(queue.c.name)) is None:
         db.execute(insert(queue).values(name=f"puzzleq-{secrets.token_hex(8)}"))

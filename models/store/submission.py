@@ -18,14 +18,11 @@ from puzzleq.models.puzzles import KIND_NAMES
 from puzzleq.models.records import NewJob
 from puzzleq.models.results import Options
 from puzzleq.models.store.bulk import insert_rows
-from puzzleq.models.store.chunks import add_waiting
+from puzzleq.models.store.chunks import PART_BYTES, PART_ROWS, add_waiting
 from puzzleq.models.store.database import Database, Now
 from puzzleq.models.store.deletion import clear_away, delete_batch
 from puzzleq.models.store.tables import JOB_COLUMNS, batches, jobs, results
 
-# A part ends at whichever comes first. No chunk is larger than a part.
-PART_ROWS = 10_000
-PART_BYTES = 4_000_000
 MAX_NAME_LENGTH = 200
 
 
@@ -172,10 +169,11 @@ def _store_part(database: Database, batch_id: int, part: _Part, options: Options
     rows = range(part.jobs[0][0], part.jobs[-1][0] + 1)
     queued = [row for row in rows if row not in bad_rows] if bad_rows else rows
     with database.writing() as db:
-        _update_unless_cleared(db, batch_id, lease_until=Now() + database.lease_seconds)
         insert_rows(db, jobs, {"batch_id": batch_id}, JOB_COLUMNS, part.jobs)
         insert_rows(db, results, invalid, ("row", "reason"), part.problems)
         add_waiting(db, batch_id, queued, asdict(options))
+        # This comes last, so that the lease can be renewed while the rows cross a slow link.
+        _update_unless_cleared(db, batch_id, lease_until=Now() + database.lease_seconds)
 
 
 def _reveal(

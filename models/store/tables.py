@@ -44,11 +44,12 @@ batches = Table(
     Column("retries", JSON, nullable=False),
     Column("kinds", JSON, nullable=False),
     Column("input_columns", JSON, nullable=False),
-    Column("page_rows", Integer, nullable=False),  # How many of its jobs fit in memory at once.
+    Column("page_rows", Integer, nullable=False),  # The rows of its shortest part but the last.
     *(
         Column(name, BigInteger, nullable=False, server_default="0")
         for name in ("total", "done", "failed", "cancelled", "invalid", "limits", "mismatches")
     ),
+    Column("crashes", BigInteger, nullable=False, server_default="0"),  # Of jobs that are done.
     Column("submitted_at", Double, nullable=False),
     Column("started_at", Double),
     Column("saved_at", Double),
@@ -89,6 +90,19 @@ results = Table(
     ),
     Column("attempts", Integer, nullable=False),
     Column("finished_at", Double),
+    sqlite_with_rowid=False,
+)
+
+# The best that is known of a job with no result. Most have no row here. A result takes it over.
+findings = Table(
+    "findings",
+    metadata,
+    Column("batch_id", BigInteger, primary_key=True),
+    Column("row", BigInteger, primary_key=True),
+    Column("answer", Text),
+    Column("solution", Text),
+    Column("solution_cost", BigInteger),
+    Column("lower_bound", BigInteger),
     sqlite_with_rowid=False,
 )
 
@@ -138,4 +152,5 @@ workers = Table(
     Column("slots", Integer, nullable=False),
     Column("started_at", Double, nullable=False),
     Column("alive_until", Double, nullable=False),
+    Column("obstacle", Text),
 )

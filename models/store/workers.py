@@ -1,7 +1,11 @@
 """Which workers are alive, by their heartbeats."""
 
+import time
+from dataclasses import asdict, replace
+
 from sqlalchemy import delete, insert, select, update
 
+from puzzleq.models.errors import Unreachable
 from puzzleq.models.records import RunningChunk, Worker
 from puzzleq.models.store.database import Database, Now
 from puzzleq.models.store.tables import chunks, workers
@@ -14,18 +18,38 @@ def silence_allowed(database: Database) -> float:
     return min(database.lease_seconds, _MAX_SILENCE_SECONDS)
 
 
-def report_alive(database: Database, name: str, host: str, pid: int, slots: int) -> None:
-    alive = {"alive_until": Now() + silence_allowed(database), "slots": slots}
-    with database.writing() as db:
-        if db.execute(update(workers).where(workers.c.name == name).values(alive)).rowcount == 0:
-            db.execute(delete(workers).where(workers.c.alive_until < Now() - 3600))
-            new = {"name": name, "host": host, "pid": pid, "started_at": Now()}
-            db.execute(insert(workers).values(new | alive))
+def report_alive(database: Database, worker: Worker) -> None:
+    """If the database can't be written, that itself is left as the worker's obstacle."""
+    alive = {
+        "alive_until": Now() + silence_allowed(database),
+        "slots": worker.slots,
+        "obstacle": worker.obstacle,
+    }
+    mine = workers.c.name == worker.name
+    try:
+        with database.writing() as db:
+            if db.execute(update(workers).where(mine).values(alive)).rowcount == 0:
+                db.execute(delete(workers).where(workers.c.alive_until < Now() - 3600))
+                new = {"name": worker.name, "host": worker.host, "pid": worker.pid}
+                db.execute(insert(workers).values(**new, **alive, started_at=Now()))
+    except Unreachable as error:
+        note = asdict(replace(worker, obstacle=str(error)))
+        database.driver.leave_note(
+            {"worker": note, "until": time.time() + silence_allowed(database)}
+        )
+        raise
+    _take_down_note(database, worker.name)
 
 
 def report_gone(database: Database, name: str) -> None:
+    _take_down_note(database, name)
     with database.writing() as db:
         db.execute(delete(workers).where(workers.c.name == name))
+
+
+def _take_down_note(database: Database, name: str) -> None:
+    if (note := database.driver.read_note()) and note["worker"]["name"] == name:
+        database.driver.leave_note(None)
 
 
 def list_workers(database: Database) -> list[Worker]:
@@ -47,7 +71,10 @@ def list_workers(database: Database) -> list[Worker]:
                     chunk.share,
                 )
             )
-        return [
-            Worker(w.name, w.host, w.pid, w.slots, w.started_at, tuple(doing.get(w.name, ())))
+        found = {
+            w.name: Worker(w.name, w.host, w.pid, w.slots, w.started_at, (), w.obstacle)
             for w in db.execute(alive)
-        ]
+        }
+    if (note := database.driver.read_note()) and note["until"] > time.time():
+        found[note["worker"]["name"]] = Worker(**note["worker"])
+    return [replace(w, running=tuple(doing.get(w.name, ()))) for w in found.values()]

@@ -4,6 +4,7 @@ For a longer run: `pytest tests/integration/test_chaos.py --chaos-faults 200 --c
 """
 
 import random
+import resource
 import shutil
 import subprocess
 import time
@@ -49,6 +50,7 @@ class Chaos:
         self.faults = [self.kill_slot, self.kill_main, self.kill_worker, self.stop_worker]
         self.faults += [self.freeze_worker, self.lose_messages, self.repeat_messages]
         self.faults += [self.break_database, self.kill_submit, self.cancel_and_retry]
+        self.faults += [self.freeze_servers, self.refuse_writes]
 
     @contextmanager
     def replacing_a_worker(self):
@@ -106,6 +108,25 @@ class Chaos:
         else:
             with self.deployment.database.writing():
                 time.sleep(LEASE_SECONDS + 0.5)
+
+    def freeze_servers(self):
+        if servers := [s for s in (self.deployment.redis, self.deployment.postgres) if s]:
+            with self.rng.choice(servers).frozen():
+                time.sleep(7)
+
+    def refuse_writes(self):
+        """Redis lets no slot consume, or else the workers' disk takes nothing."""
+        if redis := self.deployment.redis:
+            redis.ask("ACL", "SETUSER", "default", "-@blocking")
+            time.sleep(3)
+            redis.ask("ACL", "SETUSER", "default", "+@all")
+            return
+        for size, pause in ((4096, 3), (resource.RLIM_INFINITY, 0)):
+            for worker in self.workers:
+                for process in (worker, *worker.children()):
+                    with suppress(psutil.NoSuchProcess):
+                        process.rlimit(psutil.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+            time.sleep(pause)
 
     def kill_submit(self):
         submit = self.deployment.spawn("submit", "-", stdin=subprocess.PIPE)

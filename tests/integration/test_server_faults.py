@@ -146,10 +146,11 @@ def test_workers_wait_while_postgresql_reports_a_full_disk(scaled):
 def test_a_process_frozen_with_its_locks_does_not_block_postgresql(scaled, frozen_in, monkeypatch):
     monkeypatch.setenv("PUZZLEQ_LEASE_SECONDS", "2")
     scaled.start_worker()
-    frozen = scaled.database.engine.raw_connection()
-    frozen.driver_connection.execute("LOCK results IN EXCLUSIVE MODE")
+    frozen = scaled.database.engine.connect()
+    scaled.database.driver.begin(frozen, "working")
+    frozen.exec_driver_sql("LOCK results IN EXCLUSIVE MODE")
     if frozen_in == "a copy":
-        frozen.driver_connection.pgconn.exec_(b"COPY results FROM STDIN")
+        frozen.connection.driver_connection.pgconn.exec_(b"COPY results FROM STDIN")
     assert_nobody_was_blamed(scaled, scaled.client.submit(quick(20)))
     frozen.invalidate()
 
@@ -242,6 +243,6 @@ def test_a_worker_without_its_broker_is_named_and_does_not_keep_run_waiting(scal
     scaled.start_worker()
     scaled.env["PUZZLEQ_BROKER_URL"] = scaled.redis.url
     submitted = scaled.cli("submit", scaled.write("in.csv", quick(2)))
-    assert "No worker can reach its broker" in submitted.stderr
-    assert "waiting for its broker" in scaled.cli("workers").stdout
+    assert "Can't use the broker" in submitted.stderr
+    assert "Can't use the broker" in scaled.cli("workers").stdout
     scaled.cli("run", "--resume")

@@ -15,7 +15,7 @@ from hypothesis.stateful import (
 )
 from sqlalchemy import delete, select, update
 
-from puzzleq.models.records import Job, NewJob
+from puzzleq.models.records import Job, NewJob, Worker
 from puzzleq.models.results import STATUSES, Options
 from puzzleq.models.store import control, leases, rescue, submission, tables, workers
 from puzzleq.models.store import dispatch as dispatching
@@ -41,7 +41,7 @@ class Store(RuleBasedStateMachine):
             for table in tables.metadata.sorted_tables:
                 if table is not tables.queue:
                     db.execute(delete(table))
-        workers.report_alive(database, "worker", "host", 1, slots=3)
+        workers.report_alive(database, Worker("worker", "host", 1, 3, 0, ()))
         self.states = {}  # Each (batch, row) has a key of RESULTS, or a status without a result.
         self.tried, self.crashes = Counter(), Counter()
         self.messages = []  # Every chunk id ever published: any may be delivered again.

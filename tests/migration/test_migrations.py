@@ -3,18 +3,24 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import inspect, select, text
 
 from puzzleq.models.store import tables
-from puzzleq.models.store.schema import MIGRATIONS, REVISIONS
+from puzzleq.models.store.database import Database
+from puzzleq.models.store.schema import MIGRATIONS, REVISIONS, VERSION_TABLE
+from tests.released.record import restore
+from tests.shared import ROOT
 
 
 def test_the_migrations_give_the_tables_in_models(deployment):
     with deployment.database.reading() as db:
-        context = MigrationContext.configure(db, opts={"compare_server_default": True})
+        context = MigrationContext.configure(
+            db, opts={"compare_server_default": True, "version_table": VERSION_TABLE}
+        )
         assert compare_metadata(context, tables.metadata) == []
         for name, table in tables.metadata.tables.items():  # Alembic doesn't compare these.
             key = inspect(db).get_pk_constraint(name)["constrained_columns"]
@@ -46,11 +52,11 @@ def test_many_processes_can_be_the_first_to_use_a_database(deployment):
 
 def test_a_database_from_a_newer_release_is_refused(deployment):
     with deployment.database.writing() as db:
-        db.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+        db.execute(text("UPDATE puzzleq_version SET version_num = '9999'"))
     for command in ("batches", "worker"):
         assert "newer release" in deployment.cli(command, code=2).stderr
     with deployment.database.reading() as db:
-        assert db.scalar(text("SELECT version_num FROM alembic_version")) == "9999"
+        assert db.scalar(text("SELECT version_num FROM puzzleq_version")) == "9999"
 
 
 def test_a_refused_file_keeps_every_byte(default):
@@ -58,7 +64,7 @@ def test_a_refused_file_keeps_every_byte(default):
     file = default.home / "puzzleq.db"
     for script, complaint in [
         ("CREATE TABLE jobs (title)", "another program's table 'jobs'"),
-        ("CREATE TABLE alembic_version AS SELECT '9999' AS version_num", "newer release"),
+        ("CREATE TABLE puzzleq_version AS SELECT '9999' AS version_num", "newer release"),
     ]:
         with closing(sqlite3.connect(file)) as connection:
             connection.executescript(script)
@@ -68,3 +74,20 @@ def test_a_refused_file_keeps_every_byte(default):
     file.write_text("not a database" * 100)
     assert "not a database" in default.cli("status", code=3).stderr
     assert file.read_text() == "not a database" * 100
+
+
+@pytest.mark.parametrize(
+    ("is_released", "before", "after"),
+    [(False, "0001", "0001"), (True, "f00d", "f00d"), (True, "0001", "0002")],
+)
+def test_alembics_own_table_is_touched_only_if_it_is_ours(deployment, is_released, before, after):
+    """The first release reads that table, and refuses a database where it has moved on."""
+    stored = restore(deployment, ROOT / "tests/released/a3f8d9a") if is_released else {}
+    database = Database(deployment.settings)
+    with database.writing() as db:
+        db.execute(text("DROP TABLE IF EXISTS alembic_version"))
+        db.execute(text(f"CREATE TABLE alembic_version AS SELECT '{before}' AS version_num"))
+    assert len(deployment.client.batches()) == len(stored)
+    with database.reading() as db:
+        assert db.scalars(text("SELECT version_num FROM alembic_version")).all() == [after]
+    database.close()

@@ -64,7 +64,7 @@ def _parameters(function):
     return [
         [p.name, p.kind.name, "required" if p.default is p.empty else repr(p.default)]
         for p in inspect.signature(function).parameters.values()
-        if p.kind is not p.VAR_KEYWORD
+        if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)
     ]
 
 

@@ -46,7 +46,9 @@ def test_every_class_keeps_its_bases_attributes_and_parameters(pinned):
 def test_every_command_keeps_its_arguments_and_flags(pinned):
     today = surface.commands()
     for name, old in pinned["commands"].items():
-        assert today[name]["arguments"] == old["arguments"], name
+        arguments, count = today[name]["arguments"], len(old["arguments"])
+        assert arguments[:count] == old["arguments"], name
+        assert not any(required for _, required in arguments[count:]), name
         for flag, values in old["flags"].items():
             now = today[name]["flags"][flag]
             assert bool(now) == bool(values), (name, flag)

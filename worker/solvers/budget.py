@@ -1,6 +1,7 @@
 """What a search may still spend, handed out one slice of nodes at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from time import thread_time
 
 from puzzleq.models.results import Options
@@ -47,6 +48,21 @@ class Budget:
     def seconds(self) -> float:
         """The CPU time of this turn so far."""
         return thread_time() - self._started
+
+    def charge(self, seconds: float) -> None:
+        """Count CPU time that the search spent outside this thread."""
+        self._started -= seconds
+
+    @contextmanager
+    def off_the_clock(self) -> Iterator[None]:
+        """For work that is no part of the search, such as a table that it turns out to need."""
+        paused = thread_time()
+        try:
+            yield
+        finally:
+            passed = thread_time() - paused
+            self._started += passed
+            self._granted += passed
 
     def grant(self, generated: int, first: int) -> int:
         """How many more nodes the next slice may generate, or 0 when the budget is spent.

@@ -1,6 +1,7 @@
 """Where compiled code is kept, and making sure that it is neither stale nor damaged."""
 
 import json
+import shutil
 import zlib
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,8 @@ from puzzleq.models.settings import cache_folder
 
 _SOLVERS = Path(__file__).parent
 _CHECKSUMS = "checksums.json"
+
+damaged: set[Path] = set()  # The folders with a damaged file that can't be deleted.
 
 
 @cache
@@ -31,7 +34,17 @@ def discard_damaged(folder: Path) -> None:
         sealed = {}
     for name, checksum in _checksums(folder).items():
         if sealed.get(name) != checksum:
-            (folder / name).unlink()
+            try:
+                (folder / name).unlink(missing_ok=True)
+            except OSError:
+                damaged.add((folder / name).parent)
+
+
+def discard_older(solver: str) -> None:
+    """Delete the code of the solver's other releases."""
+    folder = folder_for(solver)
+    for other in set(folder.parent.glob(f"{solver}-*")) - {folder}:
+        shutil.rmtree(other, ignore_errors=True)
 
 
 def seal(folder: Path) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -9,7 +10,7 @@ from numba.core import caching
 
 from puzzleq.models.progress import Activity
 from puzzleq.worker.solvers import Notify, code_cache
-from puzzleq.worker.solvers.locks import exclusively, no_fork
+from puzzleq.worker.solvers.locks import exclusively, no_fork, unless_read_only
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -42,6 +43,14 @@ class _Keeper(caching.CompileResultCacheImpl):  # type: ignore[misc]
 class _Cache(caching.FunctionCache):  # type: ignore[misc]
     _impl_class = _Keeper
 
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        is_trusted = Path(self.cache_path) not in code_cache.damaged
+        return super().load_overload(signature, context) if is_trusted else None
+
+    def save_overload(self, signature: Any, code: Any) -> None:
+        with unless_read_only():
+            super().save_overload(signature, code)
+
 
 def kernel(function: F) -> F:
     """Compile `function` on its first call, and keep the code on disk. It releases the GIL."""
@@ -64,9 +73,12 @@ def inlined(function: F) -> F:
 def compiling(solver: str, notify: Notify) -> Iterator[None]:
     """Wrap the first call of a solver's kernels: one process compiles, the others then load."""
     activity = Activity(f"preparing the {solver} solver")
-    with exclusively(f"compile-{solver}", activity, notify), no_fork:
+    with exclusively(f"compile-{solver}", activity, notify) as is_alone, no_fork:
+        if is_alone:
+            code_cache.discard_older(solver)
         code_cache.discard_damaged(code_cache.folder_for(solver))
         try:
             yield
         finally:
-            code_cache.seal(code_cache.folder_for(solver))
+            with unless_read_only():
+                code_cache.seal(code_cache.folder_for(solver))

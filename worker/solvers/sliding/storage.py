@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from puzzleq.models.progress import Activity
 from puzzleq.models.settings import cache_folder
 from puzzleq.worker.solvers import Notify
-from puzzleq.worker.solvers.locks import exclusively
+from puzzleq.worker.solvers.locks import exclusively, unless_read_only
 
 _FORMAT = 1  # Raise this when the meaning of any table changes.
 _CHECKSUM_BYTES = 8
@@ -34,14 +34,14 @@ Build = Callable[[Callable[[float], object]], Iterable[NDArray[Any]]]
 class Table:
     """A mapped file that was whole when it was opened."""
 
-    path: Path
+    path: Path | None  # None where the cache is read-only, and the table is only in memory.
     words: NDArray[np.int64]
     stamp: tuple[int, ...]
 
     def is_intact(self) -> bool:
         """Whether nothing has touched the file since. A mapping shows every change to it."""
         try:
-            return _stamp(self.path.stat()) == self.stamp
+            return self.path is None or _stamp(self.path.stat()) == self.stamp
         except FileNotFoundError:
             return False
 
@@ -63,8 +63,12 @@ def open_table(name: str, title: str, build: Build, notify: Notify) -> Table:
     with exclusively(name, building(0), notify):
         while not (table := _open(path, lambda: notify(building(1)))):
             parts = list(build(lambda share: notify(building(share))))
-            with exclusively(_SAVING_LOCK, building(1), notify):
-                _save(path, parts, lambda: notify(building(1)))
+            with exclusively(_SAVING_LOCK, building(1), notify) as is_alone, unless_read_only():
+                _save(path, parts, is_alone, lambda: notify(building(1)))
+                continue
+            content = np.concatenate([part.reshape(-1).view(np.uint8) for part in parts])
+            content.flags.writeable = False  # As a mapping is, so that the same kernels serve.
+            return Table(None, content.view(np.int64), ())
     return table
 
 
@@ -85,10 +89,12 @@ def _open(path: Path, tick: Callable[[], object]) -> Table | None:
     return Table(path, content.view(np.int64), _stamp(status))
 
 
-def _save(path: Path, parts: list[NDArray[Any]], tick: Callable[[], object]) -> None:
+def _save(
+    path: Path, parts: list[NDArray[Any]], is_alone: bool, tick: Callable[[], object]
+) -> None:
     """Write aside and rename. No flush is needed: the checksum tells what a power cut leaves."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(".partial")
+    partial = path.with_suffix(".partial" if is_alone else f".{os.getpid()}.partial")
     try:
         with partial.open("wb") as file:
             file.writelines(_pieces(parts, tick))
@@ -101,8 +107,8 @@ def _save(path: Path, parts: list[NDArray[Any]], tick: Callable[[], object]) -> 
 def _clear_leftovers(folder: Path, notify: Notify) -> None:
     """Delete what killed builds left. A partial file that is being written is under the lock."""
     if leftovers := list(folder.glob("*.partial")):
-        with exclusively(_SAVING_LOCK, Activity("clearing unfinished tables"), notify):
-            for path in leftovers:
+        with exclusively(_SAVING_LOCK, Activity("clearing unfinished tables"), notify) as is_alone:
+            for path in leftovers if is_alone else ():
                 path.unlink(missing_ok=True)
 
 

@@ -1,0 +1,50 @@
+"""Storing what is known of jobs that have no result."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import ColumnElement, Connection, delete, select
+
+from puzzleq.models.findings import KEPT, improved
+from puzzleq.models.records import Job
+from puzzleq.models.store.bulk import insert_rows
+from puzzleq.models.store.tables import findings
+
+
+def read_findings(db: Connection, batch_id: int, first: int, last: int) -> dict[int, Job]:
+    """By row, from `first` to `last`: a queued job with nothing but what is known of it."""
+    query = select(findings).where(_of(batch_id), findings.c.row.between(first, last))
+    return {
+        found.row: Job(found.row, None, None, None, None, {}, "queued")._replace(
+            **{name: getattr(found, name) for name in KEPT},
+            optimal=None if found.solution_cost is None else False,
+        )
+        for found in db.execute(query)
+    }
+
+
+def keep_findings(db: Connection, batch_id: int, jobs: Sequence[Job]) -> None:
+    """Keep the best of results that are being taken back."""
+    rows = [
+        (
+            job.row,
+            None if job.answer is None else str(job.answer),
+            *(getattr(job, n) for n in KEPT[1:]),
+        )
+        for job in jobs
+        if job.solution is not None or job.lower_bound is not None
+    ]
+    insert_rows(db, findings, {"batch_id": batch_id}, ("row", *KEPT), rows)
+
+
+def take_findings(db: Connection, batch_id: int, finished: Sequence[Job]) -> Sequence[Job]:
+    """`finished`, which ascend, improved by what was known of them. That is then forgotten."""
+    known = read_findings(db, batch_id, finished[0].row, finished[-1].row)
+    if not known:
+        return finished
+    rows = [job.row for job in finished if job.row in known]
+    db.execute(delete(findings).where(_of(batch_id), findings.c.row.in_(rows)))
+    return [improved(job, known[job.row]) if job.row in known else job for job in finished]
+
+
+def _of(batch_id: int) -> ColumnElement[bool]:
+    return findings.c.batch_id == batch_id

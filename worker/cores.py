@@ -1,0 +1,31 @@
+"""How many cores this process may keep busy."""
+
+import math
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+
+def usable_cores(root: Path = Path("/")) -> int:
+    """Those that it may run on, or fewer where a container or a service has a CPU quota."""
+    affinity = getattr(os, "sched_getaffinity", None)
+    cores = len(affinity(0)) if affinity else os.cpu_count() or 1
+    return min([cores, *map(math.ceil, _quotas(root))])
+
+
+def _quotas(root: Path) -> Iterator[float]:
+    """In cores: that of our control group, and of each above it."""
+    lines = []
+    with suppress(OSError):
+        lines = (root / "proc/self/cgroup").read_text().splitlines()
+    for line in lines:
+        _, controllers, group = line.split(":", 2)
+        names = ("cpu.cfs_quota_us", "cpu.cfs_period_us") if controllers else ("cpu.max",)
+        own = Path(group.lstrip("/"))
+        for part in (own, *own.parents):
+            folder = root / "sys/fs/cgroup" / controllers / part
+            with suppress(OSError, ValueError):  # The quota "max" stands for none, as does -1.
+                quota, period = map(int, " ".join((folder / n).read_text() for n in names).split())
+                if quota > 0:
+                    yield quota / period
