@@ -99,8 +99,8 @@ def test_the_shared_cases_get_their_answers(name):
         ("3x3", "ida-pdb", "ida-pdb-4-4"),
         ("3x4", "table", "ida-pdb-5-6"),
         ("4x4", "auto", "ida-pdb-7-7-1"),
-        ("3x6", "ida-pdb", "ida-manhattan"),
-        ("10x10", "table", "ida-manhattan"),
+        ("3x6", "auto", "beam"),
+        ("10x10", "table", "beam"),
         ("10x10", "bfs", "bfs"),
     ],
 )
@@ -127,7 +127,7 @@ def test_the_quick_method_never_gets_stuck(rows, columns):
         assert KIND.check(puzzle, solution).cost == len(solution.split())
 
 
-@pytest.mark.parametrize("algorithm", KIND.algorithms)
+@pytest.mark.parametrize("algorithm", ["table", *SEARCHES])
 def test_a_node_limit_is_exact_and_leaves_a_proved_bound_and_a_solution(algorithm):
     whole = solve(THIRTY_ONE_MOVES, algorithm)
     assert solve(THIRTY_ONE_MOVES, algorithm, node_limit=whole.nodes_generated) == whole
@@ -142,7 +142,9 @@ def test_a_node_limit_is_exact_and_leaves_a_proved_bound_and_a_solution(algorith
 def test_a_bound_on_a_5_by_5_board_grows_with_the_budget_and_stays_below_the_answer():
     for row in case_rows("korf_felner_24.csv")[:5]:
         puzzle = KIND.parse(row["board"], row["goal"])
-        first, later = (solve(puzzle, node_limit=limit).lower_bound for limit in (1, 500_000))
+        first, later = (
+            solve(puzzle, "ida-manhattan", node_limit=limit).lower_bound for limit in (1, 500_000)
+        )
         assert first < later <= int(row["expected"])
 
 

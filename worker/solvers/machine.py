@@ -41,3 +41,4 @@ count_ones: Callable[[int], int] = intrinsic(_count_ones)  # How many bits are s
 lowest_one: Callable[[int], int] = intrinsic(_lowest_one)  # The place of the lowest set bit.
 prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)  # Starts to load `array[index]`.
 signed: Callable[[Any], int] = cast(Any, np.int64)  # Numba's `int` leaves a value unsigned.
+unsigned: Callable[[Any], int] = cast(Any, np.uint64)  # Spares an index the test for a negative.

@@ -16,7 +16,7 @@ KIND = Kind[Puzzle](
         Field("board", "The tiles, row by row, with 0 for the blank: 1 2 3/4 0 5/7 8 6."),
         Field("goal", "The sliding goal: last (the default), first, snail or a board.", False),
     ),
-    algorithms=("table", "ida-pdb", "ida-manhattan", "astar", "bfs"),
+    algorithms=("table", "ida-pdb", "ida-manhattan", "astar", "bfs", "beam"),
     answer_type=int,
     answer_label="moves",
     cost_label="moves",

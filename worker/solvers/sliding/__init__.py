@@ -7,15 +7,20 @@ from puzzleq.models.results import Options
 from puzzleq.worker.solvers import Notify, Search
 from puzzleq.worker.solvers.budget import Budget
 from puzzleq.worker.solvers.jit import compiling
-from puzzleq.worker.solvers.sliding import best_first, depth_first, lookup, patterns
+from puzzleq.worker.solvers.sliding import anytime, best_first, deepening, lookup, patterns
+from puzzleq.worker.solvers.sliding.depth_first import ManhattanWalk
 from puzzleq.worker.solvers.sliding.patterns.space import MAX_CELLS
 from puzzleq.worker.solvers.sliding.slices import UNSOLVABLE
 
 _TABLELESS: dict[str, Search] = {
-    "ida-manhattan": depth_first.search,
+    "beam": partial(anytime.search, None),
+    "ida-manhattan": partial(deepening.search, ManhattanWalk),
     "astar": partial(best_first.search, "astar"),
     "bfs": partial(best_first.search, "bfs"),
 }
+
+# Its shortest solution is longer than its bound, so that it calls every kernel.
+_WARM_UP = Puzzle(2, 3, bytes([4, 5, 0, 1, 2, 3]), bytes([1, 2, 3, 4, 5, 0]))
 
 _compiled: set[str] = set()
 
@@ -31,7 +36,7 @@ def prepare(puzzle: Puzzle, algorithm: str, notify: Notify) -> Search:
         return _prepare_tableless(algorithm, notify)
     if cells <= MAX_CELLS:
         return patterns.prepare(puzzle, notify)
-    return _prepare_tableless("ida-manhattan", notify)
+    return _prepare_tableless("beam", notify)
 
 
 def prepare_all(notify: Notify, large: bool) -> None:
@@ -49,8 +54,7 @@ def prepare_all(notify: Notify, large: bool) -> None:
 def _prepare_tableless(algorithm: str, notify: Notify) -> Search:
     search = _TABLELESS[algorithm]
     if algorithm not in _compiled:
-        goal = shape_of(2, 2).cells
         with compiling("sliding", notify):
-            search(Puzzle(2, 2, goal, goal), Budget(Options()))
+            search(_WARM_UP, Budget(Options()))
         _compiled.add(algorithm)
     return search

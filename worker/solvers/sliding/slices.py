@@ -11,7 +11,8 @@ from puzzleq.models.results import Result
 from puzzleq.worker.solvers.budget import Budget
 from puzzleq.worker.solvers.sliding.quick import quick_path
 
-PAUSED, FOUND, FULL = range(3)  # How a slice ends.
+# How a slice ends. A search may fill its memory, run out of nodes to try, or spend its budget.
+PAUSED, FOUND, FULL, EXHAUSTED, SPENT = range(5)
 
 UNSOLVABLE = Result(
     "unsolvable",
@@ -20,7 +21,7 @@ UNSOLVABLE = Result(
     reason="the board and the goal differ in parity, which no move changes",
 )
 MEMORY_CAP_MB = 256
-_FIRST_SLICE = 16_000
+FIRST_SLICE = 16_000
 # No solution is shorter than `bound`. `depth` is the kernel's own.
 _PROGRESS = np.dtype([(name, "i8") for name in ("bound", "depth", "expanded", "generated")])
 
@@ -43,12 +44,12 @@ def run_in_slices(
     """
     end = PAUSED
     bound, _, expanded, generated = progress.item()
-    while end == PAUSED and (quota := budget.grant(generated, _FIRST_SLICE)):
+    while end == PAUSED and (quota := budget.grant(generated, FIRST_SLICE)):
         end = advance(generated + quota)
         bound, _, expanded, generated = progress.item()
     if end == FOUND:
         path = trace()
-        solution = _spell(puzzle, path)
+        solution = spell(puzzle, path)
         return Result(
             "solved", algorithm, len(path), solution, True, len(path), expanded, generated
         )
@@ -60,11 +61,11 @@ def at_limit(
     puzzle: Puzzle, algorithm: str, bound: int, expanded: int, generated: int, reason: str
 ) -> Result:
     """The result of a search that stopped short: its bound, and a solution by the quick method."""
-    solution = _spell(puzzle, quick_path(puzzle))
+    solution = spell(puzzle, quick_path(puzzle))
     return Result("limit", algorithm, None, solution, False, bound, expanded, generated, reason)
 
 
-def _spell(puzzle: Puzzle, path: Iterable[int]) -> str:
+def spell(puzzle: Puzzle, path: Iterable[int]) -> str:
     """The tiles that slide as the blank follows `path`."""
     board = bytearray(puzzle.tiles)
     blank = board.index(BLANK)
