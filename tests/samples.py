@@ -31,6 +31,7 @@ def job(row=1, **changes):
         worker="w1",
         attempts=1,
         finished_at=START + 1,
+        solution_cost=2,
     )
     return solved._replace(**changes)
 
@@ -38,7 +39,18 @@ def job(row=1, **changes):
 def at_limit(row=1, **changes):
     stopped = {"outcome": "limit", "answer": None, "solution": None, "optimal": False}
     stopped |= {"seconds": 60.001, "reason": "the time limit of 60 s ran out"}
-    return job(row, **stopped | changes)
+    return job(row, **stopped | {"solution_cost": None} | changes)
+
+
+def found(row, cost, **changes):
+    """A job at a limit that has a solution."""
+    return at_limit(row, **{"solution": "5 6", "solution_cost": cost} | changes)
+
+
+def unproved(row, cost, **changes):
+    """What an outside solver gives."""
+    result = {"answer": cost, "solution_cost": cost, "optimal": False, "lower_bound": None}
+    return job(row, **result | changes)
 
 
 def not_done(row, status, **changes):
@@ -59,6 +71,7 @@ def random_jobs(count, seed=0):
         yield job(
             row,
             answer=answer,
+            solution_cost=answer,
             nodes_generated=nodes,
             seconds=round(nodes * dice.uniform(2e-8, 3e-8), 6),
             worker=f"w{row % 3}",

@@ -260,18 +260,21 @@ class Client:
         self,
         a: BatchKey,
         b: BatchKey,
-        *,
+        *others: BatchKey,
         format: str | None = None,
         out: Out | None = None,
         progress: bool | OnProgress = False,
     ) -> "Report":
-        """Set two runs of the same puzzles side by side. The options are those of `report`."""
-        from puzzleq.api_cli.api import results
+        """Set runs of the same puzzles side by side. The options are those of `report`.
 
-        format = _report_format(out, format)
-        one, two = self.status(a), self.status(b)
+        The formats `csv`, `md` and `tex` give the table, and `svg` and `pdf` the cactus plot.
+        """
+        from puzzleq.api_cli.api import comparing
+
+        format = comparing.choose_format(out, format)
+        batches = [self.status(batch) for batch in (a, b, *others)]
         with listener(progress) as tell:
-            made = results.compare(one, self._read(one, tell), two, self._read(two, tell), format)
+            made = comparing.compare([(one, self._read(one, tell)) for one in batches], format)
         return _saved(made, out, format)
 
     def cancel(self, batch: BatchKey) -> int:

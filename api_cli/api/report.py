@@ -2,6 +2,7 @@
 
 import html
 import json
+from collections.abc import Mapping
 from importlib import import_module
 from typing import Any, cast
 
@@ -10,6 +11,7 @@ from rich.console import RenderableType
 from puzzleq.api_cli.common.formats import REPORT_EXTENSIONS
 from puzzleq.api_cli.common.output_files import Out, as_target, format_for, is_terminal, writing
 from puzzleq.api_cli.terminal.console import plain, show
+from puzzleq.models.errors import UsageError
 
 _FRAME_STYLE = "width: 100%; height: 720px; border: 0; resize: vertical"
 
@@ -17,8 +19,15 @@ _FRAME_STYLE = "width: 100%; height: 720px; border: 0; resize: vertical"
 class Report:
     """What `Client.report`, `compare` and `run` return. It draws itself in a notebook."""
 
-    def __init__(self, content: object, renderers: str, format: str = "text") -> None:
-        """`renderers` is a package whose modules `text`, `json` and `html` render `content`."""
+    def __init__(
+        self,
+        content: object,
+        renderers: str,
+        format: str = "text",
+        extensions: Mapping[str, str] = REPORT_EXTENSIONS,
+    ) -> None:
+        """`renderers` is a package with a module for each format, which renders `content`."""
+        self._extensions = extensions
         self._content = content
         self._renderers = renderers
         self._format = format
@@ -37,16 +46,19 @@ class Report:
     def save(self, out: Out, format: str | None = None) -> None:
         """Write it in `format`, or else in the one that the name `out` ends in."""
         target = as_target(out)
-        chosen = format_for(target, format, REPORT_EXTENSIONS)
+        chosen = format_for(target, format, self._extensions)
         if chosen == "text" and is_terminal(target):
             show(self)
             return
         rendered = self._as(chosen)
+        if isinstance(rendered, bytes) and is_terminal(target):
+            raise UsageError(f"A terminal can't show {chosen}. Name a file: -o plot.{chosen}.")
         with writing(target) as file:
-            file.write(f"{rendered}\n".encode())
+            file.write(rendered if isinstance(rendered, bytes) else f"{rendered}\n".encode())
 
     def __str__(self) -> str:
-        return self._as(self._format)
+        rendered = self._as(self._format)
+        return rendered if isinstance(rendered, str) else self.to_text()
 
     def __repr__(self) -> str:
         return self.to_text()
@@ -59,10 +71,10 @@ class Report:
         page = html.escape(self.to_html())
         return f'<iframe title="puzzleq report" style="{_FRAME_STYLE}" srcdoc="{page}"></iframe>'
 
-    def _as(self, format: str) -> str:
+    def _as(self, format: str) -> str | bytes:
         if format == "json":
             return json.dumps(self.to_dict(), indent=2)
-        return self.to_html() if format == "html" else self.to_text()
+        return self.to_text() if format == "text" else cast(str | bytes, self._render(format))
 
     def _render(self, format: str) -> object:
         return import_module(f"{self._renderers}.{format}").render(self._content)

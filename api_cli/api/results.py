@@ -1,4 +1,4 @@
-"""From a stream of jobs to an export, a report or a comparison."""
+"""From a stream of jobs to an export or a report."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, TypeAlias
@@ -41,12 +41,3 @@ def report(
 
     export(batch, counted())
     return Report(summariser.summary(), reports.__name__, format)
-
-
-def compare(
-    a: Batch, a_jobs: Iterable[Job], b: Batch, b_jobs: Iterable[Job], format: str
-) -> "Report":
-    from puzzleq.api_cli.api.report import Report
-    from puzzleq.api_cli.reports import compare as comparing
-
-    return Report(comparing.compare(a, a_jobs, b, b_jobs), comparing.__name__, format)

@@ -8,6 +8,7 @@ import click
 
 import puzzleq
 from puzzleq.api_cli.commands.options import F, batch_argument, filter_options, one_of, out_option
+from puzzleq.api_cli.common.comparison_formats import COMPARISON_FORMATS
 from puzzleq.api_cli.common.formats import EXPORT_FORMATS, REPORT_FORMATS
 from puzzleq.api_cli.common.output_files import is_standard_output
 from puzzleq.api_cli.common.phrases import plural
@@ -35,16 +36,20 @@ def report(batch: str, **options: Any) -> None:
 @click.command()
 @click.argument("a")
 @click.argument("b")
-@_format_option(REPORT_FORMATS, "it")
+@click.argument("others", nargs=-1)
+@_format_option(COMPARISON_FORMATS, "it")
 @out_option
-def compare(a: str, b: str, **options: Any) -> None:
-    """Set two runs of the same puzzles side by side.
+def compare(a: str, b: str, others: tuple[str, ...], **options: Any) -> None:
+    """Set two or more runs of the same puzzles side by side.
 
-    A and B are batches. Their jobs are matched by puzzle, whatever the rows' order. Make a second
-    run with `puzzleq run --from-batch A --algorithm NAME`.
+    Each argument is a batch. Their jobs are matched by puzzle, whatever the rows' order. Make
+    another run with `puzzleq run --from-batch A --algorithm NAME`.
+
+    The formats csv, md and tex give a table with a row for each run, and svg and pdf a cactus
+    plot. The HTML page has both, and scatter plots against A.
     """
     with puzzleq.Client() as client:
-        client.compare(a, b, progress=True, **options)
+        client.compare(a, b, *others, progress=True, **options)
 
 
 @click.command()

@@ -31,7 +31,9 @@ def next_step(summary: Summary) -> Step:
     if summary.counts.mismatches:
         return Step("list the mismatches", listing_command(summary.batch, "mismatch"))
     if wider := _wider_search(summary):
-        return Step("search further", f"puzzleq retry {batch} {wider}")
+        lacks_only_proofs = states["limit"] == summary.counts.limit_with_solution
+        purpose = "improve or prove them" if lacks_only_proofs else "search further"
+        return Step(purpose, f"puzzleq retry {batch} {wider}")
     if states["failed"] or states["cancelled"]:
         return Step("try those jobs again", f"puzzleq retry {batch}")
     if states["limit"]:

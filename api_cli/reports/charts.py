@@ -1,18 +1,19 @@
-"""The charts of the HTML pages."""
+"""The charts of the HTML pages, and the cactus plot for print."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
 
 from puzzleq.api_cli.common.phrases import clip
-from puzzleq.api_cli.reports.histogram import histogram
-from puzzleq.api_cli.reports.statistics import Point
+from puzzleq.api_cli.reports.histogram import Bar, histogram, ranges
+from puzzleq.api_cli.reports.statistics import Curve, Point
 from puzzleq.api_cli.reports.summary import KindSummary, WorkerShare
-from puzzleq.api_cli.reports.svg import COLOURS, SERIES, chart
+from puzzleq.api_cli.reports.svg import COLOURS, PRINT_COLOURS, SERIES, chart, for_print
 from puzzleq.api_cli.reports.wording import amount, seconds
 
 _MAIN = COLOURS[SERIES[0]]
@@ -20,12 +21,24 @@ _NUMBER_BARS = 50
 _TEXT_BARS = 8
 _TICKS = 6
 _AXIS_CHARACTERS = 48  # About how many fit under a chart.
+_DASHES = ("-", "--", "-.", ":")
+_MARKERS = "os^DvP*"
 
 
 @chart
 def answers(axes: Axes, summary: KindSummary) -> None:
     numeric = summary.kind.answer_type is int
     bars = histogram(summary, _NUMBER_BARS if numeric else _TEXT_BARS)
+    _bars(axes, bars, summary.kind.answer_label, numeric)
+
+
+@chart
+def numbers(axes: Axes, jobs: Mapping[int, int], label: str) -> None:
+    """How many jobs have each value."""
+    _bars(axes, ranges(jobs, _NUMBER_BARS), label, numeric=True)
+
+
+def _bars(axes: Axes, bars: Sequence[Bar], label: str, numeric: bool) -> None:
     axes.bar(range(len(bars)), [bar.jobs for bar in bars], width=0.84, color=_MAIN)
     labels = [clip(bar.label, 15) for bar in bars]
     crowding = len(bars) * (max(map(len, labels)) + 2) / _AXIS_CHARACTERS
@@ -37,7 +50,7 @@ def answers(axes: Axes, summary: KindSummary) -> None:
     else:
         axes.set_xticks(range(len(bars)), labels)
     _centre(axes, len(bars))
-    axes.set_xlabel(summary.kind.answer_label)
+    axes.set_xlabel(label)
     _counting(axes.yaxis, "jobs")
 
 
@@ -50,6 +63,49 @@ def cactus(axes: Axes, summary: KindSummary) -> None:
     _counting(axes.xaxis, "jobs decided within that time")
     axes.set(yscale="log", ylim=_decades(times.tolist()))
     _logarithmic(axes.yaxis, "CPU time of a job", seconds)
+
+
+@chart
+def runs(axes: Axes, curves: Sequence[Curve]) -> None:
+    _cactuses(axes, curves, COLOURS)
+
+
+def cactus_file(curves: Sequence[Curve], format: str) -> bytes:
+    return for_print(lambda axes: _cactuses(axes, curves, PRINT_COLOURS), format)
+
+
+def _cactuses(axes: Axes, curves: Sequence[Curve], colours: Mapping[str, str]) -> None:
+    """A line for each run. Dashes and markers tell them apart where there is no colour."""
+    figure = axes.figure
+    assert isinstance(figure, Figure)
+    longest = max(len(name) for name, _ in curves)
+    figure.set_size_inches(4.6 + 0.07 * longest, max(2.9, 0.4 + 0.22 * len(curves)))
+    lines = []
+    for place, (_, points) in enumerate(curves):
+        jobs, times = np.array(points).reshape(-1, 2).T
+        # Markers that are evenly spaced, end on the last point, and miss those of other lines.
+        every = max(len(jobs) // 6, 1)
+        marked = {*range(place * every // len(curves), len(jobs) - every // 2, every)}
+        lines += axes.plot(
+            jobs,
+            times,
+            color=colours[SERIES[place % len(SERIES)]],
+            linestyle=_DASHES[place % len(_DASHES)],
+            linewidth=1.3,
+            marker=_MARKERS[place % len(_MARKERS)],
+            markevery=sorted(marked | {len(jobs) - 1}) if points else None,
+            fillstyle="none" if place % 2 else "full",
+            markersize=5,
+            clip_on=not points,
+        )
+    drawn = [point for _, points in curves for point in points] or [(1, 1.0)]
+    axes.set_xlim(0, max(jobs for jobs, _ in drawn) * 1.04)
+    _counting(axes.xaxis, "puzzles with a solution within that time")
+    axes.set(yscale="log", ylim=_decades([time for _, time in drawn]))
+    _logarithmic(axes.yaxis, "CPU time of a puzzle", seconds)
+    # Matplotlib would leave out a name that starts with an underscore.
+    names = [f" {name}" for name, _ in curves]
+    figure.legend(lines, names, loc="outside right upper", handlelength=3.2, handletextpad=0.4)
 
 
 @chart
@@ -87,20 +143,44 @@ def throughput(axes: Axes, workers: Sequence[WorkerShare]) -> None:
 
 
 @chart
-def versus(axes: Axes, points: Sequence[Point], what: str, spell: Callable[[float], str]) -> None:
+def versus(
+    axes: Axes,
+    points: Sequence[Point],
+    what: str,
+    spell: Callable[[float], str],
+    names: tuple[str, str] = ("A", "B"),
+) -> None:
     """B against A, on equal logarithmic axes. The dashed diagonal is a tie."""
     ends = _decades([value for point in points for value in point[:2]])
+    axes.set(xscale="log", yscale="log")
+    _duel(axes, points, ends, names)
+    _logarithmic(axes.xaxis, f"{what} in {names[0]}", spell, gaps=4)
+    _logarithmic(axes.yaxis, f"{what} in {names[1]}", spell, gaps=4)
+
+
+@chart
+def costs_versus(
+    axes: Axes, points: Sequence[Point], unit: str, names: tuple[str, str] = ("A", "B")
+) -> None:
+    """As `versus` on linear axes, since costs lie close together."""
+    values = [value for point in points for value in point[:2]]
+    margin = max(0.08 * (max(values) - min(values)), 1)
+    _duel(axes, points, (min(values) - margin, max(values) + margin), names)
+    _counting(axes.xaxis, f"{unit} in {names[0]}")
+    _counting(axes.yaxis, f"{unit} in {names[1]}")
+
+
+def _duel(
+    axes: Axes, points: Sequence[Point], ends: tuple[float, float], names: tuple[str, str]
+) -> None:
     axes.figure.set_figheight(3.7)  # type: ignore[union-attr]
-    axes.set(xscale="log", yscale="log", xlim=ends, ylim=ends)
+    axes.set(xlim=ends, ylim=ends)
     axes.grid(axis="x")
     axes.plot(ends, ends, color=COLOURS["muted"], linewidth=1, linestyle="--")
     _scatter(axes, points)
-    axes.text(0.03, 0.95, "A is better", color=COLOURS["muted"], transform=axes.transAxes, va="top")
-    axes.text(
-        0.97, 0.05, "B is better", color=COLOURS["muted"], transform=axes.transAxes, ha="right"
-    )
-    _logarithmic(axes.xaxis, f"{what} in A", spell, gaps=4)
-    _logarithmic(axes.yaxis, f"{what} in B", spell, gaps=4)
+    muted, corners = COLOURS["muted"], axes.transAxes
+    axes.text(0.03, 0.95, f"{names[0]} is better", color=muted, transform=corners, va="top")
+    axes.text(0.97, 0.05, f"{names[1]} is better", color=muted, transform=corners, ha="right")
 
 
 def series(place: int) -> str:

@@ -1,6 +1,7 @@
-"""A kind's answers, gathered into a few bars."""
+"""A kind's answers or costs, gathered into a few bars."""
 
 from collections import Counter
+from collections.abc import Mapping
 from itertools import count
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ def histogram(summary: KindSummary, most: int) -> list[Bar]:
     others = summary.other_answers
     if summary.kind.answer_type is int and summary.answers:
         numbers = {int(answer): jobs for answer, jobs in summary.answers.items()}
-        bars = _ranges(numbers, most - bool(others))
+        bars = ranges(numbers, most - bool(others))
     else:
         bars = [Bar(str(answer), jobs) for answer, jobs in summary.answers.items()]
         if len(bars) + bool(others) > most:
@@ -26,7 +27,8 @@ def histogram(summary: KindSummary, most: int) -> list[Bar]:
     return [*bars, Bar("others", others)] if others else bars
 
 
-def _ranges(numbers: dict[int, int], most: int) -> list[Bar]:
+def ranges(numbers: Mapping[int, int], most: int) -> list[Bar]:
+    """At most `most` equal ranges, from the number of jobs that have each value."""
     low, high = min(numbers), max(numbers)
     widths = (step * 10**power for power in count() for step in (1, 2, 5))
     width = next(width for width in widths if high // width - low // width < most)

@@ -1,9 +1,11 @@
 """A report for scripts. The keys are a contract, which docs/output.md describes."""
 
+from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
 from puzzleq.api_cli.reports.advice import next_step
+from puzzleq.api_cli.reports.costs import Costs, Gap, mean_of
 from puzzleq.api_cli.reports.statistics import Spread
 from puzzleq.api_cli.reports.summary import Counts, KindSummary, Problem, Summary, elapsed
 from puzzleq.models.records import Batch, Job
@@ -18,6 +20,8 @@ _JOB_KEYS = (
     "reason",
     "seconds",
     "nodes_generated",
+    "solution_cost",
+    "lower_bound",
 )
 
 
@@ -54,6 +58,7 @@ def _counts(counts: Counts) -> dict[str, int]:
         "matches": counts.matches,
         "mismatches": counts.mismatches,
         "unproved": counts.unproved,
+        "limit_with_solution": counts.limit_with_solution,
     }
 
 
@@ -63,11 +68,34 @@ def _kind(summary: KindSummary) -> dict[str, Any]:
         "counts": _counts(summary.counts),
         "algorithms": summary.algorithms,
         "answers": {str(answer): jobs for answer, jobs in summary.answers.items()} | others,
+        "costs": _costs(summary.costs),
         "seconds": _spread(summary.seconds),
         "nodes_generated": _spread(summary.nodes),
         "workers": {share.name: share.jobs for share in summary.workers},
         "hardest": [_job(job) for job in summary.hardest],
     }
+
+
+def _costs(costs: Costs) -> dict[str, Any] | None:
+    if not costs.all:
+        return None
+    return {
+        "all": _numbers(costs.all),
+        "unproved": _numbers(costs.unproved),
+        "gap_to_lower_bound": _gap(costs.to_bound),
+        "gap_to_expected": _gap(costs.to_expected),
+    }
+
+
+def _numbers(jobs: Counter[int]) -> dict[str, float] | None:
+    if not jobs:
+        return None
+    return {"count": jobs.total(), "min": min(jobs), "mean": mean_of(jobs), "max": max(jobs)}
+
+
+def _gap(gap: Gap) -> dict[str, float] | None:
+    sizes = _numbers(gap.sizes)
+    return sizes and sizes | {"mean_cost": gap.mean_cost, "equal": gap.sizes[0]}
 
 
 def _spread(spread: Spread | None) -> dict[str, float] | None:
@@ -83,6 +111,7 @@ def _problem(problem: Problem) -> dict[str, Any]:
         "kind": problem.kind,
         "reason": problem.reason,
         "count": problem.jobs,
+        "has_solution": problem.has_solution,
         "examples": [_job(job) for job in problem.examples],
     }
 

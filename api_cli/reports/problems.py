@@ -18,14 +18,14 @@ class ProblemGroups:
     """Reasons that differ only in their numbers and quotations make one group."""
 
     def __init__(self) -> None:
-        self._groups: dict[tuple[Trouble, str | None], dict[str, Problem]] = {}
+        self._groups: dict[tuple[Trouble, str | None, bool], dict[str, Problem]] = {}
 
     def add(self, job: Job) -> None:
         """Count `job`, if it went wrong."""
         if job.matches is False:
             self._count(job, "mismatch", "the answer is not the one expected")
         elif job.outcome == "limit":
-            self._count(job, "limit", job.reason or "")
+            self._count(job, "limit", job.reason or "", job.solution is not None)
         elif job.status == "failed":
             self._count(job, "failed", job.reason or "")
         elif job.status == "invalid":
@@ -35,15 +35,15 @@ class ProblemGroups:
         found = [problem for group in self._groups.values() for problem in group.values()]
         return sorted(found, key=lambda problem: (TROUBLES.index(problem.trouble), -problem.jobs))
 
-    def _count(self, job: Job, trouble: Trouble, reason: str) -> None:
-        groups = self._groups.setdefault((trouble, job.kind), {})
+    def _count(self, job: Job, trouble: Trouble, reason: str, has_solution: bool = False) -> None:
+        groups = self._groups.setdefault((trouble, job.kind, has_solution), {})
         reason = reason[:_MAX_REASON_LENGTH]
         pattern = _pattern(reason)
         if pattern not in groups and len(groups) >= MAX_REASONS:
             pattern = reason = "other reasons"
         problem = groups.get(pattern)
         if problem is None:
-            problem = groups[pattern] = Problem(trouble, job.kind, reason, 0, [])
+            problem = groups[pattern] = Problem(trouble, job.kind, reason, 0, [], has_solution)
         elif reason != problem.reason:
             problem.reason = pattern
         problem.jobs += 1

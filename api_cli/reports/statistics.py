@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
+Curve: TypeAlias = tuple[str, list[tuple[int, float]]]  # A name, and a `Distribution.curve`.
 
 MAX_EXACT_VALUES = 50_000
 MAX_POINTS = 1_000

@@ -9,19 +9,22 @@ from typing import Any
 
 import numpy as np
 
+from puzzleq.api_cli.reports.costs import Costs
 from puzzleq.api_cli.reports.problems import ProblemGroups
 from puzzleq.api_cli.reports.statistics import Cloud, Distribution, Floats
 from puzzleq.api_cli.reports.summary import STATES, Counts, KindSummary, Summary
 from puzzleq.api_cli.reports.throughput import Throughput
 from puzzleq.models.job_blocks import blocks, by_field
-from puzzleq.models.puzzles import KIND_NAMES, kind_named
+from puzzleq.models.puzzles import kind_named
 from puzzleq.models.records import Batch, Job
 from puzzleq.models.results import Answer
 
 MAX_ANSWERS = 5_000
 MAX_HARDEST = 6
 
-_standing = attrgetter("status", "outcome", "matches", "optimal")
+
+def _standing(job: Job) -> tuple[object, ...]:
+    return job.status, job.outcome, job.matches, job.optimal, job.solution is not None
 
 
 def summarise(batch: Batch, jobs: Iterable[Job]) -> Summary:
@@ -66,7 +69,7 @@ class Summariser:
             nodes=self._nodes.spread(),
             kinds=[
                 self._results[name].summary(_counts(self._standings[name]))
-                for name in KIND_NAMES
+                for name in self._batch.kinds
                 if name in self._results
             ],
             problems=self._problems.problems(),
@@ -76,13 +79,15 @@ class Summariser:
 def _counts(standings: Counter[Any]) -> Counts:
     states = dict.fromkeys(STATES, 0)
     verdicts: Counter[bool | None] = Counter()
-    unproved = 0
-    for (status, outcome, matches, optimal), jobs in standings.items():
+    unproved = found = 0
+    for (status, outcome, matches, optimal, has_solution), jobs in standings.items():
         states[outcome or status] += jobs
         verdicts[matches] += jobs
         if outcome == "solved" and optimal is False:
             unproved += jobs
-    return Counts(states, verdicts[True], verdicts[False], unproved)
+        elif outcome == "limit" and has_solution:
+            found += jobs
+    return Counts(states, verdicts[True], verdicts[False], unproved, found)
 
 
 class _Results:
@@ -93,6 +98,7 @@ class _Results:
         self._algorithms: Counter[str] = Counter()
         self._answers: Counter[Answer] = Counter()
         self._other_answers = 0
+        self._costs = Costs(self._kind)
         self._seconds, self._nodes, self._decided = Distribution(), Distribution(), Distribution()
         self._effort = Cloud()
         self._throughput = Throughput(batch)
@@ -108,6 +114,7 @@ class _Results:
         numeric = self._kind.answer_type is int
 
         self._algorithms.update(fields["algorithm"])
+        self._costs.add(jobs)
         self._seconds.add(seconds)
         self._nodes.add(nodes)
         self._decided.add(seconds[decided])
@@ -138,6 +145,7 @@ class _Results:
             algorithms=dict(self._algorithms.most_common()),
             answers=dict(answers),
             other_answers=self._other_answers,
+            costs=self._costs,
             seconds=self._seconds.spread(),
             nodes=self._nodes.spread(),
             cactus=self._decided.curve(),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from puzzleq.api_cli.reports.costs import Costs
 from puzzleq.api_cli.reports.statistics import Point, Spread
 from puzzleq.models.puzzles.kind import Kind
 from puzzleq.models.records import Batch, Job
@@ -26,6 +27,15 @@ class Counts:
     matches: int
     mismatches: int
     unproved: int  # Solved, but not proved best.
+    limit_with_solution: int
+
+    @property
+    def shown(self) -> dict[str, int]:
+        """The states that occur. Jobs at a limit that have a solution stand apart, as `found`."""
+        found = self.limit_with_solution
+        states = {"solved": 0, "found": found} | self.states
+        states["limit"] -= found
+        return {state: jobs for state, jobs in states.items() if jobs}
 
     @property
     def total(self) -> int:
@@ -49,6 +59,7 @@ class Problem:
     reason: str
     jobs: int
     examples: list[Job]  # The first few.
+    has_solution: bool  # They are at a limit, and lack only the proof.
 
 
 class WorkerShare(NamedTuple):
@@ -66,6 +77,7 @@ class KindSummary:
     algorithms: dict[str, int]  # The most used first.
     answers: dict[Answer, int]  # Numbers ascending; texts, the commonest first.
     other_answers: int  # Jobs whose answers found no room in `answers`.
+    costs: Costs
     seconds: Spread | None  # Over the jobs that are done, as is `nodes`.
     nodes: Spread | None
     cactus: list[tuple[int, float]]  # (n, seconds): n jobs were each decided within that time.
@@ -82,6 +94,11 @@ class Summary:
     nodes: Spread | None
     kinds: list[KindSummary]
     problems: list[Problem]  # The gravest first.
+
+    @property
+    def faults(self) -> list[Problem]:
+        """The problems that are worse than a missing proof."""
+        return [problem for problem in self.problems if not problem.has_solution]
 
     @property
     def finished(self) -> bool:

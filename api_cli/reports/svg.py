@@ -1,4 +1,4 @@
-"""Matplotlib figures as inline SVG that takes its colours from the page's style sheet."""
+"""Matplotlib figures as inline SVG in the colours of the page's style sheet, or as files."""
 
 import io
 import re
@@ -18,30 +18,46 @@ P = ParamSpec("P")
 SERIES = ("series-1", "series-2", "series-3", "series-4", "series-rest")
 COLOURS = {name: f"#0101{n:02x}" for n, name in enumerate(("ink", "muted", "line", *SERIES))}
 
+# A file for print has no style sheet.
+PRINT_COLOURS = dict(
+    zip(
+        COLOURS,
+        ("#000000", "#222222", "#c8c8c8", "#1f4ea8", "#0f8a7e", "#c97400", "#8b3fb8", "#555555"),
+        strict=True,
+    )
+)
+
 _STYLE: dict[str, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "puzzleq",  # The same batch then gives the same page.
     "text.parse_math": False,
     "font.size": 9,
     "figure.figsize": (4.3, 2.6),
-    "figure.facecolor": "none",
     "axes.facecolor": "none",
-    "axes.edgecolor": COLOURS["line"],
-    "axes.labelcolor": COLOURS["ink"],
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.spines.left": False,
     "axes.axisbelow": True,
     "axes.grid": True,
     "axes.grid.axis": "y",
-    "grid.color": COLOURS["line"],
-    "xtick.color": COLOURS["line"],
-    "xtick.labelcolor": COLOURS["muted"],
-    "ytick.labelcolor": COLOURS["muted"],
     "ytick.left": False,
+    "legend.frameon": False,
+    "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
+}
+_PAINTS = {
+    "axes.edgecolor": "line",
+    "axes.labelcolor": "ink",
+    "grid.color": "line",
+    "legend.labelcolor": "ink",
+    "xtick.color": "line",
+    "xtick.labelcolor": "muted",
+    "ytick.labelcolor": "muted",
 }
 _styling = threading.Lock()  # Two threads could each put back the other one's settings.
-_NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+_NO_METADATA = {
+    "svg": dict.fromkeys(("Creator", "Date", "Format", "Type")),
+    "pdf": dict.fromkeys(("Creator", "CreationDate")),
+}
 _VARIABLES = {colour: f"var(--{name})" for name, colour in COLOURS.items()}
 _STAND_IN = re.compile("|".join(_VARIABLES))
 _UNWANTED = re.compile(
@@ -60,16 +76,28 @@ def chart(draw: Callable[Concatenate[Axes, P], None]) -> Callable[P, Markup]:
 
     @wraps(draw)
     def render(*args: P.args, **kwargs: P.kwargs) -> Markup:
-        with _styling, matplotlib.style.context(["default", _STYLE]):
-            figure = Figure(layout="constrained")
-            axes = figure.add_subplot()
-            draw(axes, *args, **kwargs)
-            document = io.StringIO()
-            figure.savefig(document, format="svg", metadata=_NO_METADATA)
-        description = f"{axes.get_ylabel()} against {axes.get_xlabel()}"
-        return _inline(document.getvalue(), description)
+        document, axes = _drawn(lambda axes: draw(axes, *args, **kwargs), "svg", COLOURS, "none")
+        return _inline(document.decode(), f"{axes.get_ylabel()} against {axes.get_xlabel()}")
 
     return render
+
+
+def for_print(draw: Callable[[Axes], None], format: str) -> bytes:
+    """A file of its own, `svg` or `pdf`, on white. `draw` should use `PRINT_COLOURS`."""
+    return _drawn(draw, format, PRINT_COLOURS, "white")[0]
+
+
+def _drawn(
+    draw: Callable[[Axes], None], format: str, colours: dict[str, str], paper: str
+) -> tuple[bytes, Axes]:
+    paints = {setting: colours[name] for setting, name in _PAINTS.items()}
+    with _styling, matplotlib.style.context(["default", _STYLE | paints]):
+        figure = Figure(layout="constrained", facecolor=paper)
+        axes = figure.add_subplot()
+        draw(axes)
+        document = io.BytesIO()
+        figure.savefig(document, format=format, metadata=_NO_METADATA[format])
+    return document.getvalue(), axes
 
 
 def _inline(document: str, description: str) -> Markup:

@@ -9,7 +9,7 @@ from rich.text import Text
 from puzzleq.api_cli.common.phrases import clip, plural, title
 from puzzleq.api_cli.reports import wording
 from puzzleq.api_cli.reports.advice import next_step
-from puzzleq.api_cli.reports.histogram import histogram
+from puzzleq.api_cli.reports.histogram import Bar, histogram, ranges
 from puzzleq.api_cli.reports.screen import WIDTH, aligned, joined, wrapped
 from puzzleq.api_cli.reports.summary import KindSummary, Problem, Summary, state_of
 from puzzleq.api_cli.reports.wording import amount, seconds
@@ -35,7 +35,7 @@ def render(summary: Summary) -> RenderableType:
 
 def _heading(summary: Summary) -> Iterator[RenderableType]:
     batch, counts = summary.batch, summary.counts
-    colour = "green" if summary.succeeded else "red" if summary.problems else "yellow"
+    colour = "green" if summary.succeeded else "red" if summary.faults else "yellow"
     heading = f"{title(batch)} {wording.progress(summary)}: {wording.extent(summary)}"
     yield Text(clip(heading, WIDTH), f"bold {colour}")
     tally, agreement = wording.tally(counts), wording.agreement(counts)
@@ -53,10 +53,13 @@ def _kind(summary: KindSummary, alone: bool) -> Iterator[RenderableType]:
     if alone and not facts:
         return
     yield Text.assemble((name, "bold"), " ", clip("; ".join(facts), WIDTH - len(name) - 1))
+    closeness = wording.closeness(summary.costs)
+    for line in closeness:
+        yield Text(f"  {clip(line, WIDTH - 2)}", "bold")
     for left, right in zip_longest(_percentiles(summary), _histogram(summary), fillvalue=""):
         yield Text.assemble(f"  {left:30}", right)
     if summary.nodes and summary.nodes.max:
-        yield _hardest(summary)
+        yield _hardest(summary, _HARDEST - len(closeness))
 
 
 def _percentiles(summary: KindSummary) -> list[str]:
@@ -70,10 +73,15 @@ def _percentiles(summary: KindSummary) -> list[str]:
 
 
 def _histogram(summary: KindSummary) -> Iterator[Text]:
-    bars = histogram(summary, _BARS)
+    costs = summary.costs
+    if costs.unproved and (costs.is_the_answer or not summary.answers):
+        return _bars(costs.unit, ranges(costs.all, _BARS))
+    return _bars(summary.kind.answer_label, histogram(summary, _BARS))
+
+
+def _bars(heading: str, bars: list[Bar]) -> Iterator[Text]:
     if not bars:
         return
-    heading = summary.kind.answer_label
     width = max(len(heading), *(len(bar.label) for bar in bars))
     tallest = max(bar.jobs for bar in bars)
     digits = max(len(f"{tallest:,}"), len("jobs"))
@@ -83,24 +91,24 @@ def _histogram(summary: KindSummary) -> Iterator[Text]:
         yield Text.assemble(f"{label:>{width}}  {jobs:>{digits},} ", (drawn, "cyan"))
 
 
-def _hardest(summary: KindSummary) -> RenderableType:
+def _hardest(summary: KindSummary, most: int) -> RenderableType:
     rows = [
         (
             "" if place else "hardest",
             wording.job_name(job.row, job.id),
-            wording.result(summary.kind.name, state_of(job), job.answer),
+            wording.result(summary.kind.name, state_of(job), job.answer, job.solution_cost),
             seconds(job.seconds or 0),
             wording.nodes(job.nodes_generated or 0),
             wording.puzzle(job.puzzle, WIDTH),
         )
-        for place, job in enumerate(summary.hardest[:_HARDEST])
+        for place, job in enumerate(summary.hardest[:most])
     ]
     return aligned(rows)
 
 
 def _problems(summary: Summary) -> Iterator[RenderableType]:
     """Every problem gets a line while there is room, and more if all of them can."""
-    problems = summary.problems
+    problems = summary.faults
     room = _PROBLEM_LINES * max(len(summary.kinds), 1)
     shown = problems if len(problems) <= room else problems[: room - 1]
     for problem in shown:

@@ -3,13 +3,14 @@
 from datetime import UTC, datetime
 
 from puzzleq.api_cli.common.phrases import clip, duration, plural
+from puzzleq.api_cli.reports.costs import Costs, Gap
 from puzzleq.api_cli.reports.summary import Counts, Summary, elapsed
 from puzzleq.models.puzzles import kind_named
 from puzzleq.models.records import Batch
 from puzzleq.models.results import Answer, Options
 
 PERCENTILES = {"median": "p50", "90%": "p90", "99%": "p99", "max": "max", "total": "total"}
-_LABELS = {"limit": "at a limit", "mismatch": "mismatched"}
+_LABELS = {"limit": "at a limit", "mismatch": "mismatched", "found": "with an unproved solution"}
 
 
 def label(state: str) -> str:
@@ -55,6 +56,18 @@ def search(batch: Batch) -> str:
     return f"algorithm {batch.options.algorithm}, {limits(batch.options)}{retried}"
 
 
+def setup_values(batch: Batch) -> dict[str, list[str]]:
+    """The releases, the outside solvers and the processors that worked on a batch."""
+    return {"version": [batch.version], "solver": [], "cpu": []}
+
+
+def setups(batch: Batch) -> list[str]:
+    """The same, as a phrase for each that is known."""
+    leads = {"version": "puzzleq", "solver": "solver", "cpu": "on"}
+    known = setup_values(batch).items()
+    return [f"{leads[key]} {' and '.join(values)}" for key, values in known if values]
+
+
 def progress(summary: Summary) -> str:
     if not summary.finished:
         return "unfinished"
@@ -71,7 +84,7 @@ def extent(summary: Summary) -> str:
 
 def tally(counts: Counts) -> str:
     """The states that occur: `98 solved, 2 at a limit`."""
-    phrases = [f"{jobs:,} {label(state)}" for state, jobs in counts.states.items() if jobs]
+    phrases = [f"{jobs:,} {label(state)}" for state, jobs in counts.shown.items()]
     if counts.unproved:
         phrases[0] += f" ({counts.unproved:,} not proved best)"
     return ", ".join(phrases)
@@ -85,12 +98,58 @@ def agreement(counts: Counts) -> str:
     return matches if counts.matches else ""
 
 
+def mean(value: float) -> str:
+    """A mean of whole numbers: `100.78`, `31`, `2,512.4`."""
+    return f"{value:,.{1 if value >= 1000 else 2}f}".rstrip("0").removesuffix(".")
+
+
+def excess(gap: Gap) -> str:
+    """How the mean cost stands to the mean figure: `0.4% over`."""
+    if not gap.mean:
+        return "level with"
+    size = mean(abs(gap.mean))
+    if gap.mean_figure:
+        percent = 100 * abs(gap.mean) / gap.mean_figure
+        size = f"{percent:,.0f}%" if percent >= 10 else f"{percent:.2g}%"
+    return f"{size} {'over' if gap.mean > 0 else 'under'}"
+
+
+def closeness(costs: Costs) -> list[str]:
+    """How good the solutions are, if some are not proved best. The first line says the most."""
+    if not costs.unproved:
+        return []
+    lines = []
+    if (gap := costs.to_expected).jobs:
+        lines.append(
+            f"{_average(gap.jobs, 'solution', gap.mean_cost, costs.unit)}, "
+            f"{excess(gap)} the expected {mean(gap.mean_figure)}; {gap.sizes[0]:,} equal it"
+        )
+    elif costs.proved or not costs.to_bound.jobs:
+        lines.append(_average(costs.all.total(), "solution", costs.mean, costs.unit))
+    if (gap := costs.to_bound).jobs:
+        lines.append(
+            f"{_average(gap.jobs, 'unproved solution', gap.mean_cost, costs.unit)}, "
+            f"{excess(gap)} the lower bound {mean(gap.mean_figure)}"
+        )
+    return lines
+
+
+def _average(count: int, noun: str, cost: float, unit: str) -> str:
+    return f"{plural(count, noun)}: {'mean ' * (count > 1)}{mean(cost)} {unit}"
+
+
+def cost_unit(kind: str) -> str:
+    return kind_named(kind).cost_label or "cost"
+
+
 def job_name(row: int, id: str | None, width: int = 16) -> str:
     return f"row {row}" + (f" ({clip(id, width)})" if id and id != str(row) else "")
 
 
-def result(kind: str, state: str, answer: Answer | None) -> str:
+def result(kind: str, state: str, answer: Answer | None, cost: int | None) -> str:
     """What came of a job, in a word or two."""
+    if state == "limit" and cost is not None:
+        return f"≤ {cost:,} {cost_unit(kind)}"
     if state != "solved":
         return label(state)
     if isinstance(answer, int):

@@ -11,7 +11,7 @@ from puzzleq.api_cli.reports.compare import compare
 from puzzleq.api_cli.reports.compare import html as comparison_html
 from puzzleq.models.puzzles import all_kinds
 from puzzleq.models.puzzles.dice import Dice
-from tests.samples import at_limit, batch_of, job, mismatch, not_done, random_jobs
+from tests.samples import at_limit, batch_of, found, job, mismatch, not_done, random_jobs, unproved
 from tests.shared import missing
 
 MARKUP = '"><img src=x><script>document.title="run"</script>$\\frac$ {{ 7 * 7 }}'
@@ -49,8 +49,17 @@ def pages():
         job(2, puzzle="q", seconds=0.000108),
         at_limit(3, puzzle="r"),
     ]
-    comparison = compare(batch_of(a, **names), a, batch_of(b, id=8), b)
-    return {"report": report_of(jobs, **names), "comparison": comparison_html.render(comparison)}
+    comparison = compare([(batch_of(a, **names), a), (batch_of(b, id=8), b)])
+    c = [found(1, 8, puzzle="p"), unproved(2, 6, puzzle="q"), found(3, 4, puzzle="r")]
+    runs = [(batch_of(a, **names), a), (batch_of(c, id=9), c), (batch_of(b, id=8), b)]
+    close = [job(1, expected="2"), *(found(row, 102, expected="100") for row in range(2, 1002))]
+    return {
+        "report": report_of(jobs, **names),
+        "unproved": report_of(close, **names),
+        "comparison": comparison_html.render(comparison),
+        "costs": comparison_html.render(compare(runs[:2])),
+        "many": comparison_html.render(compare(runs)),
+    }
 
 
 @pytest.fixture(scope="module")
@@ -147,8 +156,29 @@ def test_a_comparison_gives_disagreements_first_and_then_scatter_plots(show, pag
     assert page.get_by_label("CPU time in B against CPU time in A").count() == 1
 
 
-@pytest.mark.parametrize("name", ["report", "comparison"])
-class TestEitherPage:
+def test_unproved_solutions_are_no_failures_and_their_quality_comes_first(show, pages):
+    page = show(pages["unproved"])
+    assert page.locator(".figure").all_inner_texts()[1:3] == ["2% over expected", "Nothing"]
+    assert page.locator(".bad, .problem").count() == 0
+    assert page.get_by_label("jobs against moves over the lower bound").count() == 1
+
+
+def test_two_runs_show_whose_solutions_are_better(show, pages):
+    page = show(pages["costs"])
+    assert page.inner_text("#quality .note") == "A wins 3."
+    assert page.get_by_label("moves in B against moves in A").count() == 1
+
+
+def test_many_runs_have_a_table_a_cactus_plot_and_scatter_plots_against_the_first(show, pages):
+    page = show(pages["many"])
+    assert page.inner_text("#verdict") == "The answers disagree on 1 puzzle."
+    assert page.locator(".runs td:first-child").all_inner_texts()[1:] == ["auto #9", "auto #8"]
+    assert {" auto #8", " auto #9"} <= set(page.locator("#runs text").all_text_contents())
+    assert page.locator(".thirds svg").count() == 6
+
+
+@pytest.mark.parametrize("name", ["report", "unproved", "comparison", "costs", "many"])
+class TestEveryPage:
     def test_users_text_is_shown_and_never_run(self, show, pages, name):
         page = show(pages[name])
         assert page.locator("img, script").count() == 0

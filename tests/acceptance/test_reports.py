@@ -92,6 +92,14 @@ def test_two_runs_are_compared_by_puzzle_however_it_was_written(ran):
     assert ran.cli("report", "second").stdout.endswith("--node-limit 10000\n")
 
 
+@pytest.mark.parametrize(
+    ("name", "start"), [("t.csv", b"run,"), ("t.md", b"| run"), ("p.pdf", b"%PDF")]
+)
+def test_a_comparison_takes_its_format_from_the_name_of_its_file(ran, name, start):
+    ran.client.compare("first", 1, "first", out=ran.folder / name)
+    assert (ran.folder / name).read_bytes().startswith(start)
+
+
 def test_a_name_that_tells_no_format_is_refused_and_nothing_is_written(ran):
     assert ".txt, .json, .html" in ran.cli("report", "-o", "r.pdf", code=2).stderr
     assert not (ran.folder / "r.pdf").exists()

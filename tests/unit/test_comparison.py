@@ -1,22 +1,27 @@
+import csv
+import io
 import json
 import random
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
+from puzzleq.api_cli.api import comparing
+from puzzleq.api_cli.common.comparison_formats import COMPARISON_FORMATS
 from puzzleq.api_cli.reports.compare import compare, text
 from puzzleq.api_cli.reports.compare import json as json_report
 from puzzleq.api_cli.terminal.console import plain
-from tests.samples import at_limit, batch_of, job, not_done, random_jobs
+from tests.samples import at_limit, batch_of, found, job, not_done, random_jobs, unproved
 from tests.shared import ROOT
 
 
-def compared(a, b):
-    return compare(batch_of(a), iter(a), batch_of(b, id=8), iter(b))
+def compared(*runs):
+    return compare([(batch_of(jobs, id=id), iter(jobs)) for id, jobs in enumerate(runs, 7)])
 
 
-def report_of(a, b):
-    return json.loads(json.dumps(json_report.render(compared(a, b))))
+def report_of(*runs):
+    return json.loads(json.dumps(json_report.render(compared(*runs))))
 
 
 def rows(finding):
@@ -75,6 +80,8 @@ def test_the_docs_name_every_key_of_the_json_comparison(runs):
     report = report_of(*runs)
     example = report["disagree"]["examples"][0]
     objects = [report, report["counts"], report["kinds"]["sliding"], example, example["a"]]
+    objects += [report["runs"][0], report_of([job()], [found(1, 4)])["costs"]["sliding"]]
+    objects += [report_of(*runs, [])["disagree"]["examples"][0]]
     docs = (ROOT / "docs/output.md").read_text()
     assert [key for keys in objects for key in keys if f"`{key}`" not in docs] == []
 
@@ -117,3 +124,115 @@ def test_batches_with_nothing_in_common_or_unfinished_say_so():
     report = plain(text.render(compared([job(puzzle="p")], [not_done(1, "queued", puzzle="q")])))
     assert "The batches have no puzzle in common" in report
     assert "B: Batch 8, unfinished" in report
+
+
+UNSOLVABLE = job(outcome="unsolvable", answer=-1, solution=None, solution_cost=None, optimal=None)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "disagree"),
+    [
+        (job(), unproved(1, 8), False),
+        (unproved(1, 6), unproved(1, 8), False),
+        (job(), found(1, 8), False),
+        (job(), unproved(1, 0), True),
+        (job(), found(1, 0), True),
+        (at_limit(lower_bound=10), unproved(1, 8), True),
+        (UNSOLVABLE, unproved(1, 8), True),
+        (UNSOLVABLE, found(1, 8), True),
+        (UNSOLVABLE, UNSOLVABLE, False),
+        (job(answer=30, optimal=False), job(answer=31, optimal=False), True),
+    ],
+)
+def test_runs_disagree_only_where_one_must_be_wrong(a, b, disagree):
+    for runs in ([[a], [b]], [[b], [a]], [[not_done(1, "queued")], [a], [b]]):
+        assert report_of(*runs)["disagree"]["count"] == disagree
+
+
+def test_two_runs_set_their_unproved_costs_side_by_side():
+    a = [found(1, 100, puzzle="p"), found(2, 90, puzzle="q"), job(3, puzzle="r"), job(4)]
+    b = [found(1, 104, puzzle="p"), found(2, 88, puzzle="q"), found(3, 2, puzzle="r"), job(4)]
+    costs = report_of(a, b)["costs"]["sliding"]
+    assert (costs["puzzles"], costs["mean_a"], costs["mean_b"]) == (3, 64, 194 / 3)
+    assert (rows(costs["a_cheaper"]), rows(costs["b_cheaper"])) == ([(1, 1)], [(2, 2)])
+    assert """
+sliding: 3 puzzles with two solutions, not both proved
+  mean moves: A 64, B 64.67; A wins 1, B wins 1, 1 level
+  A row 1: ≤ 100 moves  B row 1: ≤ 104 moves  p
+  A row 2: ≤ 90 moves   B row 2: ≤ 88 moves   q
+""" in plain(text.render(compared(a, b)))
+
+
+def test_a_repeated_puzzle_counts_by_its_cheapest_solution():
+    report = report_of([at_limit(1), found(2, 30), found(3, 20)], [unproved(1, 8), unproved(2, 6)])
+    assert [run["mean_cost"] for run in report["runs"]] == [20, 6]
+
+
+def three_runs(format, name="mine"):
+    exact = [job(1, puzzle="p", seconds=1.0), job(2, puzzle="q", seconds=4.0), at_limit(puzzle="r")]
+    beam = [found(1, 2, puzzle="p"), found(2, 4, puzzle="q"), found(3, 90, puzzle="r")]
+    mine = [unproved(1, 6, puzzle=p, nodes_generated=0) for p in "pq"]
+    mine += [not_done(3, "failed", puzzle="r")]
+    runs = {"exact": exact, "beam": beam, name: mine}.items()
+    batches = [(batch_of(jobs, id=id, name=name), jobs) for id, (name, jobs) in enumerate(runs, 1)]
+    return comparing.compare(batches, format)
+
+
+def test_many_runs_are_counted_alike_and_averaged_over_what_all_solved():
+    assert str(three_runs("text")).splitlines()[:8] == [
+        "run    puzzles  solutions  proved  failed  ran out  moves   time  nodes",
+        "exact        3          2       2       0        1   2.00    2 s      7",
+        "beam         3          3       0       0        0   3.00   60 s      7",
+        "mine         3          2       0       1        0   6.00  12 µs      -",
+        "Mean moves, and geometric means of CPU time and nodes generated, over the 2",
+        "  puzzles that every run has a solution for.",
+        "",
+        "No run contradicts another.",
+    ]
+
+
+def test_the_csv_table_has_plain_numbers_and_no_formula():
+    exact, _, mine = csv.DictReader(io.StringIO(str(three_runs("csv", '=1+1,"x"'))))
+    assert (exact["geomean_seconds"], exact["time_limit"]) == ("2.0", "60.0")
+    assert (mine["run"], mine["geomean_nodes"]) == ('\'=1+1,"x"', "")
+    docs = (ROOT / "docs/output.md").read_text()
+    assert [column for column in exact if f"`{column}`" not in docs] == []
+
+
+@pytest.mark.parametrize(
+    ("format", "name", "cell"),
+    [
+        ("md", "a|b_<i>\n", r"| a\|b\_\<i\>\\n | 3 | 2 | 0 | 1 | 0 | 6.00 | 0.0000120 | - |"),
+        ("tex", "[a&b_%\\x", r"{[}a\&b\_\%\textbackslash{}x & 3 & 2 & 0 & 1 & 0 & 6.00 & "),
+    ],
+)
+def test_a_name_is_no_markup_in_a_table_for_a_paper(format, name, cell):
+    table = str(three_runs(format, name))
+    assert cell in table
+    assert name not in table
+
+
+def test_the_plot_names_each_run_and_tells_the_lines_apart_without_colour():
+    name = "_<b>$x^$"
+    plot = ElementTree.fromstring(str(three_runs("svg", name)))
+    assert {"exact", "beam", name} <= {text.strip() for text in plot.itertext()}
+    legend = plot.find(".//*[@id='legend_1']")
+    styles = [path.get("style") for path in legend.findall("./*/{*}path")]
+    assert len({style.partition("stroke: #")[0] for style in styles}) == 3
+
+
+def test_the_pdf_is_the_same_each_time_and_has_no_type_3_font():
+    files = io.BytesIO(), io.BytesIO()
+    for file in files:
+        three_runs("pdf").save(file, "pdf")
+    first, second = (file.getvalue() for file in files)
+    assert first == second
+    assert first.startswith(b"%PDF")
+    assert b"/Type3" not in first
+
+
+@pytest.mark.parametrize("format", COMPARISON_FORMATS)
+def test_runs_with_no_result_yet_can_be_written_in_every_format(format):
+    jobs, file = [not_done(1, "queued")], io.BytesIO()
+    comparing.compare([(batch_of(jobs), jobs)] * 3, format).save(file, format)
+    assert b"auto #7" in file.getvalue().replace(b"\\", b"") or format == "pdf"

@@ -3,7 +3,7 @@ import pytest
 from puzzleq.api_cli.reports import summarise, text
 from puzzleq.api_cli.reports.wording import amount, seconds
 from puzzleq.api_cli.terminal.console import plain
-from tests.samples import at_limit, batch_of, job, mismatch, not_done, random_jobs
+from tests.samples import at_limit, batch_of, found, job, mismatch, not_done, random_jobs
 
 
 def lines_of(jobs, **changes):
@@ -37,11 +37,35 @@ def test_the_report_gives_the_verdict_the_figures_the_problems_and_what_to_do():
 def test_one_kind_fits_one_screen_however_much_went_wrong():
     jobs = [*random_jobs(500), *(mismatch(n, id="x" * 99) for n in range(30)), at_limit()]
     jobs += [not_done(n, "failed", reason="long " * 30 + "x" * n) for n in range(40)]
+    jobs += [found(n, 2_000 + n, expected="1900") for n in range(30)]
     jobs += [not_done(1, status) for status in ("queued", "running", "cancelled")]
     lines = lines_of(jobs, name="n" * 200)
     assert len(lines) <= 24
     assert max(map(len, lines)) <= 80
     assert "and 9 jobs for other reasons" in lines
+
+
+def test_unproved_solutions_are_results_and_say_how_close_they_came():
+    jobs = [job(1, answer=96, solution_cost=96, expected="96", matches=True)]
+    jobs += [found(row, 100 + row % 2 * 2, expected="100", lower_bound=88) for row in range(2, 6)]
+    lines = lines_of(jobs)
+    assert lines[1:8] == [
+        "1 solved, 4 with an unproved solution; 1 answer as expected",
+        "",
+        "sliding by ida-pdb",
+        "  5 solutions: mean 100 moves, 0.81% over the expected 99.2; 3 equal it",
+        "  4 unproved solutions: mean 101 moves, 15% over the lower bound 88",
+        "                time   nodes      moves  jobs",
+        "  median        60 s       7      96–97     1 ■■■■■■■■",
+    ]
+    assert "≤ 100 moves" in lines[-3]
+    assert lines[-1] == "To improve or prove them: puzzleq retry 7 --time-limit 600"
+
+
+def test_only_the_jobs_left_with_no_solution_are_listed_as_problems():
+    lines = lines_of([found(1, 10), at_limit(2)])
+    assert lines[1] == "1 with an unproved solution, 1 at a limit"
+    assert "1 at a limit (row 2): the time limit of 60 s ran out" in lines
 
 
 def test_a_group_of_reasons_that_differ_shows_the_first_in_full():

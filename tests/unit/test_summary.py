@@ -14,7 +14,7 @@ from puzzleq.api_cli.reports.problems import MAX_EXAMPLES, MAX_REASONS
 from puzzleq.api_cli.reports.summariser import MAX_ANSWERS
 from puzzleq.models.job_blocks import blocks
 from puzzleq.models.results import Options
-from tests.samples import START, at_limit, batch_of, job, mismatch, not_done, random_jobs
+from tests.samples import START, at_limit, batch_of, found, job, mismatch, not_done, random_jobs
 from tests.shared import ROOT
 
 
@@ -57,6 +57,7 @@ def test_every_job_is_counted_once_under_its_outcome_or_status():
         "matches": 1,
         "mismatches": 1,
         "unproved": 1,
+        "limit_with_solution": 0,
     }
     totals = {name: kind["counts"]["total"] for name, kind in report["kinds"].items()}
     assert totals == {"zuma": 1, "sliding": 7, "tilt": 1}
@@ -79,11 +80,40 @@ def test_the_statistics_of_many_blocks_are_those_of_numpy():
     assert [job["row"] for job in kind["hardest"]] == [job.row for job in slowest]
 
 
+def test_costs_are_held_against_the_lower_bound_and_against_expected():
+    jobs = [
+        job(1, expected="2"),
+        found(2, 104, lower_bound=90, expected="100"),
+        found(3, 50, lower_bound=48),
+        at_limit(4, expected="7"),
+        job(5, outcome="unsolvable", answer=-1, expected="-1", solution=None, solution_cost=None),
+        not_done(6, "cancelled", solution="5 6", solution_cost=999),
+    ]
+    report = report_of(jobs)
+    assert report["kinds"]["sliding"]["costs"] == {
+        "all": {"count": 3, "min": 2, "mean": 52, "max": 104},
+        "unproved": {"count": 2, "min": 50, "mean": 77, "max": 104},
+        "gap_to_lower_bound": {
+            "count": 2, "min": 2, "mean": 8, "max": 14, "mean_cost": 77, "equal": 0
+        },
+        "gap_to_expected": {"count": 2, "min": 0, "mean": 2, "max": 4, "mean_cost": 53, "equal": 1},
+    }  # fmt: skip
+    assert (report["counts"]["limit"], report["counts"]["limit_with_solution"]) == (3, 2)
+    groups = [(p["type"], p["count"], p["has_solution"]) for p in report["problems"]]
+    assert groups == [("limit", 2, True), ("limit", 1, False)]
+
+
+def test_an_expected_answer_that_is_no_cost_gives_no_gap():
+    jobs = [job(kind="codebreaker", expected="30", optimal=False, solution_cost=4)]
+    assert report_of(jobs)["kinds"]["codebreaker"]["costs"]["gap_to_expected"] is None
+
+
 def test_the_docs_name_every_key_of_the_json_report():
-    report = report_of([mismatch()])
+    report = report_of([mismatch(), found(2, 4)])
     kind, problem = report["kinds"]["sliding"], report["problems"][0]
     objects = [report, report["batch"], report["batch"]["options"], report["counts"], kind]
     objects += [kind["seconds"], problem, problem["examples"][0]]
+    objects += [kind["costs"], kind["costs"]["gap_to_expected"]]
     docs = (ROOT / "docs/output.md").read_text()
     assert [key for keys in objects for key in keys if f"`{key}`" not in docs] == []
 

@@ -1,4 +1,4 @@
-"""Two batches side by side. The modules `text`, `json` and `html` each render a `Comparison`."""
+"""Runs side by side. The module with the name of a format renders a `Comparison` in it."""
 
 from puzzleq.api_cli.reports.compare.comparison import Comparison, compare
 

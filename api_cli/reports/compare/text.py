@@ -2,63 +2,114 @@
 
 from collections.abc import Iterable, Iterator
 
+from rich.cells import set_cell_size
 from rich.console import RenderableType
 from rich.text import Text
 
-from puzzleq.api_cli.common.phrases import plural, title
+from puzzleq.api_cli.common.phrases import clip, plural, title
 from puzzleq.api_cli.reports import wording
-from puzzleq.api_cli.reports.compare.comparison import Comparison, Finding, Race
+from puzzleq.api_cli.reports.compare.comparison import Comparison
 from puzzleq.api_cli.reports.compare.conclusions import (
+    cost_lead,
     coverage,
     findings,
+    harmony,
     node_lead,
     ratio,
     time_lead,
     verdict,
 )
-from puzzleq.api_cli.reports.compare.pairing import Run
+from puzzleq.api_cli.reports.compare.duel import Contest, Duel, Finding, Race
+from puzzleq.api_cli.reports.compare.pairing import Pair, Run
+from puzzleq.api_cli.reports.compare.table import provenance, table
 from puzzleq.api_cli.reports.screen import WIDTH, aligned, joined, wrapped
 from puzzleq.api_cli.reports.wording import amount, seconds
 
 _EXAMPLES = 5
+_SHORTEST_NAME = 12
 
 
 def render(comparison: Comparison) -> RenderableType:
+    if len(comparison.runs) > 2:
+        return joined([_table(comparison), _disputes(comparison), _provenance(comparison)])
+    [duel] = comparison.duels
     paragraphs: list[Iterable[RenderableType]] = [
-        _heading(comparison),
-        *(_finding(*item) for item in findings(comparison).items()),
-        *map(_race, comparison.races),
+        _heading(duel),
+        _table(comparison) if comparison.has_unproved else [],
+        *(_finding(*item) for item in findings(duel).items()),
+        *(_costs(*item) for item in duel.unproved.items()),
+        *map(_race, duel.races),
     ]
-    if comparison.shared and not comparison.races:
+    if duel.shared and not (duel.races or duel.unproved):
         paragraphs.append(["No puzzle was solved by a search on both sides."])
     return joined(paragraphs)
 
 
-def _heading(comparison: Comparison) -> Iterator[RenderableType]:
-    for side, batch in (("A", comparison.a), ("B", comparison.b)):
+def _table(comparison: Comparison) -> Iterator[RenderableType]:
+    """The names give way to the numbers, though a table of huge ones outgrows the screen."""
+    header, rows, caption = table(comparison)
+    _, *widths = (max(map(len, column)) for column in zip(header, *rows, strict=True))
+    room = max(WIDTH - sum(width + 2 for width in widths), _SHORTEST_NAME)
+    room = min(room, max(len(row[0]) for row in (header, *rows)))
+    for name, *cells in (header, *rows):
+        numbers = "".join(cell.rjust(width + 2) for cell, width in zip(cells, widths, strict=True))
+        line = set_cell_size(clip(name, room), room) + numbers
+        yield Text(line, "bold" if cells == header[1:] else "")
+    yield from wrapped(caption, 3)
+
+
+def _disputes(comparison: Comparison) -> Iterator[RenderableType]:
+    yield Text(f"{harmony(comparison)}.", f"bold {'red' if comparison.disputed else 'green'}")
+    names = [clip(run.name, _SHORTEST_NAME) for run in comparison.runs]
+    rows = [_pair(puzzle.pair(a, b), names[a], names[b]) for puzzle, a, b in comparison.disputes]
+    yield from _examples(rows, comparison.disputed)
+
+
+def _provenance(comparison: Comparison) -> Iterator[RenderableType]:
+    for run in comparison.runs:
+        yield from wrapped(f"{clip(run.name, 30)}: {provenance(run)}", 3)
+
+
+def _heading(duel: Duel) -> Iterator[RenderableType]:
+    for side, batch in (("A", duel.a), ("B", duel.b)):
         state = "" if batch.finished else ", unfinished"
         yield from wrapped(f"{side}: {title(batch)}{state}: {wording.search(batch)}", 2)
-    colour = "red" if comparison.disagree.puzzles else "green" if comparison.agree else "yellow"
+    colour = (
+        "red" if duel.disagree.puzzles else "green" if duel.agree or duel.unproved else "yellow"
+    )
     yield ""
-    yield Text(f"{verdict(comparison)}.", f"bold {colour}")
-    yield from wrapped(f"{coverage(comparison)}.", 2)
+    yield Text(f"{verdict(duel)}.", f"bold {colour}")
+    yield from wrapped(f"{coverage(duel)}.", 2)
 
 
 def _finding(heading: str, finding: Finding) -> Iterator[RenderableType]:
     yield Text(f"{heading}: {finding.puzzles:,}", "bold")
-    examples = finding.examples[:_EXAMPLES]
-    yield aligned(
-        [
-            (kind, _run("A", kind, a), _run("B", kind, b), wording.puzzle(puzzle, WIDTH))
-            for kind, puzzle, a, b in examples
-        ]
-    )
-    if finding.puzzles > len(examples):
-        yield f"  and {finding.puzzles - len(examples):,} more"
+    yield from _examples([_pair(pair) for pair in finding.examples], finding.puzzles)
+
+
+def _examples(rows: list[tuple[str, ...]], total: int) -> Iterator[RenderableType]:
+    if shown := rows[:_EXAMPLES]:
+        yield aligned(shown)
+    if total > len(shown):
+        yield f"  and {total - len(shown):,} more"
+
+
+def _pair(pair: Pair, a: str = "A", b: str = "B") -> tuple[str, ...]:
+    kind = pair.kind
+    return kind, _run(a, kind, pair.a), _run(b, kind, pair.b), wording.puzzle(pair.puzzle, WIDTH)
 
 
 def _run(side: str, kind: str, run: Run) -> str:
-    return f"{side} row {run.row}: {wording.result(kind, run.state, run.answer)}"
+    return f"{side} row {run.row}: {wording.result(kind, run.state, run.answer, run.cost)}"
+
+
+def _costs(kind: str, contest: Contest) -> Iterator[RenderableType]:
+    puzzles, costs = plural(contest.puzzles, "puzzle"), contest.costs
+    yield Text.assemble((kind, "bold"), f": {puzzles} with two solutions, not both proved")
+    means = f"A {wording.mean(costs.mean_a)}, B {wording.mean(costs.mean_b)}"
+    yield from wrapped(f"  mean {wording.cost_unit(kind)}: {means}; {cost_lead(contest)}", 2)
+    rows = [_pair(pair)[1:] for pair in contest.differences()]
+    yield from _examples(rows, contest.a_cheaper.puzzles + contest.b_cheaper.puzzles)
 
 
 def _race(race: Race) -> Iterator[RenderableType]:

@@ -1,0 +1,40 @@
+"""The table of a comparison as a LaTeX `tabular`, which needs no package."""
+
+from puzzleq.api_cli.reports.compare.comparison import Comparison
+from puzzleq.api_cli.reports.compare.table import provenance, table
+
+_ESCAPES = str.maketrans(
+    {sign: f"\\{sign}" for sign in "#$%&_{}"}
+    | {sign: f"{{{sign}}}" for sign in "[*"}  # The line break before a row would take these.
+    | {
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+    }
+)
+
+
+def render(comparison: Comparison) -> str:
+    header, rows, caption = table(comparison, for_paper=True)
+    notes = [
+        f"{row[0]}: {provenance(run)}." for row, run in zip(rows, comparison.runs, strict=True)
+    ]
+    return "\n".join(
+        [
+            *(f"% {note.translate(_ESCAPES)}" for note in (caption, *notes)),
+            rf"\begin{{tabular}}{{l{'r' * (len(header) - 1)}}}",
+            r"\hline",
+            _line(header),
+            r"\hline",
+            *map(_line, rows),
+            r"\hline",
+            r"\end{tabular}",
+        ]
+    )
+
+
+def _line(cells: list[str]) -> str:
+    return " & ".join(cell.translate(_ESCAPES) for cell in cells) + r" \\"
