@@ -111,7 +111,7 @@ def _cactuses(axes: Axes, curves: Sequence[Curve], colours: Mapping[str, str]) -
 @chart
 def effort(axes: Axes, summary: KindSummary) -> None:
     kind, points = summary.kind, summary.effort
-    label = kind.answer_label if kind.answer_type is int else f"{kind.cost_label}, at least"
+    label = kind.answer_label if kind.answer_type is int else f"{summary.costs.unit}, at least"
     _scatter(axes, points)
     sizes = [point.x for point in points]
     if max(sizes) > 200 and max(sizes) > 20 * min(sizes):

@@ -31,6 +31,7 @@ def render(summary: Summary) -> dict[str, Any]:
         "finished": summary.finished,
         "succeeded": summary.succeeded,
         "counts": _counts(summary.counts),
+        "crashes": summary.batch.crashes,
         "kinds": {kind.kind.name: _kind(kind) for kind in summary.kinds},
         "problems": [_problem(problem) for problem in summary.problems],
         "next": next_step(summary).command,

@@ -22,7 +22,9 @@ class ProblemGroups:
 
     def add(self, job: Job) -> None:
         """Count `job`, if it went wrong."""
-        if job.matches is False:
+        if job.matches is False and _is_only_longer(job):
+            self._count(job, "mismatch", "the solution is valid, but not the best", True)
+        elif job.matches is False:
             self._count(job, "mismatch", "the answer is not the one expected")
         elif job.outcome == "limit":
             self._count(job, "limit", job.reason or "", job.solution is not None)
@@ -49,6 +51,14 @@ class ProblemGroups:
         problem.jobs += 1
         if len(problem.examples) < MAX_EXAMPLES:
             problem.examples.append(job._replace(input={}))
+
+
+def _is_only_longer(job: Job) -> bool:
+    """Whether the answer is the cost of an unproved solution, and so leaves `expected` possible."""
+    cost, expected = job.solution_cost, job.expected or ""
+    if job.optimal or cost is None or str(job.answer) != str(cost):
+        return False
+    return expected.isdecimal() and int(expected) < cost
 
 
 @lru_cache(maxsize=1024)

@@ -15,7 +15,7 @@ from puzzleq.api_cli.reports.statistics import Cloud, Distribution, Floats
 from puzzleq.api_cli.reports.summary import STATES, Counts, KindSummary, Summary
 from puzzleq.api_cli.reports.throughput import Throughput
 from puzzleq.models.job_blocks import blocks, by_field
-from puzzleq.models.puzzles import kind_named
+from puzzleq.models.puzzles import stored_kind
 from puzzleq.models.records import Batch, Job
 from puzzleq.models.results import Answer
 
@@ -94,7 +94,7 @@ class _Results:
     """The statistics of one kind's jobs that are done."""
 
     def __init__(self, name: str, batch: Batch) -> None:
-        self._kind = kind_named(name)
+        self._kind = stored_kind(name)
         self._algorithms: Counter[str] = Counter()
         self._answers: Counter[Answer] = Counter()
         self._other_answers = 0

@@ -59,7 +59,7 @@ class Problem:
     reason: str
     jobs: int
     examples: list[Job]  # The first few.
-    has_solution: bool  # They are at a limit, and lack only the proof.
+    has_solution: bool  # Their solutions are valid, and at worst not the best.
 
 
 class WorkerShare(NamedTuple):
@@ -97,7 +97,7 @@ class Summary:
 
     @property
     def faults(self) -> list[Problem]:
-        """The problems that are worse than a missing proof."""
+        """The problems that are worse than an unproved solution."""
         return [problem for problem in self.problems if not problem.has_solution]
 
     @property

@@ -110,6 +110,9 @@ def _problems(summary: Summary) -> Iterator[RenderableType]:
     """Every problem gets a line while there is room, and more if all of them can."""
     problems = summary.faults
     room = _PROBLEM_LINES * max(len(summary.kinds), 1)
+    if summary.batch.crashes:
+        room -= 1
+        yield Text(wording.crashes(summary.batch), "yellow")
     shown = problems if len(problems) <= room else problems[: room - 1]
     for problem in shown:
         kind = f" {problem.kind}" if problem.kind and len(summary.kinds) > 1 else ""

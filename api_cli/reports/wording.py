@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from puzzleq.api_cli.common.phrases import clip, duration, plural
 from puzzleq.api_cli.reports.costs import Costs, Gap
 from puzzleq.api_cli.reports.summary import Counts, Summary, elapsed
-from puzzleq.models.puzzles import kind_named
+from puzzleq.models.puzzles import stored_kind
 from puzzleq.models.records import Batch
 from puzzleq.models.results import Answer, Options
 
@@ -139,7 +139,12 @@ def _average(count: int, noun: str, cost: float, unit: str) -> str:
 
 
 def cost_unit(kind: str) -> str:
-    return kind_named(kind).cost_label or "cost"
+    return stored_kind(kind).cost_label or "cost"
+
+
+def crashes(batch: Batch) -> str:
+    count = f"{batch.crashes:,} {'crash' if batch.crashes == 1 else 'crashes'}"
+    return f"{count} of a process, made good by a later attempt"
 
 
 def job_name(row: int, id: str | None, width: int = 16) -> str:
@@ -153,7 +158,7 @@ def result(kind: str, state: str, answer: Answer | None, cost: int | None) -> st
     if state != "solved":
         return label(state)
     if isinstance(answer, int):
-        return plural(answer, kind_named(kind).answer_label.removesuffix("s"))
+        return plural(answer, stored_kind(kind).answer_label.removesuffix("s"))
     return clip(str(answer), 20)
 
 

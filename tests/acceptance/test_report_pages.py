@@ -54,7 +54,7 @@ def pages():
     runs = [(batch_of(a, **names), a), (batch_of(c, id=9), c), (batch_of(b, id=8), b)]
     close = [job(1, expected="2"), *(found(row, 102, expected="100") for row in range(2, 1002))]
     return {
-        "report": report_of(jobs, **names),
+        "report": report_of(jobs, crashes=1, **names),
         "unproved": report_of(close, **names),
         "comparison": comparison_html.render(comparison),
         "costs": comparison_html.render(compare(runs[:2])),
@@ -112,6 +112,10 @@ def test_a_kind_has_labelled_charts_drawn_boards_and_its_problems(show, pages):
     tiles = section.locator(".drawing").first.locator("span").all_inner_texts()
     assert "".join(tiles) == "1234_5786"
     assert section.locator(".badge").all_inner_texts() == ["1 mismatched", "1 failed"]
+
+
+def test_the_report_counts_crashes_that_were_made_good(show, pages):
+    assert show(pages["report"]).inner_text("#troubles #crashes").startswith("1 crash of")
 
 
 def test_the_report_says_how_to_repeat_the_run(show, pages):

@@ -3,7 +3,7 @@ import pytest
 from puzzleq.api_cli.reports import summarise, text
 from puzzleq.api_cli.reports.wording import amount, seconds
 from puzzleq.api_cli.terminal.console import plain
-from tests.samples import at_limit, batch_of, found, job, mismatch, not_done, random_jobs
+from tests.samples import at_limit, batch_of, found, job, mismatch, not_done, random_jobs, unproved
 
 
 def lines_of(jobs, **changes):
@@ -39,10 +39,10 @@ def test_one_kind_fits_one_screen_however_much_went_wrong():
     jobs += [not_done(n, "failed", reason="long " * 30 + "x" * n) for n in range(40)]
     jobs += [found(n, 2_000 + n, expected="1900") for n in range(30)]
     jobs += [not_done(1, status) for status in ("queued", "running", "cancelled")]
-    lines = lines_of(jobs, name="n" * 200)
+    lines = lines_of(jobs, name="n" * 200, crashes=3)
     assert len(lines) <= 24
     assert max(map(len, lines)) <= 80
-    assert "and 9 jobs for other reasons" in lines
+    assert "and 10 jobs for other reasons" in lines
 
 
 def test_unproved_solutions_are_results_and_say_how_close_they_came():
@@ -66,6 +66,15 @@ def test_only_the_jobs_left_with_no_solution_are_listed_as_problems():
     lines = lines_of([found(1, 10), at_limit(2)])
     assert lines[1] == "1 with an unproved solution, 1 at a limit"
     assert "1 at a limit (row 2): the time limit of 60 s ran out" in lines
+
+
+def test_a_longer_valid_solution_is_no_fault_but_one_shorter_than_expected_is():
+    jobs = [unproved(row, cost, expected="6", matches=False) for row, cost in ((1, 8), (2, 4))]
+    assert "1 mismatched: row 2 is 4, expected 6" in lines_of(jobs)
+
+
+def test_crashes_that_were_made_good_are_counted():
+    assert "2 crashes of a process, made good by a later attempt" in lines_of([job()], crashes=2)
 
 
 def test_a_group_of_reasons_that_differ_shows_the_first_in_full():
