@@ -11,6 +11,7 @@ from puzzleq.models.results import Options
 
 MAX_NODE_LIMIT = 2**62
 MAX_SLOTS = 1024
+MAX_PRIORITY = 2**31 - 1
 
 
 def choose_options(
@@ -37,6 +38,14 @@ def choose_options(
 
 def _is_number(value: object) -> bool:
     return hasattr(value, "__float__")
+
+
+def checked_priority(priority: int) -> int:
+    if not hasattr(priority, "__index__") or abs(priority) > MAX_PRIORITY:
+        raise UsageError(
+            f"The priority is {priority!r}. Give a whole number, up to {MAX_PRIORITY:,} either way."
+        )
+    return int(priority)
 
 
 def require_concurrency(slots: int | None) -> None:

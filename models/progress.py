@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from puzzleq.models.records import Batch
 
 Phase: TypeAlias = Literal[
-    "storing", "starting", "preparing", "solving", "blocked", "reading", "finished"
+    "storing", "starting", "preparing", "solving", "waiting", "blocked", "reading", "finished"
 ]
 
 
@@ -26,7 +26,7 @@ class Progress:
     phase: Phase
     done: int = 0  # The rows that the phase is through with.
     total: int | None = None
-    waiting_for: str | None = None  # What is being prepared, or why the work is blocked.
+    waiting_for: str | None = None  # What is being prepared or waited for, or what blocks the work.
     share: float | None = None  # How much of what is being prepared is done.
     batch: Batch | None = None
 

@@ -25,6 +25,18 @@ class NewJob(NamedTuple):
         return cls(job.id, job.kind, job.puzzle, job.expected, job.input, problem)
 
 
+@dataclass(frozen=True)
+class Order:
+    """What goes with the rows of a new batch."""
+
+    options: Options
+    name: str | None = None
+    source: str = ""  # Where the rows came from, in words.
+    priority: int = 0
+    owner: str | None = None
+    key: str | None = None  # A second order of the owner's with this key gives the first's batch.
+
+
 class Job(NamedTuple):
     """One input row with its state and result. Read the fields by name: more may be added.
 
@@ -92,6 +104,17 @@ class JobFilter:
 
 
 @dataclass(frozen=True)
+class Search:
+    """How far a long search is."""
+
+    row: int
+    seconds: float  # Its CPU time so far.
+    lower_bound: int | None
+    solution_cost: int | None
+    share: float | None  # How much is done of the work that will raise the bound, from 0 to 1.
+
+
+@dataclass(frozen=True)
 class Batch:
     """A batch and its counts at one moment."""
 
@@ -117,6 +140,12 @@ class Batch:
     saved_at: float | None  # When its latest result was saved.
     jobs_per_second: float | None  # The recent rate, while it runs.
     crashes: int = 0  # Of a process on a job that a later attempt got done.
+    priority: int = 0
+    paused: bool = False
+    owner: str | None = None  # Who submitted it through the service.
+    needs: tuple[str, ...] = ()  # The `abilities` that a worker must have to work on it.
+    setups: tuple[dict[str, str | None], ...] = ()  # Each `version`, `cpu` and `solver` that did.
+    searches: tuple[Search, ...] = ()  # Those that have had a turn and go on. Empty in a listing.
 
     @property
     def latest_options(self) -> Options:
@@ -163,6 +192,7 @@ class RunningChunk:
     seconds: float  # Since it was claimed.
     activity: str | None  # What it waits for, such as a table, if it is not searching.
     share: float | None = None  # How much of that is done, from 0 to 1.
+    priority: int = 0  # The batch's.
 
 
 @dataclass(frozen=True)
@@ -176,3 +206,4 @@ class Worker:
     started_at: float
     running: tuple[RunningChunk, ...]
     obstacle: str | None = None  # What stops its work, with the fix.
+    abilities: tuple[str, ...] = ()  # Its kinds, and their algorithms as `sliding/beam`.

@@ -2,6 +2,8 @@
 
 import random
 
+from puzzleq.models.abilities import own_abilities, profile_of
+from puzzleq.models.store.dispatch import Message
 from tests.rigged import GATED
 from tests.servers import eventually
 
@@ -25,6 +27,11 @@ def starts(deployment):
     """The process id of each start of a gated search."""
     file = deployment.folder / "starts"
     return [int(line) for line in file.read_text().split()] if file.exists() else []
+
+
+def messages(chunk_ids):
+    """As they are published to the workers of the tests."""
+    return [Message(chunk_id, profile_of(own_abilities())) for chunk_id in chunk_ids]
 
 
 def open_gate(deployment):

@@ -25,7 +25,7 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--chaos-faults", type=int, default=12, help="faults in the chaos test")
+    parser.addoption("--chaos-faults", type=int, default=13, help="faults in the chaos test")
     parser.addoption("--chaos-seed", type=int, default=1, help="seed of the chaos test")
 
 

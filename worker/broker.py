@@ -11,6 +11,7 @@ from kombu.exceptions import KombuError
 
 from puzzleq.models.errors import Unreachable, UsageError
 from puzzleq.models.settings import Settings, without_password
+from puzzleq.models.store.dispatch import Message
 
 TASK_NAME = "puzzleq.solve_chunk"
 _FILE_TRANSPORT = "puzzleq.worker.file_transport:Transport"
@@ -66,7 +67,9 @@ def _verified(url: str) -> str:
 class Broker:
     """Carries chunk ids to workers. It may lose, repeat or delay any of them without harm."""
 
-    def __init__(self, settings: Settings, queue: str) -> None:
+    def __init__(self, settings: Settings, queue: str, profile: str = "") -> None:
+        """Each profile of workers has a queue of its own. This one consumes from `profile`'s."""
+        self._queue = queue
         folder = settings.home / "messages"
         self.name = without_password(settings.broker_url or str(folder))
         self.app = _App(_verified(settings.broker_url or "memory://"))
@@ -75,7 +78,7 @@ class Broker:
             broker_transport_options=_REDIS_OPTIONS if settings.broker_url else {"folder": folder},
             broker_connection_retry=False,
             broker_connection_retry_on_startup=False,
-            task_default_queue=queue,
+            task_default_queue=f"{queue}.{profile}",
             task_ignore_result=True,
             task_publish_retry=False,
             worker_enable_remote_control=False,
@@ -88,9 +91,9 @@ class Broker:
         queue = self.app.conf.task_default_queue
         self._use(lambda connection: connection.default_channel.queue_declare(queue))
 
-    def publish(self, chunk_ids: Iterable[int]) -> None:
-        for chunk_id in chunk_ids:
-            self._use(partial(self._send, chunk_id))
+    def publish(self, messages: Iterable[Message]) -> None:
+        for message in messages:
+            self._use(partial(self._send, message))
 
     def close(self) -> None:
         """Drop the connection, as is needed before a fork. Later use connects again."""
@@ -104,8 +107,11 @@ class Broker:
         fix = next(fixes, "Check the server, and PUZZLEQ_BROKER_URL.")
         return Unreachable(f"Can't use the broker {self.name}: {detail}. {fix}")
 
-    def _send(self, chunk_id: int, connection: Any) -> None:
-        self.app.send_task(TASK_NAME, [chunk_id], connection=connection, ignore_result=True)
+    def _send(self, message: Message, connection: Any) -> None:
+        queue = f"{self._queue}.{message.profile}"
+        self.app.send_task(
+            TASK_NAME, [message.chunk_id], queue=queue, connection=connection, ignore_result=True
+        )
 
     def _use(self, action: Callable[[Any], object]) -> None:
         is_fresh = self._connection is None

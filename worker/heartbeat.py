@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from puzzleq.models.errors import Unreachable
@@ -10,20 +11,26 @@ from puzzleq.models.progress import Activity
 from puzzleq.models.store import leases
 from puzzleq.models.store.database import Database
 from puzzleq.models.store.leases import Lease
+from puzzleq.models.store.outlook import Outlook
 
-_LOOK_SECONDS = 0.4  # How soon a cancel is noticed.
+# How long a search runs before it is asked to hand over: about what a crash can lose of it, and
+# how long another batch may have to wait for its slot.
+TURN_SECONDS = 1.0
+_LOOK_SECONDS = 0.34  # How soon a cancel or a pause is noticed.
 
 log = logging.getLogger("puzzleq")
 
 
 class Heartbeat:
-    """While entered, renews a lease and looks out for its being voided."""
+    """While entered, renews a lease and brings news of the queue."""
 
-    def __init__(self, database: Database, lease: Lease) -> None:
+    def __init__(self, database: Database, lease: Lease, look_out: Callable[[], Outlook]) -> None:
         self.activity: Activity | None = None  # Passed on for users to see.
-        self.is_void = False
+        self.is_void = self.is_paused = False
+        self.outlook: Outlook | None = None  # Set once a turn is over, and anew after each.
         self._database = database
         self._lease = lease
+        self._look_out = look_out
         self._ended = threading.Event()
 
     def __enter__(self) -> None:
@@ -33,8 +40,8 @@ class Heartbeat:
         self._ended.set()
 
     def _beat(self) -> None:
-        renew_every = self._database.lease_seconds / 4
-        renewed_at = time.monotonic()
+        renew_every = min(self._database.lease_seconds / 4, TURN_SECONDS)
+        renewed_at = looked_at = time.monotonic()
         told: Activity | None = None
         while not self.is_void and not self._ended.wait(min(_LOOK_SECONDS, renew_every)):
             activity, now = self.activity, time.monotonic()
@@ -42,8 +49,9 @@ class Heartbeat:
                 log.info("Busy %s.", activity.what)
             with suppress(Unreachable):
                 if activity != told or now >= renewed_at + renew_every:
-                    told = activity
-                    self.is_void = not leases.renew(self._database, self._lease, activity)
-                    renewed_at = now
-                else:
-                    self.is_void = not leases.is_held(self._database, self._lease)
+                    told, renewed_at = activity, now
+                    leases.renew(self._database, self._lease, activity)
+                is_paused = leases.is_paused(self._database, self._lease)
+                self.is_void, self.is_paused = is_paused is None, bool(is_paused)
+                if now >= looked_at + TURN_SECONDS:
+                    self.outlook, looked_at = self._look_out(), now

@@ -16,9 +16,9 @@ from puzzleq.models.store.database import Database
 from puzzleq.models.store.leases import Lease
 from puzzleq.worker.broker import Broker
 from puzzleq.worker.note import Note
+from puzzleq.worker.outfit import Outfit
 from puzzleq.worker.slot import STOP_SECONDS, STOP_SIGNALS, Slot
 
-_START_SECONDS = 1.0  # A new slot is not listening yet.
 _STEADY_SECONDS = 4.0  # A slot that ends sooner, and not on a job, has made a false start.
 _FALSE_STARTS_ALLOWED = 2
 _LONGEST_PAUSE_SECONDS = 8.0
@@ -34,14 +34,16 @@ class Death(NamedTuple):
 class _Child:
     process: BaseProcess
     note: Note
-    idle_from: float
     steady_from: float
 
 
 class Pool:
-    def __init__(self, database: Database, broker: Broker, worker: str, size: int) -> None:
+    def __init__(
+        self, database: Database, broker: Broker, outfit: Outfit, worker: str, size: int
+    ) -> None:
         self._database = database
         self._broker = broker
+        self._outfit = outfit
         self._worker = worker
         self._size = size
         self._children: list[_Child] = []
@@ -63,25 +65,14 @@ class Pool:
             self._database.close()
             self._broker.close()
             note = Note(self._worker)
-            slot = Slot(self._database, self._broker, note)
+            slot = Slot(self._database, self._broker, self._outfit, note)
             process = multiprocessing.get_context("fork").Process(target=slot.main, daemon=True)
             signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
             try:
                 process.start()
-                now = time.monotonic()
-                self._children.append(
-                    _Child(process, note, now + _START_SECONDS, now + _STEADY_SECONDS)
-                )
+                self._children.append(_Child(process, note, time.monotonic() + _STEADY_SECONDS))
             finally:
                 signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
-
-    def has_idle_slot(self) -> bool:
-        """Whether a slot was idle at every call for a second, so that no message is waiting."""
-        now = time.monotonic()
-        for child in self._children:
-            if child.note.lease:
-                child.idle_from = now + _START_SECONDS
-        return any(child.idle_from < now for child in self._children)
 
     def reap(self) -> list[Death]:
         """The slots that have ended since the last call."""

@@ -16,6 +16,7 @@ from puzzleq.models.store.dispatch import dispatch
 from puzzleq.worker.broker import TASK_NAME, Broker
 from puzzleq.worker.chunk import ChunkRun
 from puzzleq.worker.note import Note
+from puzzleq.worker.outfit import Outfit
 
 STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 STOP_SECONDS = 1.5  # How long a slot gets to save before it is killed.
@@ -37,9 +38,10 @@ class _CeleryErrors(logging.Handler):
 class Slot:
     """Runs until it is told to stop, its parent dies, or it loses the broker."""
 
-    def __init__(self, database: Database, broker: Broker, note: Note) -> None:
+    def __init__(self, database: Database, broker: Broker, outfit: Outfit, note: Note) -> None:
         self._database = database
         self._broker = broker
+        self._outfit = outfit
         self._note = note
         self._parent = os.getpid()
         self._run: ChunkRun | None = None
@@ -73,7 +75,9 @@ class Slot:
 
     def _solve_chunk(self, chunk_id: int) -> None:
         lease = self._note.start(chunk_id)
-        run = self._run = ChunkRun(self._database, lease, self._note, self._publish_more)
+        run = self._run = ChunkRun(
+            self._database, self._outfit, lease, self._note, self._publish_more
+        )
         try:
             run.run()
             self._note.clear()
@@ -94,7 +98,7 @@ class Slot:
 
     def _publish_more(self) -> None:
         with suppress(Unreachable):  # The parent reports the outage, and makes up for this.
-            self._broker.publish(dispatch(self._database))
+            self._broker.publish(dispatch(self._database, self._outfit.abilities))
 
     def _stop(self, number: int, frame: FrameType | None) -> None:
         if self._run is None:

@@ -20,11 +20,12 @@ from puzzleq.models.store.schema import open_database, queue_name
 from puzzleq.worker.broker import Broker
 from puzzleq.worker.cores import usable_cores
 from puzzleq.worker.outage import Outage
+from puzzleq.worker.outfit import Outfit
 from puzzleq.worker.pool import Death, Pool
 from puzzleq.worker.slot import STOP_SIGNALS
 
 _ROUND_SECONDS = 0.25
-_UNCLAIMED_SECONDS = 2.0  # A message this old is lost, if a slot stands idle meanwhile.
+_UNCLAIMED_SECONDS = 2.0  # A message this old is lost, as each is for a slot that stands idle.
 _GRACE_SECONDS = 2.0  # After an outage, how long slots get to renew leases that ran out in it.
 _EXIT_SECONDS = 2.5  # From a stop signal to the end, whatever hangs.
 
@@ -62,12 +63,15 @@ class Supervisor:
     def __init__(self, settings: Settings, slots: int, parent: int | None) -> None:
         host = socket.gethostname()
         self._name = f"{host}-{os.getpid()}"
-        self._reported = Worker(self._name, host, os.getpid(), slots, time.time(), ())
+        outfit = Outfit()
+        self._reported = Worker(
+            self._name, host, os.getpid(), slots, time.time(), (), None, outfit.abilities
+        )
         self._slots = slots
         self._parent = parent
         self._database = open_database(settings)
-        self._broker = Broker(settings, queue_name(self._database))
-        self._pool = Pool(self._database, self._broker, self._name, slots)
+        self._broker = Broker(settings, queue_name(self._database), outfit.profile)
+        self._pool = Pool(self._database, self._broker, outfit, self._name, slots)
         self._database_outage, self._broker_outage = Outage("database"), Outage("broker")
         self._publish_outage, self._pool_outage = Outage("queue"), Outage("pool of slots")
         self._deaths: list[Death] = []  # Kept until the database has heard of them.
@@ -145,14 +149,12 @@ class Supervisor:
                 log.warning(message, worker, size, batch_id)
 
     def _publish(self) -> None:
-        chunk_ids = dispatch(self._database) if is_due(self._database) else []
-        has_idle_slot = self._pool.has_idle_slot()
-        if lost := rescue.take_unclaimed(self._database, _UNCLAIMED_SECONDS, has_idle_slot):
-            log.info("Publishing %d unclaimed chunk(s) again.", len(lost))
-            chunk_ids += lost
-        if chunk_ids:
+        if lost := rescue.requeue_unclaimed(self._database, _UNCLAIMED_SECONDS):
+            log.info("Queued %d unclaimed chunk(s) again.", lost)
+        abilities = self._reported.abilities
+        if is_due(self._database, abilities) and (messages := dispatch(self._database, abilities)):
             with self._publish_outage.tolerated():
-                self._broker.publish(chunk_ids)
+                self._broker.publish(messages)
             self._published_at = time.monotonic()
         elif time.monotonic() > self._published_at + 2 * _UNCLAIMED_SECONDS:
             self._publish_outage.set(None)  # What could not be sent is no longer wanted.

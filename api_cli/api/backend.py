@@ -5,7 +5,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from puzzleq.api_cli.api.local_worker import LocalWorker
-from puzzleq.models.records import Attempt, Batch, Job, JobFilter, NewJob, Worker
+from puzzleq.models.abilities import needs_of, own_abilities
+from puzzleq.models.options import require_algorithm
+from puzzleq.models.records import Attempt, Batch, Job, JobFilter, NewJob, Order, Worker
 from puzzleq.models.results import Options
 from puzzleq.models.row_ranges import RowRanges
 from puzzleq.models.settings import Settings
@@ -31,14 +33,9 @@ class Backend:
             self._broker.close()
 
     def store(
-        self,
-        new_jobs: Iterable[NewJob],
-        options: Options,
-        name: str | None,
-        source: str,
-        on_progress: Callable[[int], object],
+        self, new_jobs: Iterable[NewJob], order: Order, on_progress: Callable[[int], object]
     ) -> int:
-        return store_batch(self._database, new_jobs, options, name, source, on_progress)
+        return store_batch(self._database, new_jobs, order, self._abilities(), on_progress)
 
     def require_broker(self) -> None:
         self._broker.check()
@@ -46,7 +43,8 @@ class Backend:
     def publish(self) -> None:
         """Set stored jobs going now, rather than in some worker's next round."""
         self._broker.check()
-        self._broker.publish(dispatch(self._database))
+        for abilities in {worker.abilities for worker in self.workers() if worker.slots}:
+            self._broker.publish(dispatch(self._database, abilities))
 
     def local_worker(self, concurrency: int | None) -> LocalWorker:
         return LocalWorker(self._settings, concurrency)
@@ -57,8 +55,8 @@ class Backend:
     def batches(self) -> list[Batch]:
         return batches.list_batches(self._database)
 
-    def jobs(self, batch_id: int, wanted: JobFilter) -> Iterator[Job]:
-        return jobs.read_jobs(self._database, batch_id, wanted)
+    def jobs(self, batch_id: int, wanted: JobFilter, after: int = 0) -> Iterator[Job]:
+        return jobs.read_jobs(self._database, batch_id, wanted, after)
 
     def job(self, batch_id: int, row: int) -> Job:
         return jobs.read_job(self._database, batch_id, row)
@@ -76,10 +74,23 @@ class Backend:
         self, batch_id: int, options: Options, wanted: JobFilter, rows: RowRanges | None
     ) -> int:
         """Any worker's next round publishes the jobs."""
-        return control.retry(self._database, batch_id, options, wanted, rows)
+        kinds = self.batch(batch_id).kinds
+        require_algorithm(options.algorithm, kinds)
+        needs = needs_of(kinds, options.algorithm, self._abilities())
+        return control.retry(self._database, batch_id, options, wanted, rows, needs)
+
+    def set_paused(self, batch_id: int, paused: bool) -> None:
+        control.set_paused(self._database, batch_id, paused)
+
+    def set_priority(self, batch_id: int, priority: int) -> None:
+        control.set_priority(self._database, batch_id, priority)
 
     def delete(self, batch_id: int) -> None:
         deletion.delete_batch(self._database, batch_id)
+
+    def _abilities(self) -> set[str]:
+        """Those of this machine, and of every live worker."""
+        return set(own_abilities()).union(*(worker.abilities for worker in self.workers()))
 
     @cached_property
     def _broker(self) -> "Broker":

@@ -20,9 +20,9 @@ from puzzleq.api_cli.readers import read_input
 from puzzleq.api_cli.readers.inputs import Puzzles, sort_input
 from puzzleq.api_cli.readers.options import ReadOptions, Warn
 from puzzleq.models.errors import PuzzleqError, Unreachable, UsageError
-from puzzleq.models.options import choose_options, require_algorithm, require_concurrency
+from puzzleq.models.options import checked_priority, choose_options, require_concurrency
 from puzzleq.models.progress import OnProgress, Progress
-from puzzleq.models.records import Attempt, Batch, Job, JobFilter, NewJob, Worker
+from puzzleq.models.records import Attempt, Batch, Job, JobFilter, NewJob, Order, Worker
 from puzzleq.models.results import Options
 from puzzleq.models.row_ranges import RowRanges
 from puzzleq.models.settings import Settings
@@ -75,6 +75,7 @@ class Client:
         from puzzleq.api_cli.api import results
 
         usual = asdict(Options())
+        priority = submission.pop("priority", None)
         changes = [name for name, value in submission.items() if value and value != usual.get(name)]
         if resume is not None and (puzzles is not None or changes):
             raise UsageError(
@@ -85,7 +86,17 @@ class Client:
         self._backend.require_broker()
         with listener(progress) as tell:
             if resume is None:
-                resume = self.submit(puzzles, progress=tell, on_warning=on_warning, **submission)
+                resume = self.submit(
+                    puzzles,
+                    priority=priority or 0,
+                    progress=tell,
+                    on_warning=on_warning,
+                    **submission,
+                )
+            else:
+                resume = self.resume(
+                    resume if priority is None else self.priority(resume, priority)
+                )
             batch = self.status(resume)
             if concurrency and not batch.finished and any(w.slots for w in self.workers()):
                 on_warning("A worker is already alive, so --concurrency applies only if it ends.")
@@ -103,6 +114,7 @@ class Client:
         time_limit: float | None = None,
         node_limit: int | None = None,
         keep_going: bool = False,
+        priority: int = 0,
         from_batch: BatchKey | None = None,
         input_format: str | None = None,
         encoding: str | None = None,
@@ -128,9 +140,10 @@ class Client:
             new_jobs, source = map(NewJob.like, self.results(earlier)), f"batch {earlier.id}"
         else:
             raise UsageError("--from-batch takes the puzzles as they are stored.")
+        order = Order(options, name, source, checked_priority(priority))
         with listener(progress) as tell:
             batch_id = self._backend.store(
-                new_jobs, options, name, source, lambda rows: tell(Progress("storing", rows))
+                new_jobs, order, lambda rows: tell(Progress("storing", rows))
             )
             with suppress(Unreachable):
                 batch = self.status(batch_id)
@@ -302,9 +315,23 @@ class Client:
         """
         found, wanted = self.status(batch), JobFilter(status, outcome, kind, mismatches)
         options = choose_options(algorithm, time_limit, node_limit, found.latest_options)
-        require_algorithm(options.algorithm, found.kinds)
         picked = None if rows is None else RowRanges(rows, found.total)
         return self._backend.retry(found.id, options, wanted, picked)
+
+    def pause(self, batch: BatchKey) -> Batch:
+        """Free the batch's slots, and give it no more until `resume`. Nothing is lost."""
+        self._backend.set_paused(batch_id := self.status(batch).id, True)
+        return self.status(batch_id)
+
+    def resume(self, batch: BatchKey = "last") -> Batch:
+        """Lift a pause."""
+        self._backend.set_paused(batch_id := self.status(batch).id, False)
+        return self.status(batch_id)
+
+    def priority(self, batch: BatchKey, priority: int) -> Batch:
+        """Set the batch's priority. A higher one goes first, and equal ones share the slots."""
+        self._backend.set_priority(batch_id := self.status(batch).id, checked_priority(priority))
+        return self.status(batch_id)
 
     def delete(self, batch: BatchKey) -> None:
         """Stop the batch and remove it with its results."""

@@ -4,9 +4,11 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from typing import IO
 
 from puzzleq.models.errors import Unreachable
+from puzzleq.models.records import Worker
 from puzzleq.models.settings import Settings
 
 _MAX_FAILED_STARTS = 3
@@ -39,6 +41,9 @@ class LocalWorker:
                 self._process.wait()
         if self._log is not None:
             self._log.close()
+
+    def is_among(self, alive: Sequence[Worker]) -> bool:
+        return self._process is not None and any(w.pid == self._process.pid for w in alive)
 
     def ensure_running(self) -> None:
         if self._process is not None and self._log is not None:

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from puzzleq.api_cli.api.local_worker import LocalWorker
 from puzzleq.api_cli.common.deadline import within
+from puzzleq.models.abilities import in_words
 from puzzleq.models.errors import DatabaseGone, Unreachable, WaitTimeout
-from puzzleq.models.progress import OnProgress, Progress
+from puzzleq.models.progress import OnProgress, Phase, Progress
 from puzzleq.models.records import Batch, Worker
 
 _LONGEST_POLL_SECONDS = 0.2
@@ -19,29 +20,51 @@ def progress_of(batch: Batch, alive: Sequence[Worker]) -> Progress:
     if batch.finished:
         return replace(solving, phase="finished")
     if obstacle := _obstacle(batch, alive):
-        return _blocked(batch, obstacle)
-    if waits := [chunk for worker in alive for chunk in worker.running if chunk.activity]:
+        return _held(batch, "blocked", obstacle)
+    able = _able(batch, alive)
+    running = [chunk for worker in able for chunk in worker.running]
+    own = [chunk for chunk in running if chunk.batch == batch.id]
+    if waits := [chunk for chunk in own or running if chunk.activity]:
         furthest = max(waits, key=lambda chunk: -1 if chunk.share is None else chunk.share)
         return replace(
             solving, phase="preparing", waiting_for=furthest.activity, share=furthest.share
         )
+    is_full = len(running) >= sum(worker.slots for worker in able)
+    if running and not own and is_full:
+        first = min(running, key=lambda chunk: (chunk.priority, chunk.seconds))
+        if first.priority > batch.priority:
+            return _held(batch, "waiting", f"batch {first.batch}, which has a higher priority")
+        if batch.seconds_left is None:
+            return _held(batch, "waiting", "its turn on a slot")
     return solving
 
 
+def _able(batch: Batch, alive: Sequence[Worker]) -> list[Worker]:
+    return [worker for worker in alive if set(batch.needs).issubset(worker.abilities)]
+
+
 def _obstacle(batch: Batch, alive: Sequence[Worker]) -> str | None:
+    if batch.paused:
+        return f"Batch {batch.id} is paused. Go on with `puzzleq resume {batch.id}`."
     if not alive:
         resume = f"puzzleq run --resume {batch.id}"
         return f"No worker is alive. Start `puzzleq worker`, or use `{resume}`."
-    stuck = [worker for worker in alive if worker.obstacle]
+    if not (able := _able(batch, alive)):
+        lacking = min((sorted(set(batch.needs) - set(w.abilities)) for w in alive), key=len)
+        return (
+            f"No live worker has {' and '.join(map(in_words, lacking))}. "
+            "Start one where that is installed."
+        )
+    stuck = [worker for worker in able if worker.obstacle]
     for worker in stuck:  # One of several matters only to a batch whose jobs it holds.
-        if len(stuck) == len(alive) or any(chunk.batch == batch.id for chunk in worker.running):
+        if len(stuck) == len(able) or any(chunk.batch == batch.id for chunk in worker.running):
             return f"Worker {worker.name} is held up. {worker.obstacle}"
     return None
 
 
-def _blocked(batch: Batch, why: str) -> Progress:
+def _held(batch: Batch, phase: Phase, why: str) -> Progress:
     still = replace(batch, jobs_per_second=None)
-    return Progress("blocked", batch.total - batch.unfinished, batch.total, why, batch=still)
+    return Progress(phase, batch.total - batch.unfinished, batch.total, why, batch=still)
 
 
 def wait_for(
@@ -61,14 +84,14 @@ def wait_for(
         except DatabaseGone:
             raise
         except Unreachable as error:
-            now = _blocked(batch, str(error))
+            now = _held(batch, "blocked", str(error))
         else:
             now = progress_of(batch, alive)
             if batch.finished:
                 break
-            if local and not any(worker.slots for worker in alive):
+            if local and not batch.paused and not any(w.slots for w in _able(batch, alive)):
                 local.ensure_running()
-                if not alive:
+                if not _able(batch, alive) and not local.is_among(alive):
                     now = replace(now, phase="starting", waiting_for=None)
         tell(now)
         if timeout is not None and waited >= timeout:

@@ -1,4 +1,4 @@
-"""`retry`, `cancel` and `delete`."""
+"""`retry`, `priority`, `pause`, `resume`, `cancel` and `delete`."""
 
 from typing import Any
 
@@ -42,6 +42,39 @@ def retry(batch: str, **options: Any) -> None:
     how = search_terms((progress.batch or found).latest_options)
     say(f"{title(found)}: queued {plural(count, 'job')} again, with {how}.")
     say_obstacle(progress)
+
+
+@click.command(context_settings={"ignore_unknown_options": True})  # So that -1 is a number.
+@click.argument("batch")
+@click.argument("priority", type=int, metavar="N")
+def priority(batch: str, priority: int) -> None:
+    """Set a batch's priority.
+
+    A higher one goes first, and equal ones share the slots' time. It is 0 unless it was set.
+    """
+    with puzzleq.Client() as client:
+        say(f"{title(client.priority(batch, priority))} has priority {priority}.")
+
+
+@click.command()
+@click.argument("batch")
+def pause(batch: str) -> None:
+    """Hold a batch, and free its slots. Nothing is lost."""
+    with puzzleq.Client() as client:
+        found = client.pause(batch)
+    left = plural(found.unfinished, "job")
+    say(f"{title(found)} is paused, with {left} to go. Undo: puzzleq resume {found.id}")
+
+
+@click.command()
+@batch_argument
+def resume(batch: str) -> None:
+    """Let a paused batch go on."""
+    with puzzleq.Client() as client:
+        found = client.status(batch)
+        client.resume(found)
+        say(f"{title(found)} goes on." if found.paused else f"{title(found)} was not paused.")
+        say_obstacle(client.progress(found))
 
 
 @click.command()

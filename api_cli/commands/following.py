@@ -15,14 +15,15 @@ import puzzleq
 from puzzleq import Batch, Progress
 from puzzleq.api_cli.commands.options import batch_argument, json_option
 from puzzleq.api_cli.common.deadline import within
-from puzzleq.api_cli.common.phrases import counts, pace, plural, title
+from puzzleq.api_cli.common.phrases import activity, counts, pace, plural, search_state, title
 from puzzleq.api_cli.terminal.console import redrawing, say
 from puzzleq.models.results import STATUSES
 
 _WATCH_SECONDS = 0.5
+_SEARCHES_SHOWN = 5
 _JSON_KEYS = (
     *("id", "name", "total", *STATUSES, "limits", "mismatches", "finished", "kinds"),
-    *("submitted_at", "jobs_per_second", "seconds_left"),
+    *("submitted_at", "jobs_per_second", "seconds_left", "priority", "paused"),
 )
 
 
@@ -102,9 +103,22 @@ def _describe(progress: Progress, as_json: bool) -> str:
     assert batch is not None
     if as_json:
         return json.dumps(batch_as_json(batch))
-    head = f"{title(batch)}, {plural(batch.total, 'job')}: {counts(batch)}"
-    tail = "Finished." if batch.finished else pace(batch)
-    return f"{head}\n{tail}" if tail else head
+    priority = f", priority {batch.priority}" if batch.priority else ""
+    lines = [f"{title(batch)}, {plural(batch.total, 'job')}{priority}: {counts(batch)}"]
+    if batch.finished:
+        lines.append("Finished.")
+    elif progress.phase == "waiting":
+        lines.append(f"Waiting for {progress.waiting_for}.")
+    elif progress.phase == "preparing":
+        lines.append(f"A worker is {activity(str(progress.waiting_for), progress.share)}.")
+    elif progress.phase == "solving":
+        lines.append(_time_left(batch))
+    return "\n".join([*lines, *map(search_state, batch.searches[:_SEARCHES_SHOWN])])
+
+
+def _time_left(batch: Batch) -> str:
+    is_known = batch.seconds_left is not None
+    return str(pace(batch)) if is_known else "The time left is not known until its next result."
 
 
 @click.command()

@@ -13,7 +13,7 @@ from puzzleq.api_cli.commands.options import batch_argument, filter_options, jso
 from puzzleq.api_cli.common.phrases import activity, counts, duration, plural, printable
 from puzzleq.api_cli.terminal.console import print_json_array, say
 from puzzleq.api_cli.terminal.tables import print_table
-from puzzleq.models.records import RESULT_COLUMNS, Job, RunningChunk
+from puzzleq.models.records import RESULT_COLUMNS, Batch, Job, RunningChunk
 
 _TABLE_ROWS = 1_000  # `jobs` streams, so it aligns this many lines at a time.
 
@@ -30,8 +30,11 @@ def batches(as_json: bool) -> None:
         say("There is no batch yet. Start one with `puzzleq run FILE`.")
     else:
         print_table(
-            ("id", "name", "submitted", "source", "jobs", "status"),
-            [(b.id, b.name, _when(b.submitted_at), b.source, b.total, counts(b)) for b in found],
+            ("id", "name", "submitted", "source", "jobs", "priority", "status"),
+            [
+                (b.id, b.name, _when(b.submitted_at), b.source, b.total, b.priority, _state(b))
+                for b in found
+            ],
         )
 
 
@@ -77,6 +80,10 @@ def workers(as_json: bool) -> None:
         for worker in found:
             if worker.obstacle:
                 click.echo(printable(f"{worker.name}: {worker.obstacle}"))
+
+
+def _state(batch: Batch) -> str:
+    return f"paused: {counts(batch)}" if batch.paused else counts(batch)
 
 
 def _doing(chunk: RunningChunk) -> str:

@@ -21,6 +21,9 @@ _submission_options = stack(
     click.option(
         "--keep-going", is_flag=True, help="Store bad rows as invalid jobs, and run the rest."
     ),
+    click.option(
+        "--priority", type=int, metavar="N", help="A higher one goes first.  [default: 0]"
+    ),
     search_options,
     read_options,
 )
@@ -28,14 +31,16 @@ _submission_options = stack(
 
 @click.command()
 @_submission_options
-def submit(files: tuple[str, ...], **options: Any) -> None:
+def submit(files: tuple[str, ...], priority: int | None, **options: Any) -> None:
     """Store and queue a batch, and print its id.
 
     FILE is a file of puzzles, a folder of them, or - for standard input.
     """
     with puzzleq.Client() as client:
         with resumable() as progress:
-            batch_id = client.submit(files or None, progress=progress, on_warning=say, **options)
+            batch_id = client.submit(
+                files or None, priority=priority or 0, progress=progress, on_warning=say, **options
+            )
         click.echo(batch_id)
         with suppress(puzzleq.Unreachable):
             say_obstacle(client.progress(batch_id))

@@ -2,7 +2,7 @@
 
 import re
 
-from puzzleq.models.records import Batch
+from puzzleq.models.records import Batch, Search
 from puzzleq.models.results import STATUSES, Options
 
 # C0 and C1 controls, line separators, lone surrogates, and the marks that reorder text.
@@ -51,7 +51,7 @@ def pace(batch: Batch) -> str | None:
     """The rate and the time left, where they are known."""
     rate, left = batch.jobs_per_second, batch.seconds_left
     if rate is None or left is None:
-        return None
+        return search_state(batch.searches[0]) if batch.searches else None
     return f"{rate:,.{0 if rate >= 100 else 2}f} jobs/s, about {duration(left)} left"
 
 
@@ -62,3 +62,14 @@ def activity(what: str, share: float | None) -> str:
 def search_terms(options: Options) -> str:
     nodes = f"a limit of {options.node_limit:,} nodes" if options.node_limit else "no node limit"
     return f"algorithm {options.algorithm}, {options.time_limit:g} s a job and {nodes}"
+
+
+def search_state(search: Search) -> str:
+    """`row 3 after 40 s: at least 96, best 102, 35% of the way to the next bound`."""
+    facts = [
+        None if search.lower_bound is None else f"at least {search.lower_bound:,}",
+        None if search.solution_cost is None else f"best so far {search.solution_cost:,}",
+        None if search.share is None else f"{search.share:.0%} of the way to the next bound",
+    ]
+    state = ", ".join(filter(None, facts)) or "nothing found yet"
+    return f"row {search.row} after {duration(search.seconds)}: {state}"

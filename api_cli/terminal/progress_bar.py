@@ -131,6 +131,7 @@ def _words(progress: Progress) -> str:
     details = {
         "starting": "starting a worker",
         "preparing": activity(progress.waiting_for or "", progress.share),
+        "waiting": f"waiting for {progress.waiting_for}",
         "solving": pace(batch) if batch else "searching",
     }
     count = None if total is None else f"{done:,}/{total:,} jobs"

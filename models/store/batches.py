@@ -1,16 +1,21 @@
 """Reading batches. The counts are kept on the batch, so the cost doesn't grow with its size."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, case, func, select, update
 
 from puzzleq.models.errors import NotFound
 from puzzleq.models.records import Batch
 from puzzleq.models.results import Options
 from puzzleq.models.store.database import Database, Now
+from puzzleq.models.store.leases import IDLE_SECONDS
 from puzzleq.models.store.tables import batches, chunks
+from puzzleq.models.store.turns import read_searches
 
-_RUNNING = select(func.coalesce(func.sum(chunks.c.size), 0)).where(
+_JOBS_OF_PIECES = func.count(case((chunks.c.size == 0, chunks.c.first_row)).distinct())
+_RUNNING = select(func.coalesce(func.sum(chunks.c.size), 0) + _JOBS_OF_PIECES).where(
     chunks.c.state == "running", chunks.c.batch_id == batches.c.id
 )
 _READY = select(batches, _RUNNING.scalar_subquery().label("running"), Now().label("now")).where(
@@ -38,7 +43,17 @@ def find_batch(db: Connection, key: int | str) -> Any:
 
 def get_batch(database: Database, key: int | str) -> Batch:
     with database.reading() as db:
-        return _as_batch(find_batch(db, key))
+        row = find_batch(db, key)
+        return replace(_as_batch(row), searches=read_searches(db, row.id))
+
+
+def note_setup(database: Database, batch_id: int, setup: Mapping[str, str | None]) -> None:
+    """Record, once, that a worker with this release, processor and solver works on the batch."""
+    this = batches.c.id == batch_id
+    with database.working() as db:
+        setups = db.scalar(select(batches.c.setups).where(this).with_for_update())
+        if setups is not None and setup not in setups:
+            db.execute(update(batches).where(this).values(setups=[*setups, setup]))
 
 
 def list_batches(database: Database) -> list[Batch]:
@@ -49,7 +64,8 @@ def list_batches(database: Database) -> list[Batch]:
 
 def _as_batch(row: Any) -> Batch:
     unfinished = row.total - row.done - row.failed - row.cancelled - row.invalid
-    is_moving = unfinished and row.pace_jobs and (row.running or row.now - row.saved_at < 5)
+    is_served = not row.paused and row.now - (row.worked_at or 0) < IDLE_SECONDS
+    is_moving = unfinished and row.pace_jobs and is_served
     return Batch(
         id=row.id,
         name=row.name,
@@ -73,4 +89,9 @@ def _as_batch(row: Any) -> Batch:
         saved_at=row.saved_at,
         jobs_per_second=row.pace_jobs / max(row.now - row.pace_since, 1e-3) if is_moving else None,
         crashes=row.crashes,
+        priority=row.priority,
+        paused=row.paused,
+        owner=row.owner,
+        needs=tuple(row.needs),
+        setups=tuple(row.setups),
     )

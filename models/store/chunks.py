@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import Connection, insert
+from sqlalchemy import ColumnElement, Connection, delete, insert
 
 from puzzleq.models.store.tables import chunks
 
@@ -12,8 +12,12 @@ from puzzleq.models.store.tables import chunks
 PART_ROWS = 10_000
 PART_BYTES = 4_000_000
 
+OPEN_STATES = ("waiting", "published", "running", "split")
+
 # The values that leave a chunk without an owner, and so void its token.
-UNLEASED = dict.fromkeys(("token", "lease_until", "worker", "activity", "share", "since"))
+UNLEASED = dict.fromkeys(
+    ("token", "lease_until", "worker", "activity", "share", "since", "charged_at")
+)
 
 
 def rows_of(spans: str) -> Sequence[int]:
@@ -34,10 +38,20 @@ def holding(rows: Sequence[int]) -> dict[str, Any]:
     return {"spans": spans, "first_row": rows[0], "last_row": rows[-1], "size": len(rows)}
 
 
-def add_waiting(
-    db: Connection, batch_id: int, rows: Sequence[int], options: Any, crashes: int = 0
-) -> None:
+def add_waiting(db: Connection, batch_id: int, rows: Sequence[int], options: Any) -> None:
     """Queue `rows`, if there are any, as a new chunk."""
     if rows:
-        chunk = {"batch_id": batch_id, "state": "waiting", "options": options, "crashes": crashes}
+        chunk = {"batch_id": batch_id, "state": "waiting", "options": options}
         db.execute(insert(chunks), chunk | holding(rows))
+
+
+def of_job(batch_id: int, row: int, *states: str) -> ColumnElement[bool]:
+    """The chunks in `states` of a job that is on its own: its one chunk, and any pieces."""
+    return (
+        chunks.c.state.in_(states) & (chunks.c.batch_id == batch_id) & (chunks.c.first_row == row)
+    )
+
+
+def drop_job(db: Connection, batch_id: int, row: int) -> None:
+    """Remove every chunk of a job that is on its own, which voids their leases."""
+    db.execute(delete(chunks).where(of_job(batch_id, row, *OPEN_STATES)))

@@ -1,8 +1,8 @@
-"""What a user does to a batch under way: cancel it, or try some of its jobs again."""
+"""What a user does to a batch under way: cancel, pause or reorder it, or retry some of its jobs."""
 
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -13,21 +13,42 @@ from puzzleq.models.results import Options
 from puzzleq.models.row_ranges import RowRanges
 from puzzleq.models.store.batches import find_batch
 from puzzleq.models.store.bulk import insert_rows
-from puzzleq.models.store.chunks import UNLEASED, add_waiting, holding, rows_of
-from puzzleq.models.store.database import Database
+from puzzleq.models.store.chunks import OPEN_STATES, UNLEASED, add_waiting, holding, rows_of
+from puzzleq.models.store.database import Database, Now
 from puzzleq.models.store.findings import keep_findings
 from puzzleq.models.store.jobs import pages, read_page
+from puzzleq.models.store.shares import lane_of
 from puzzleq.models.store.tables import attempts, batches, chunks, jobs, results
 
 
 def cancel(database: Database, batch_id: int) -> int:
     """Cancel the queued and running jobs, and return how many there were."""
-    open_chunks = (chunks.c.batch_id == batch_id) & (chunks.c.state != "cancelled")
-    stop = update(chunks).where(open_chunks).values(state="cancelled", **UNLEASED)
+    open_chunks = chunks.c.state.in_(OPEN_STATES) & (chunks.c.batch_id == batch_id)
+    stop = update(chunks).where(open_chunks).values(state="cancelled", turn=None, **UNLEASED)
     with database.controlling() as db:
+        db.execute(delete(chunks).where(open_chunks, chunks.c.size == 0))
         count: int = sum(db.scalars(stop.returning(chunks.c.size)))
         _add_to_counts(db, batch_id, cancelled=count)
     return count
+
+
+def set_paused(database: Database, batch_id: int, paused: bool) -> None:
+    """The slots that work on a paused batch notice, and hand their chunks back."""
+    _reorder(database, batch_id, paused=paused)
+
+
+def set_priority(database: Database, batch_id: int, priority: int) -> None:
+    _reorder(database, batch_id, priority=priority)
+
+
+def _reorder(database: Database, batch_id: int, **values: Any) -> None:
+    """After a change the batch starts level with those that it now shares with."""
+    changes = or_(*(batches.c[name] != value for name, value in values.items()))
+    change = update(batches).where(batches.c.id == batch_id, changes)
+    published = (chunks.c.state == "published") & (chunks.c.batch_id == batch_id)
+    with database.controlling() as db:
+        if db.execute(change.values(**values, spent=0, pace_since=Now(), pace_jobs=0)).rowcount:
+            db.execute(update(chunks).where(published).values(state="waiting"))
 
 
 def retry(
@@ -36,8 +57,9 @@ def retry(
     options: Options,
     wanted: JobFilter = JobFilter(),  # noqa: B008
     rows: RowRanges | None = None,
+    needs: Collection[str] = (),
 ) -> int:
-    """Queue the `wanted` jobs among `rows` under `options`, and return how many.
+    """Queue the `wanted` jobs among `rows` under `options`, which have `needs`, and count them.
 
     That is those that are cancelled, failed or at a limit. A filter that asks for solved jobs also
     takes those that are not proved best. Each step is a transaction of its own, so that heartbeats
@@ -50,8 +72,7 @@ def retry(
     def note(db: Connection, queued: int) -> None:
         nonlocal count
         if queued and not count:
-            retries = [*find_batch(db, batch_id).retries, asdict(options)]
-            db.execute(update(batches).where(batches.c.id == batch_id).values(retries=retries))
+            _note_retry(db, batch_id, queued, options, needs)
         count += queued
 
     unsettled = [results.c.status == "failed", results.c.outcome == "limit"]
@@ -75,6 +96,20 @@ def retry(
                 chunk = db.execute(select(chunks).where(cancelled, chunks.c.id == chunk_id)).first()
                 note(db, _resume(db, chunk, wanted.kind, rows, options) if chunk else 0)
     return count
+
+
+def _note_retry(
+    db: Connection, batch_id: int, queued: int, options: Options, needs: Collection[str]
+) -> None:
+    batch = find_batch(db, batch_id)
+    if batch.total - batch.done - batch.failed - batch.cancelled - batch.invalid > queued:
+        needs = {*needs, *batch.needs}  # Other jobs go on under their earlier options.
+    values = {
+        "retries": [*batch.retries, asdict(options)],
+        "needs": sorted(needs),
+        "lane": lane_of(batch.owner, needs),
+    }
+    db.execute(update(batches).where(batches.c.id == batch_id).values(values))
 
 
 def _take_back(db: Connection, batch_id: int, picked: Sequence[Job], options: Options) -> int:

@@ -17,7 +17,7 @@ def delete_batch(database: Database, batch_id: int) -> None:
         db.execute(
             update(batches)
             .where(batches.c.id == batch_id)
-            .values(state="deleting", name=None, lease_until=Now())
+            .values(state="deleting", name=None, order_key=None, lease_until=Now())
         )
         db.execute(delete(chunks).where(chunks.c.batch_id == batch_id))
     while _delete_some_rows(database, batch_id):

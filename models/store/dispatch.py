@@ -1,12 +1,18 @@
-"""Choosing the chunks to publish: few at a time, sized by cost, and by turns among batches."""
+"""Publishing chunks: one for each slot that is idle, sized by what its batch's jobs cost.
 
-from typing import Any
+Nothing waits in the broker for a busy slot, so each choice is made when it takes effect.
+"""
 
-from sqlalchemy import Connection, bindparam, func, select, update
+from collections.abc import Collection
+from typing import NamedTuple
 
+from sqlalchemy import Connection, bindparam, func, or_, select, update
+
+from puzzleq.models.abilities import profile_of
+from puzzleq.models.store import shares
 from puzzleq.models.store.chunks import add_waiting, holding, rows_of
 from puzzleq.models.store.database import Database, Now
-from puzzleq.models.store.tables import batches, chunks, workers
+from puzzleq.models.store.tables import chunks, workers
 
 # A chunk should take about this long: enough to dwarf its overhead, and short enough for a small
 # batch to get its turn soon.
@@ -16,69 +22,69 @@ _LAST_CHUNK_SECONDS = 0.04
 # batch to need one turn. If they prove slow, the chunk hands back those that it doesn't start.
 FIRST_CHUNK_JOBS = 32
 
-_SLOTS = select(func.coalesce(func.sum(workers.c.slots), 1)).where(workers.c.alive_until > Now())
-_PUBLISHED = select(func.count()).where(chunks.c.state == "published")
-_WINDOW = select(_SLOTS.scalar_subquery(), _PUBLISHED.scalar_subquery())
-_SETTLED = batches.c.done + batches.c.failed + batches.c.cancelled + batches.c.invalid
-_NEXT_BATCH = (
-    select(
-        batches.c.id,
-        batches.c.job_seconds,
-        (batches.c.total - _SETTLED).label("unfinished"),
-        func.max(batches.c.turn).over().label("last_turn"),
-        func.count().over().label("waiting_batches"),
-    )
-    .where(batches.c.id.in_(select(chunks.c.batch_id).where(chunks.c.state == "waiting")))
-    .where(batches.c.state == "ready")
-    .order_by(batches.c.turn, batches.c.id)
-    .limit(1)
+_ALIVE = (workers.c.alive_until > Now()) & (workers.c.profile == bindparam("profile"))
+_TAKEN = select(func.count()).where(
+    chunks.c.state.in_(["published", "running"]),
+    chunks.c.profile == bindparam("profile"),
+    or_(chunks.c.worker.is_(None), chunks.c.worker.in_(select(workers.c.name).where(_ALIVE))),
 )
-_NEXT_CHUNK = (
-    select(chunks.c.id, chunks.c.spans, chunks.c.options)
-    .where(chunks.c.state == "waiting", chunks.c.batch_id == bindparam("batch"))
-    .order_by(chunks.c.first_row)
-    .limit(1)
-)
-_PUBLISH = (
-    update(chunks).where(chunks.c.id == bindparam("chunk")).values(state="published", since=Now())
-)
-_UPDATE_BATCH = update(batches).where(batches.c.id == bindparam("batch"))
+_SLOTS = select(func.coalesce(func.sum(workers.c.slots), 0), _TAKEN.scalar_subquery()).where(_ALIVE)
+_CHUNK = chunks.c.id == bindparam("chunk")
+_WAITING = select(chunks.c.spans, chunks.c.options, chunks.c.size).where(_CHUNK)
+_PUBLISH = update(chunks).where(_CHUNK).values(state="published", since=Now())
 
 
-def is_due(database: Database) -> bool:
+class Message(NamedTuple):
+    chunk_id: int
+    profile: str  # Of the workers that it is for.
+
+
+def count_slots(db: Connection, abilities: Collection[str]) -> tuple[int, int]:
+    """The live slots with just these abilities, and how many of them have nothing to do."""
+    slots, taken = db.execute(_SLOTS, {"profile": profile_of(abilities)}).one()
+    return slots, max(slots - taken, 0)
+
+
+def is_due(database: Database, abilities: Collection[str]) -> bool:
     """Whether `dispatch` has anything to do. This takes no lock."""
     with database.reading() as db:
-        slots, published = db.execute(_WINDOW).one()
-        return published < slots and db.execute(_NEXT_BATCH).first() is not None
+        return count_slots(db, abilities)[1] > 0 and shares.choose(db, abilities) is not None
 
 
-def dispatch(database: Database) -> list[int]:
-    """Mark chunks as published, up to one for each live slot. The caller sends their ids."""
-    chunk_ids: list[int] = []
-    with database.dispatching() as db:
-        slots, published = db.execute(_WINDOW).one()
-        for _ in range(slots - published):
-            batch = db.execute(_NEXT_BATCH).first()
-            if batch is None:
+def dispatch(database: Database, abilities: Collection[str], most: int = 64) -> list[Message]:
+    """Mark chunks as published for the idle slots with these abilities. The caller sends them."""
+    messages: list[Message] = []
+    idle = 1
+    while idle and len(messages) < most:
+        with database.dispatching() as db:  # One for each chunk, so that locks keep their order.
+            slots, idle = count_slots(db, abilities)
+            choice = shares.choose(db, abilities) if idle else None
+            if choice is None:
                 break
-            chunk_ids.append(_cut_chunk(db, batch.id, _jobs_per_chunk(batch, slots)))
-            db.execute(_UPDATE_BATCH, {"batch": batch.id, "turn": batch.last_turn + 1})
-    return chunk_ids
+            message = Message(choice.batch.chunk_id, profile_of(abilities))
+            _cut_chunk(db, choice.batch.id, message, _jobs_per_chunk(choice, slots))
+            shares.commit_to(db, choice)
+        messages.append(message)
+        idle -= 1
+    return messages
 
 
-def _jobs_per_chunk(batch: Any, slots: int) -> int:
+def _jobs_per_chunk(choice: shares.Choice, slots: int) -> int:
+    batch = choice.batch
     if batch.job_seconds is None:
         return FIRST_CHUNK_JOBS
     seconds = CHUNK_SECONDS
-    if batch.waiting_batches == 1:  # Chunks shrink towards the end, so that slots end together.
+    if choice.is_alone:  # Chunks shrink towards the end, so that slots end together.
         share = batch.unfinished * batch.job_seconds / (4 * slots)
         seconds = min(max(share, _LAST_CHUNK_SECONDS), CHUNK_SECONDS)
     return max(1, int(seconds / max(batch.job_seconds, 1e-6)))
 
 
-def _cut_chunk(db: Connection, batch_id: int, size: int) -> int:
-    chunk = db.execute(_NEXT_CHUNK, {"batch": batch_id}).one()
-    rows = rows_of(chunk.spans)
-    db.execute(_PUBLISH, {"chunk": chunk.id, **holding(rows[:size])})
-    add_waiting(db, batch_id, rows[size:], chunk.options)
-    return int(chunk.id)
+def _cut_chunk(db: Connection, batch_id: int, message: Message, size: int) -> None:
+    values = {"chunk": message.chunk_id, "profile": message.profile}
+    chunk = db.execute(_WAITING, values).first()  # A piece is gone if its job has just ended.
+    if chunk and chunk.size > size:
+        rows = rows_of(chunk.spans)
+        values |= holding(rows[:size])
+        add_waiting(db, batch_id, rows[size:], chunk.options)
+    db.execute(_PUBLISH, values)

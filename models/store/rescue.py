@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, delete, func, select, update
+from sqlalchemy import Connection, select, update
 
 from puzzleq.models.store.bulk import insert_rows
-from puzzleq.models.store.chunks import UNLEASED, add_waiting, rows_of
+from puzzleq.models.store.chunks import UNLEASED, add_waiting, drop_job, holding, rows_of
 from puzzleq.models.store.database import Database, Now
-from puzzleq.models.store.leases import Lease, count_attempts, failure, store_results
+from puzzleq.models.store.leases import Lease, count_attempts
+from puzzleq.models.store.results import failure, store_results
 from puzzleq.models.store.tables import attempts, chunks
 
 MAX_CRASHES = 3
@@ -39,7 +40,7 @@ def requeue_expired(database: Database) -> list[Expired]:
             _note_attempts(db, chunk, rows_of(chunk.spans), "lease ran out", counted=False)
             requeue = update(chunks).where(chunks.c.id == chunk.id)
             db.execute(requeue.values(state="waiting", **UNLEASED))
-    return [Expired(chunk.batch_id, chunk.worker, chunk.size) for chunk in found]
+    return [Expired(chunk.batch_id, chunk.worker, max(chunk.size, 1)) for chunk in found]
 
 
 def requeue_crashed(database: Database, lease: Lease, row: int | None, how: str) -> Crash | None:
@@ -56,13 +57,15 @@ def requeue_crashed(database: Database, lease: Lease, row: int | None, how: str)
         if row is None or row not in rows:
             db.execute(update(chunks).where(held).values(state="waiting", **UNLEASED))
             return Crash(chunk.batch_id, 0)
-        db.execute(delete(chunks).where(held))
         add_waiting(db, chunk.batch_id, [other for other in rows if other != row], chunk.options)
         crashes = chunk.crashes + 1
+        alone = holding([row]) if chunk.size > 1 else {}
+        requeue = update(chunks).where(held).values(state="waiting", **UNLEASED, **alone)
+        db.execute(requeue.values(crashes=crashes))
         if crashes < MAX_CRASHES:
             _note_attempts(db, chunk, [row], "crashed", counted=True, detail=f"its process {how}")
-            add_waiting(db, chunk.batch_id, [row], chunk.options, crashes)
         else:
+            drop_job(db, chunk.batch_id, row)
             tried = count_attempts(db, chunk.batch_id, [row]).get(row, 0) + 1
             reason = f"its process crashed {crashes} times, and the last one {how}"
             failed = [failure(row, tried, reason)]
@@ -70,26 +73,14 @@ def requeue_crashed(database: Database, lease: Lease, row: int | None, how: str)
         return Crash(chunk.batch_id, crashes)
 
 
-def take_unclaimed(database: Database, seconds: float, has_idle_slot: bool) -> list[int]:
-    """The chunks whose message seems lost. The caller sends them again.
-
-    That is one still unclaimed after `seconds` though a slot is idle, or after a whole lease
-    though others are being claimed. While all slots are deep in searches, waiting is normal.
-    """
-    if has_idle_slot:
-        overdue = chunks.c.since < Now() - seconds
-    else:
-        running = chunks.alias()
-        latest_claim = select(func.max(running.c.since)).where(running.c.state == "running")
-        overdue = chunks.c.since < latest_claim.scalar_subquery() - database.lease_seconds
-    unclaimed = (chunks.c.state == "published") & overdue
+def requeue_unclaimed(database: Database, seconds: float) -> int:
+    """Queue again the chunks that no idle slot took within `seconds`, and return how many."""
+    unclaimed = (chunks.c.state == "published") & (chunks.c.since < Now() - seconds)
     with database.reading() as db:
         if db.execute(select(chunks.c.id).where(unclaimed)).first() is None:
-            return []
-    with database.dispatching() as db:
-        return sorted(
-            db.scalars(update(chunks).where(unclaimed).values(since=Now()).returning(chunks.c.id))
-        )
+            return 0
+    with database.controlling() as db:
+        return db.execute(update(chunks).where(unclaimed).values(state="waiting")).rowcount
 
 
 def _note_attempts(

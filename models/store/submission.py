@@ -1,7 +1,8 @@
 """Storing a batch: in parts, so that others can write meanwhile, and unseen until it is whole."""
 
+import json
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
@@ -12,15 +13,17 @@ from sqlalchemy import Connection, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from puzzleq.models import __version__
+from puzzleq.models.abilities import needs_of
 from puzzleq.models.errors import Unreachable, UsageError
 from puzzleq.models.options import require_algorithm
 from puzzleq.models.puzzles import KIND_NAMES
-from puzzleq.models.records import NewJob
+from puzzleq.models.records import NewJob, Order
 from puzzleq.models.results import Options
 from puzzleq.models.store.bulk import insert_rows
 from puzzleq.models.store.chunks import PART_BYTES, PART_ROWS, add_waiting
 from puzzleq.models.store.database import Database, Now
 from puzzleq.models.store.deletion import clear_away, delete_batch
+from puzzleq.models.store.shares import lane_of
 from puzzleq.models.store.tables import JOB_COLUMNS, batches, jobs, results
 
 MAX_NAME_LENGTH = 200
@@ -46,12 +49,17 @@ class _Tally:
 def store_batch(
     database: Database,
     new_jobs: Iterable[NewJob],
-    options: Options,
-    name: str | None = None,
-    source: str = "",
+    order: Order,
+    known: Collection[str] = (),
     on_progress: Callable[[int], object] = lambda stored: None,
 ) -> int:
-    """Store and queue `new_jobs` and return the batch's id, or raise and leave nothing behind."""
+    """Store and queue `new_jobs` and return the batch's id, or raise and leave nothing behind.
+
+    `known` are the abilities that any worker may have.
+    """
+    options, name = order.options, order.name
+    if earlier := _with_same_key(database, order):
+        return earlier
     require_algorithm(options.algorithm, KIND_NAMES)  # A mistyped one needn't wait for the end.
     if name is not None:
         _require_free_name(database, name)
@@ -62,7 +70,7 @@ def store_batch(
     first_part = next(parts, None)  # Most bad input ends here, before anything is written.
     if first_part is None:
         raise UsageError("There are no puzzles to submit.")
-    batch_id = _begin(database, options, source)
+    batch_id = _begin(database, order)
     try:
         with _renewing(database, batch_id), ThreadPoolExecutor(1) as writer:
             storing = writer.submit(_store_part, database, batch_id, first_part, options)
@@ -73,7 +81,14 @@ def store_batch(
             storing.result()
         kinds = [kind for kind in tally.kinds if kind]
         require_algorithm(options.algorithm, kinds)
-        _reveal(database, batch_id, name, kinds, tally)
+        needs = needs_of(kinds, options.algorithm, known)
+        try:
+            _reveal(database, batch_id, order, kinds, needs, tally)
+        except IntegrityError:  # Another submit took the key or the name meanwhile.
+            if not (earlier := _with_same_key(database, order)):
+                raise _name_taken(name) from None
+            delete_batch(database, batch_id)
+            return earlier
     except Unreachable:
         raise  # The lease runs out, and then the rows are cleared away.
     except BaseException:
@@ -81,6 +96,20 @@ def store_batch(
             delete_batch(database, batch_id)
         raise
     return batch_id
+
+
+def _order_key(order: Order) -> str | None:
+    return None if order.key is None else json.dumps([order.owner, order.key])
+
+
+def _with_same_key(database: Database, order: Order) -> int | None:
+    if order.key is None:
+        return None
+    with database.reading() as db:
+        found: int | None = db.scalar(
+            select(batches.c.id).where(batches.c.order_key == _order_key(order))
+        )
+        return found
 
 
 def _require_free_name(database: Database, name: str) -> None:
@@ -118,13 +147,15 @@ def _cut_into_parts(new_jobs: Iterable[NewJob], tally: _Tally) -> Iterator[_Part
         yield part
 
 
-def _begin(database: Database, options: Options, source: str) -> int:
+def _begin(database: Database, order: Order) -> int:
     batch = insert(batches).values(
         state="submitting",
         lease_until=Now() + database.lease_seconds,
-        source=source,
+        source=order.source,
+        priority=order.priority,
+        owner=order.owner,
         version=__version__,
-        options=asdict(options),
+        options=asdict(order.options),
         retries=[],
         kinds=[],
         input_columns=[],
@@ -177,21 +208,26 @@ def _store_part(database: Database, batch_id: int, part: _Part, options: Options
 
 
 def _reveal(
-    database: Database, batch_id: int, name: str | None, kinds: list[str], tally: _Tally
+    database: Database,
+    batch_id: int,
+    order: Order,
+    kinds: list[str],
+    needs: list[str],
+    tally: _Tally,
 ) -> None:
-    try:
-        with database.writing() as db:
-            _update_unless_cleared(
-                db,
-                batch_id,
-                state="ready",
-                lease_until=None,
-                name=name,
-                kinds=kinds,
-                input_columns=list(tally.columns),
-                page_rows=tally.page_rows,
-                total=tally.total,
-                invalid=tally.invalid,
-            )
-    except IntegrityError:  # Another submit took the name meanwhile.
-        raise _name_taken(name) from None
+    with database.writing() as db:
+        _update_unless_cleared(
+            db,
+            batch_id,
+            state="ready",
+            lease_until=None,
+            name=order.name,
+            order_key=_order_key(order),
+            kinds=kinds,
+            needs=needs,
+            lane=lane_of(order.owner, needs),
+            input_columns=list(tally.columns),
+            page_rows=tally.page_rows,
+            total=tally.total,
+            invalid=tally.invalid,
+        )

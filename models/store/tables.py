@@ -18,6 +18,8 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    false,
+    text,
 )
 
 from puzzleq.models.records import RESULT_COLUMNS
@@ -30,6 +32,9 @@ _Id = BigInteger().with_variant(Integer, "sqlite")
 
 # One row. Its random name keeps workers of another database away from this one's messages.
 queue = Table("queue", metadata, Column("name", Text, primary_key=True))
+
+# Of a batch that may have work to hand out. As text, since SQLite must see that it is the index's.
+IS_OPEN = text("state = 'ready' AND NOT paused AND total > done + failed + cancelled + invalid")
 
 batches = Table(
     "batches",
@@ -53,13 +58,40 @@ batches = Table(
     Column("submitted_at", Double, nullable=False),
     Column("started_at", Double),
     Column("saved_at", Double),
-    Column("turn", BigInteger, nullable=False, server_default="0"),  # The lowest goes next.
+    Column("worked_at", Double),  # When a slot last spent time on it.
+    Column("priority", Integer, nullable=False, server_default="0"),
+    Column("paused", Boolean, nullable=False, server_default=false()),
+    Column("owner", Text),
+    Column("order_key", Text),  # The owner and the key of its `Order`, if that had a key.
+    Column("needs", JSON, nullable=False, server_default="[]"),
+    Column("setups", JSON, nullable=False, server_default="[]"),
+    Column("lane", Text),  # These two are in `shares.py`.
+    Column("spent", Double, nullable=False, server_default="0"),
     Column("job_seconds", Double),  # What a job cost in its latest chunk.
     Column("pace_since", Double),  # When the present stretch of work on it began,
     Column("pace_jobs", BigInteger, nullable=False, server_default="0"),  # and what that has saved.
     Index("batches_by_name", "name", unique=True),
     Index("batches_by_lease", "lease_until"),
+    Index("batches_by_key", "order_key", unique=True),
+    Index(
+        "open_batches",
+        "priority",
+        "lane",
+        "spent",
+        "id",
+        sqlite_where=IS_OPEN,
+        postgresql_where=IS_OPEN,
+    ),
     sqlite_autoincrement=True,
+)
+
+# The slot time that each priority and each owner within it has had. See `shares.py`.
+shares = Table(
+    "shares",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("spent", Double, nullable=False),
+    Column("clock", Double, nullable=False),
 )
 
 jobs = Table(
@@ -126,15 +158,19 @@ chunks = Table(
     metadata,
     Column("id", _Id, primary_key=True),
     Column("batch_id", BigInteger, nullable=False),
-    Column("state", Text, nullable=False),  # waiting, published, running or cancelled.
+    Column("state", Text, nullable=False),  # waiting, published, running, split or cancelled.
     Column("spans", Text, nullable=False),  # Its rows: `1-500,502`.
     Column("first_row", BigInteger, nullable=False),
     Column("last_row", BigInteger, nullable=False),
-    Column("size", Integer, nullable=False),
+    Column("size", Integer, nullable=False),  # 0 for a piece, as its job is in the split chunk.
+    Column("turn", JSON(none_as_null=True)),  # Of a long search that has had one. See `turns.py`.
+    Column("piece", JSON(none_as_null=True)),
+    Column("profile", Text),  # Of the workers that it was published to.
     Column("options", JSON, nullable=False),
     Column("crashes", Integer, nullable=False, server_default="0"),  # Only of a job on its own.
     Column("since", Double),  # When it was published or claimed.
     Column("token", BigInteger),  # These four are set exactly while it runs.
+    Column("charged_at", Double),  # Its batch has been charged for the slot up to then.
     Column("lease_until", Double),
     Column("worker", Text),
     Column("activity", Text),  # What it is waiting for, if it is not searching,
@@ -153,4 +189,6 @@ workers = Table(
     Column("started_at", Double, nullable=False),
     Column("alive_until", Double, nullable=False),
     Column("obstacle", Text),
+    Column("abilities", JSON, nullable=False, server_default="[]"),
+    Column("profile", Text),
 )

@@ -5,10 +5,11 @@ from dataclasses import asdict, replace
 
 from sqlalchemy import delete, insert, select, update
 
+from puzzleq.models.abilities import profile_of
 from puzzleq.models.errors import Unreachable
 from puzzleq.models.records import RunningChunk, Worker
 from puzzleq.models.store.database import Database, Now
-from puzzleq.models.store.tables import chunks, workers
+from puzzleq.models.store.tables import batches, chunks, workers
 
 _MAX_SILENCE_SECONDS = 8
 
@@ -31,6 +32,7 @@ def report_alive(database: Database, worker: Worker) -> None:
             if db.execute(update(workers).where(mine).values(alive)).rowcount == 0:
                 db.execute(delete(workers).where(workers.c.alive_until < Now() - 3600))
                 new = {"name": worker.name, "host": worker.host, "pid": worker.pid}
+                new |= {"abilities": worker.abilities, "profile": profile_of(worker.abilities)}
                 db.execute(insert(workers).values(**new, **alive, started_at=Now()))
     except Unreachable as error:
         note = asdict(replace(worker, obstacle=str(error)))
@@ -55,9 +57,12 @@ def _take_down_note(database: Database, name: str) -> None:
 def list_workers(database: Database) -> list[Worker]:
     """The live workers, each with the chunks that it holds."""
     alive = select(workers).where(workers.c.alive_until > Now()).order_by(workers.c.name)
-    held = select(chunks, (Now() - chunks.c.since).label("seconds")).where(
-        chunks.c.state == "running"
-    )
+    priority = select(batches.c.priority).where(batches.c.id == chunks.c.batch_id)
+    held = select(
+        *chunks.c["worker", "batch_id", "first_row", "size", "activity", "share"],
+        (Now() - chunks.c.since).label("seconds"),
+        priority.scalar_subquery().label("priority"),
+    ).where(chunks.c.state == "running")
     doing: dict[str, list[RunningChunk]] = {}
     with database.reading() as db:
         for chunk in db.execute(held.order_by(chunks.c.id)):
@@ -65,16 +70,21 @@ def list_workers(database: Database) -> list[Worker]:
                 RunningChunk(
                     chunk.batch_id,
                     chunk.first_row,
-                    chunk.size,
+                    max(chunk.size, 1),
                     round(chunk.seconds, 3),
                     chunk.activity,
                     chunk.share,
+                    chunk.priority,
                 )
             )
         found = {
-            w.name: Worker(w.name, w.host, w.pid, w.slots, w.started_at, (), w.obstacle)
+            w.name: Worker(
+                w.name, w.host, w.pid, w.slots, w.started_at, (), w.obstacle, tuple(w.abilities)
+            )
             for w in db.execute(alive)
         }
     if (note := database.driver.read_note()) and note["until"] > time.time():
-        found[note["worker"]["name"]] = Worker(**note["worker"])
+        found[note["worker"]["name"]] = Worker(
+            **note["worker"] | {"abilities": tuple(note["worker"]["abilities"])}
+        )
     return [replace(w, running=tuple(doing.get(w.name, ()))) for w in found.values()]

@@ -21,7 +21,7 @@ from puzzleq.models.store.schema import queue_name
 from puzzleq.models.store.submission import PART_ROWS
 from puzzleq.models.store.tables import chunks
 from puzzleq.worker.broker import Broker
-from tests.batches import ENDLESS, quick
+from tests.batches import ENDLESS, messages, quick
 from tests.servers import eventually, kill_all
 
 LEASE_SECONDS = 2
@@ -50,7 +50,7 @@ class Chaos:
         self.faults = [self.kill_slot, self.kill_main, self.kill_worker, self.stop_worker]
         self.faults += [self.freeze_worker, self.lose_messages, self.repeat_messages]
         self.faults += [self.break_database, self.kill_submit, self.cancel_and_retry]
-        self.faults += [self.freeze_servers, self.refuse_writes]
+        self.faults += [self.freeze_servers, self.refuse_writes, self.pause_and_resume]
 
     @contextmanager
     def replacing_a_worker(self):
@@ -97,7 +97,7 @@ class Chaos:
         with self.deployment.database.reading() as db:
             chunk_ids = list(db.scalars(select(chunks.c.id)))
         broker = Broker(self.deployment.settings, queue_name(self.deployment.database))
-        broker.publish([1, *chunk_ids, *chunk_ids])
+        broker.publish(messages([1, *chunk_ids, *chunk_ids]))
         broker.close()
 
     def break_database(self):
@@ -134,6 +134,11 @@ class Chaos:
             submit.stdin.write("secret,guess\n" + "1234,4321\n" * (15 * PART_ROWS))
             submit.stdin.flush()
             submit.kill()
+
+    def pause_and_resume(self):
+        self.deployment.client.pause(self.batch)
+        time.sleep(self.rng.random())
+        self.deployment.client.resume(self.batch)
 
     def cancel_and_retry(self):
         self.deployment.client.cancel(self.batch)

@@ -8,14 +8,22 @@ import psutil
 import pytest
 from sqlalchemy import select
 
-from puzzleq.models.records import NewJob
+from puzzleq.models.records import NewJob, Order
 from puzzleq.models.results import Options
 from puzzleq.models.store.database import Now
 from puzzleq.models.store.schema import queue_name
 from puzzleq.models.store.submission import store_batch
 from puzzleq.models.store.tables import batches, chunks
 from puzzleq.worker.broker import Broker
-from tests.batches import ENDLESS, assert_all_right, open_gate, quick, starts, submit_gated
+from tests.batches import (
+    ENDLESS,
+    assert_all_right,
+    messages,
+    open_gate,
+    quick,
+    starts,
+    submit_gated,
+)
 from tests.servers import PASSWORD, eventually
 
 
@@ -59,10 +67,14 @@ def test_a_silent_redis_does_not_hang_a_submit(scaled):
 
 
 def test_lost_message_files_are_published_again(default):
+    worker = default.start_worker(slots=1)
+    [slot] = eventually(worker.children)
+    slot.suspend()
     batch = default.client.submit(quick(20))
-    assert len(list(default.home.glob("messages/*/*.json"))) == 1
+    eventually(lambda: list(default.home.glob("messages/*/*.json")))
     shutil.rmtree(default.home / "messages")
-    default.start_worker().says("unclaimed")
+    slot.resume()
+    worker.says("unclaimed")
     assert_nobody_was_blamed(default, batch)
 
 
@@ -163,7 +175,7 @@ def test_repeated_late_and_stray_messages_change_nothing(deployment):
     batch = submit_gated(deployment)
     with deployment.database.reading() as db:
         newest = max(db.scalars(select(chunks.c.id)))
-    every_id = range(1, newest + 5)
+    every_id = messages(range(1, newest + 5))
     broker.publish(every_id)  # While one of them runs.
     assert_all_right(deployment, deployment.client.submit(quick(5)))
     open_gate(deployment)
@@ -177,14 +189,14 @@ def test_repeated_late_and_stray_messages_change_nothing(deployment):
 
 
 def test_a_worker_takes_no_messages_of_another_database(scaled):
-    first = scaled.client.submit(quick(5))
-    name = queue_name(scaled.database)
+    [message] = messages([1])
+    broker = Broker(scaled.settings, queue_name(scaled.database), message.profile)
+    broker.publish([message])
     scaled.env["PUZZLEQ_DATABASE_URL"] = scaled.postgres.new_database()
     scaled.cli("run", scaled.write("in.csv", quick(5)))
-    assert scaled.client.status(first).queued == 5
-    broker = Broker(scaled.settings, name)
     with broker.app.connection_for_read() as connection:
-        assert connection.default_channel.queue_declare(name).message_count == 1
+        queue = broker.app.conf.task_default_queue
+        assert connection.default_channel.queue_declare(queue).message_count == 1
 
 
 def test_a_worker_logs_its_targets_and_nothing_for_each_job(deployment):
@@ -196,7 +208,9 @@ def test_a_worker_logs_its_targets_and_nothing_for_each_job(deployment):
     assert "Database: " in first
     assert "Broker: " in first
     assert last.endswith("stopped.")
-    assert [line for line in others if "Busy preparing" not in line] == []
+    assert [
+        line for line in others if "Busy preparing" not in line and "unclaimed" not in line
+    ] == []
     assert PASSWORD not in worker.log
     eventually(lambda: deployment.processes() == [])
 
@@ -221,7 +235,9 @@ def test_a_lost_message_is_published_again_while_every_slot_stays_busy(default):
     default.start_worker()
     long = default.client.submit([ENDLESS] * 1000, time_limit=0.2)
     eventually(lambda: default.client.status(long).done)
-    batch = store_batch(default.database, [NewJob(None, "bulls", "1|1", "1A0B", {})], Options())
+    batch = store_batch(
+        default.database, [NewJob(None, "bulls", "1|1", "1A0B", {})], Order(Options())
+    )
     with default.database.controlling() as db:  # As if its message had been sent and lost.
         waiting = (chunks.c.batch_id == batch) & (chunks.c.state == "waiting")
         db.execute(chunks.update().where(waiting).values(state="published", since=Now()))

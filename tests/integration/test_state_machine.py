@@ -15,7 +15,8 @@ from hypothesis.stateful import (
 )
 from sqlalchemy import delete, select, update
 
-from puzzleq.models.records import Job, NewJob, Worker
+from puzzleq.models.abilities import profile_of
+from puzzleq.models.records import Job, NewJob, Order, Worker
 from puzzleq.models.results import STATUSES, Options
 from puzzleq.models.store import control, leases, rescue, submission, tables, workers
 from puzzleq.models.store import dispatch as dispatching
@@ -33,6 +34,11 @@ RESULTS = {
 }
 
 
+ABILITIES = ("bulls",)
+PROFILE = profile_of(ABILITIES)
+WORKER = Worker("worker", "host", 1, 3, 0, (), None, ABILITIES)
+
+
 class Store(RuleBasedStateMachine):
     def __init__(self, database):
         super().__init__()
@@ -41,7 +47,6 @@ class Store(RuleBasedStateMachine):
             for table in tables.metadata.sorted_tables:
                 if table is not tables.queue:
                     db.execute(delete(table))
-        workers.report_alive(database, Worker("worker", "host", 1, 3, 0, ()))
         self.states = {}  # Each (batch, row) has a key of RESULTS, or a status without a result.
         self.tried, self.crashes = Counter(), Counter()
         self.messages = []  # Every chunk id ever published: any may be delivered again.
@@ -80,7 +85,7 @@ class Store(RuleBasedStateMachine):
             NewJob(None, None, None, None, {}, "bad"),
         )
         batch = submission.store_batch(
-            self.database, [good if v else bad for v in valid], Options()
+            self.database, [good if v else bad for v in valid], Order(Options())
         )
         self.states |= {
             (batch, row): "queued" if v else "invalid" for row, v in enumerate(valid, 1)
@@ -102,8 +107,9 @@ class Store(RuleBasedStateMachine):
 
     @rule()
     def publish(self):
-        self.messages += dispatching.dispatch(self.database)
-        self.messages += rescue.take_unclaimed(self.database, seconds=-1, has_idle_slot=True)
+        workers.report_alive(self.database, WORKER)
+        rescue.requeue_unclaimed(self.database, seconds=-1)
+        self.messages += [sent.chunk_id for sent in dispatching.dispatch(self.database, ABILITIES)]
 
     @precondition(lambda self: self.messages)
     @rule(data=st.data())
@@ -112,8 +118,8 @@ class Store(RuleBasedStateMachine):
 
     def claim(self, chunk_id):
         lease = Lease(chunk_id, len(self.claims) + 1, "worker")
-        if work := leases.claim(self.database, lease):
-            assert leases.claim(self.database, lease) == work
+        if work := leases.claim(self.database, lease, PROFILE):
+            assert leases.claim(self.database, lease, PROFILE) == work
             self.claims[lease] = work
             self.live.add(lease)
             for key in self.keys(lease):

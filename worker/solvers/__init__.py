@@ -10,8 +10,8 @@ from puzzleq.models.puzzles import kind_named
 from puzzleq.models.puzzles.kind import BadSolution, Kind
 from puzzleq.models.records import Job
 from puzzleq.models.results import Options, Result
-from puzzleq.models.turns import Handover
-from puzzleq.worker.solvers.budget import Budget
+from puzzleq.models.turns import Handover, Turn
+from puzzleq.worker.solvers.budget import FIRST_TURN, Budget
 from puzzleq.worker.solvers.locks import no_fork
 
 # Each name is a module of this package, and the name of the kind that it solves.
@@ -57,20 +57,24 @@ class Runner:
     ) -> None:
         self._algorithm = options.algorithm
         self._notify = notify
-        self._budget = Budget(options, pulse)
+        self.budget = Budget(options, pulse)
+        self.handover: Handover | None = None  # Set by a search that was asked to pause, and did.
 
-    def solve(self, kind: Kind[Any], puzzle: Any) -> tuple[Result, float, int | None]:
+    def solve(
+        self, kind: Kind[Any], puzzle: Any, turn: Turn = FIRST_TURN
+    ) -> tuple[Result, float, int | None]:
         """The result, the seconds of its search and the cost of its solution.
 
         Raises `BadSolution` if that doesn't replay.
         """
         algorithm = self._algorithm if self._algorithm in kind.algorithms else "auto"
         search = solver_named(kind.name).prepare(puzzle, algorithm, self._notify)
-        budget = self._budget
-        budget.start()
+        budget = self.budget
+        budget.start(turn)
         result = search(puzzle, budget)
         seconds = int(budget.seconds() * 1e6 + 0.5) / 1e6
-        assert isinstance(result, Result)  # Nothing here asks a search to pause.
+        if isinstance(result, Handover):
+            self.handover, result = result, result.found
         has_solution = result.outcome == "solved" or result.solution is not None
         return result, seconds, _verify(kind, puzzle, result) if has_solution else None
 
@@ -83,10 +87,11 @@ class Runner:
         attempts: int,
         id: str | None = None,
         input: dict[str, Any] | None = None,
+        turn: Turn = FIRST_TURN,
     ) -> Job:
         """As `solve`, from a stored puzzle to its result columns."""
         kind = kind_named(kind_name)
-        result, seconds, cost = self.solve(kind, kind.decode(puzzle))
+        result, seconds, cost = self.solve(kind, kind.decode(puzzle), turn)
         outcome, algorithm, answer, solution, optimal, bound, expanded, generated, reason = result
         matches = None if answer is None or expected is None else str(answer) == expected
         values = (
