@@ -47,15 +47,9 @@ def submit_gated(deployment, gated=1, before=50, after=50):
 
 
 def deep_in_search(deployment, row):
-    """Wait until the only slot is searching `row` of the last batch, and return the batch."""
-
-    def is_there():
-        chunks = [chunk for worker in deployment.client.workers() for chunk in worker.running]
-        return [(c.first_row, c.jobs, c.activity, c.seconds > 1) for c in chunks] == [
-            (row, 1, None, True)
-        ]
-
-    eventually(is_there)
+    """Wait until the search of `row` of the last batch has had a turn, and return the batch."""
+    client = deployment.client
+    eventually(lambda: client.batches() and [s.row for s in client.status().searches] == [row])
     batch = deployment.client.status()
     assert batch.done > 0
     return batch
