@@ -1,23 +1,27 @@
-"""Running puzzleq's commands for `throughput.py`, with their time and peak memory."""
+"""Running puzzleq's commands for the queue's benchmarks, with their time and peak memory."""
 
 import os
 import secrets
 import shutil
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import click
 import psutil
 
 from puzzleq import Client
 from tests.servers import Postgres, Redis, eventually
 
 PUZZLEQ = str(Path(sys.executable).with_name("puzzleq"))
+
+Figures = Iterator[tuple[str, str]]
 
 
 class Cost(NamedTuple):
@@ -72,7 +76,7 @@ class Bench:
 
     def command(self, *arguments: object, watch_memory: bool = False) -> Cost:
         started = time.perf_counter()
-        process = self._start(*arguments)
+        process = self.start(*arguments)
         peak = PeakMemory(process.pid)
 
         def watch() -> None:
@@ -90,7 +94,7 @@ class Bench:
     @contextmanager
     def worker(self, slots: int, warm_up: Path) -> Iterator[PeakMemory]:
         """A worker that has already solved `warm_up`. Its peak memory is known once it ends."""
-        process = self._start("worker", "--concurrency", slots)
+        process = self.start("worker", "--concurrency", slots)
         peak = PeakMemory(process.pid)
         try:
             eventually(self.client.workers)
@@ -101,16 +105,16 @@ class Bench:
             process.terminate()
             process.communicate()
 
-    def solve(self, file: Path, watch_memory: bool = False) -> tuple[float, Cost]:
+    def solve(self, file: Path, *options: str, watch_memory: bool = False) -> tuple[float, Cost]:
         """The seconds from starting `submit` to the last result stored, and what `submit` cost."""
         started = time.time()
-        submit = self.command("submit", file, watch_memory=watch_memory)
+        submit = self.command("submit", file, *options, watch_memory=watch_memory)
         batch = self.client.wait(submit.output.strip(), start_worker=False)
         if not batch.succeeded:
             raise RuntimeError(f"not every job succeeded: {batch}")
         return time.time() - started, submit
 
-    def _start(self, *arguments: object) -> subprocess.Popen[str]:
+    def start(self, *arguments: object) -> subprocess.Popen[str]:
         return subprocess.Popen(
             [PUZZLEQ, *map(str, arguments)],
             env=self._env,
@@ -118,3 +122,40 @@ class Bench:
             stderr=subprocess.PIPE,
             text=True,
         )
+
+
+def generated(folder: Path, rows: int, *kind_and_options: str) -> Path:
+    """A file of random puzzles, the same in every run."""
+    file = folder / f"{'_'.join(kind_and_options)}-{rows}.csv"
+    if not file.exists():
+        generate = ["generate", *kind_and_options, f"--count={rows}", f"--seed={rows}", "-o", file]
+        subprocess.run([PUZZLEQ, *generate], check=True, capture_output=True)
+    return file
+
+
+def command_for(parts_class: Any, help: str | None) -> click.Command:
+    """A command that prints the `Figures` of the class's public methods, for both deployments."""
+    names = [name for name in vars(parts_class) if not name.startswith("_")]
+
+    @click.command(help=help)
+    @click.argument("parts", nargs=-1, type=click.Choice(names))
+    @click.option("--on", type=click.Choice(["sqlite", "postgresql"]), help="Only this deployment.")
+    def main(parts: tuple[str, ...], on: str | None) -> None:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            Redis() as redis,
+            Postgres(durable=True) as postgres,
+        ):
+            servers = {"sqlite": None, "postgresql": postgres}
+            columns = {
+                n: parts_class(Path(folder), redis, s)
+                for n, s in servers.items()
+                if on in (None, n)
+            }
+            print(f"| | {' | '.join(columns)} |\n| --- |{' ---: |' * len(columns)}")
+            for part in parts or names:
+                figures = [dict(getattr(column, part)()) for column in columns.values()]
+                for name in figures[0]:
+                    print(f"| {name} | {' | '.join(f[name] for f in figures)} |", flush=True)
+
+    return main

@@ -1,4 +1,4 @@
-"""How fast, how lean and how fair the queue is. It prints Markdown.
+"""How fast and how lean the queue is. It prints Markdown.
 
 Run it from the root of the checkout, on Linux, with redis-server and PostgreSQL installed:
 
@@ -7,39 +7,26 @@ Run it from the root of the checkout, on Linux, with redis-server and PostgreSQL
 
 import csv
 import statistics
-import subprocess
-import tempfile
 import time
-from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
-import click
-
 from benchmarks import textbook
-from benchmarks.bench import PUZZLEQ, Bench
+from benchmarks.bench import Bench, Figures, command_for, generated
 from puzzleq.models.puzzles import kind_named
-from puzzleq.models.records import Job, NewJob
-from puzzleq.models.results import Options
 from puzzleq.models.settings import Settings
-from puzzleq.models.store import leases, rescue, tables
+from puzzleq.models.store import tables
 from puzzleq.models.store.bulk import insert_rows
+from puzzleq.models.store.chunks import PART_ROWS
 from puzzleq.models.store.database import Database
-from puzzleq.models.store.deletion import clear_away
-from puzzleq.models.store.dispatch import dispatch, is_due
-from puzzleq.models.store.leases import Lease
 from puzzleq.models.store.schema import open_database
-from puzzleq.models.store.submission import PART_ROWS, store_batch
-from tests.servers import Postgres, Redis, eventually
-
-Figures = Iterator[tuple[str, str]]
+from tests.servers import Postgres, Redis
 
 WORKLOADS = {
     "bulls": ["bulls"],
     "3×3": ["sliding", "--shape", "3x3"],
     "4×4": ["sliding", "--shape", "4x4"],
-    "5×5": ["sliding", "--shape", "5x5"],
     "hard": ["sliding", "--shape", "5x5", "--scramble", "50"],
 }
 TEXTBOOK_PUZZLES = 3_000
@@ -64,6 +51,7 @@ class Parts:
                 )
                 with bench.worker(2, self._file(workload, 5_000)):
                     seconds, submit = bench.solve(file)
+                export = bench.command("export", "-o", bench.home / "out.csv")
                 floor = _floor(bench)
             yield f"{workload}: textbook, jobs/s", f"{slow:,.0f}"
             yield f"{workload}: puzzleq, jobs/s", f"{rows / seconds:,.0f}"
@@ -72,7 +60,23 @@ class Parts:
                 f"{workload}: seconds, submit + solve",
                 f"{submit.seconds:.1f} + {seconds - submit.seconds:.1f}",
             )
+            yield (
+                f"{workload}: seconds, the whole job with its export",
+                f"{seconds + export.seconds:.1f}",
+            )
             yield f"{workload}: floor, jobs/s", f"{floor:,.0f}"
+
+    def whole(self) -> Figures:
+        """`run -o` into a new database, where PostgreSQL has no statistics yet."""
+        for rows in (30_000, 300_000):
+            seconds = []
+            for _ in range(3):
+                with self._bench() as bench:
+                    run = bench.command(
+                        "run", self._file("bulls", rows), "-o", bench.home / "out.csv"
+                    )
+                    seconds.append(run.seconds)
+            yield f"`run -o` of {rows:,} rows, seconds", f"{statistics.median(seconds):.1f}"
 
     def growth(self) -> Figures:
         sizes: list[dict[str, float]] = []
@@ -111,13 +115,6 @@ class Parts:
             for command in (["--help"], ["status"], ["run", file]):
                 yield f"`{command[0]}`, seconds", f"{_median_seconds(bench, *command):.2f}"
 
-    def fairness(self) -> Figures:
-        with self._bench() as bench, bench.worker(2, self._file("bulls", 5_000)):
-            long = int(bench.command("submit", self._file("5×5", 600), "--time-limit", 2).output)
-            eventually(lambda: bench.client.status(long).done)
-            waits = [bench.solve(self._file("bulls", 10))[0] for _ in range(3)]
-        yield "10 jobs behind 600 of 2 s: longest of 3 waits, s", f"{max(waits):.1f}"
-
     def scaling(self) -> Figures:
         for workload in ("hard", "4×4"):
             seconds = []
@@ -129,43 +126,8 @@ class Parts:
             name = f"1,000 {workload} boards, one → two slots, seconds"
             yield name, _change(*seconds, speed_up=True)
 
-    def chunk(self) -> Figures:
-        """What a chunk of one job costs, step by step, and what a supervisor's round costs."""
-        steps: dict[str, list[float]] = {"dispatch": [], "claim": [], "save": [], "round": []}
-        with self._bench() as bench:
-            database = _open(bench, bench.database_url)
-            store_batch(database, [NewJob(None, "bulls", "1|1", None, {})] * 300, Options())
-            for token in range(300):
-                began = time.perf_counter()
-                [chunk_id] = dispatch(database)
-                dispatched = time.perf_counter()
-                work = leases.claim(database, lease := Lease(chunk_id, token, "worker"))
-                claimed = time.perf_counter()
-                finished = [Job(work.jobs[0][0], *[None] * 5, "done", "solved")]
-                leases.save(database, lease, work, finished, seconds=1)
-                saved = time.perf_counter()
-                is_due(database)  # These four are a supervisor's round.
-                rescue.requeue_expired(database)
-                rescue.take_unclaimed(database, 2, has_idle_slot=False)
-                clear_away(database)
-                steps["round"].append(time.perf_counter() - saved)
-                steps["dispatch"].append(dispatched - began)
-                steps["claim"].append(claimed - dispatched)
-                steps["save"].append(saved - claimed)
-            database.close()
-        for step, seconds in steps.items():
-            yield f"one {step}, ms", f"{statistics.median(seconds) * 1000:.1f}"
-
     def _file(self, workload: str, rows: int) -> Path:
-        file = self._folder / f"{workload}-{rows}.csv"
-        if not file.exists():
-            generate = ["generate", *WORKLOADS[workload], f"--count={rows}", f"--seed={rows}"]
-            with file.open("w") as out:
-                subprocess.run([PUZZLEQ, *generate], stdout=out, check=True)
-        return file
-
-
-PART_NAMES = [name for name in vars(Parts) if not name.startswith("_")]
+        return generated(self._folder, rows, *WORKLOADS[workload])
 
 
 def _puzzles(file: Path, kind_name: str, count: int) -> list[str]:
@@ -219,24 +181,5 @@ def _change(before: float, after: float, speed_up: bool = False) -> str:
     return f"{before:.3g} → {after:.3g} ({factor})"
 
 
-@click.command(help=__doc__)
-@click.argument("parts", nargs=-1, type=click.Choice(PART_NAMES))
-@click.option("--on", type=click.Choice(["sqlite", "postgresql"]), help="Only this deployment.")
-def main(parts: tuple[str, ...], on: str | None) -> None:
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Redis() as redis,
-        Postgres(durable=True) as postgres,
-    ):
-        servers = {"sqlite": None, "postgresql": postgres}
-        columns = {n: Parts(Path(folder), redis, s) for n, s in servers.items() if on in (None, n)}
-        print(f"| | {' | '.join(columns)} |\n| --- |{' ---: |' * len(columns)}")
-        for part in parts or PART_NAMES:
-            measures: list[Callable[[], Figures]] = [getattr(c, part) for c in columns.values()]
-            figures = [dict(measure()) for measure in measures]
-            for name in figures[0]:
-                print(f"| {name} | {' | '.join(f[name] for f in figures)} |", flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    command_for(Parts, __doc__)()

@@ -10,7 +10,7 @@ from rich.progress_bar import ProgressBar as Bar
 from rich.table import Column, Table
 from rich.text import Text
 
-from puzzleq.api_cli.common.phrases import activity, pace, printable
+from puzzleq.api_cli.common.phrases import activity, pace, plural, printable
 from puzzleq.api_cli.terminal.console import messages, say
 from puzzleq.models.progress import Progress
 
@@ -125,7 +125,7 @@ def _with_bar(progress: Progress) -> Table:
 def _words(progress: Progress) -> str:
     batch, done, total = progress.batch, progress.done, progress.total
     if progress.phase == "storing":
-        return f"storing the batch: {done:,} rows"
+        return f"storing the batch: {plural(done, 'row')}"
     if progress.phase == "reading" and batch:
         return f"reading batch {batch.id}: row {done:,} of {total:,}"
     details = {
