@@ -1,26 +1,35 @@
 """`check`: judging other people's solutions and answers."""
 
 import os
-from collections.abc import Iterator, Mapping
-from functools import lru_cache, partial
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Future
 from itertools import chain, islice
 from typing import Any, overload
 
+from puzzleq.api_cli import exporters
 from puzzleq.api_cli.api.feedback import listener, warn
-from puzzleq.api_cli.api.solving import search
-from puzzleq.api_cli.checking.claims import claim_about, read_claims
-from puzzleq.api_cli.checking.judge import judge
-from puzzleq.api_cli.checking.verdicts import Verdict
-from puzzleq.api_cli.readers.inputs import Input, Puzzles, is_one_row, sort_input
+from puzzleq.api_cli.api.searches import Searches
+from puzzleq.api_cli.checking import columns
+from puzzleq.api_cli.checking.claims import Claim, Claims, one_row, read_claims
+from puzzleq.api_cli.checking.judge import Pending, judge
+from puzzleq.api_cli.checking.readings import OtherReadings
+from puzzleq.api_cli.checking.verdicts import Finding, Verdict
+from puzzleq.api_cli.common.notations import notations_named
+from puzzleq.api_cli.common.output_files import Out, Target, as_target
+from puzzleq.api_cli.exporters.table import Column, Table
+from puzzleq.api_cli.readers.inputs import Puzzles, is_one_row, sort_input
 from puzzleq.api_cli.readers.options import ReadOptions, Warn
 from puzzleq.models.errors import UsageError
 from puzzleq.models.options import choose_options, require_algorithm
-from puzzleq.models.progress import OnProgress
+from puzzleq.models.progress import OnProgress, Progress
+from puzzleq.models.records import Job
 from puzzleq.models.results import Options
 
 __all__ = ["Verdict", "check"]
 
-_REMEMBERED_SEARCHES = 4096  # A class hands in the same few puzzles.
+_ROWS_AHEAD = 1_000  # Whose searches may run while one is waited for.
+_WRITTEN = {"extracted": str, "verdict": str, "detail": str, "cost": int, "best": int}
 
 
 @overload
@@ -32,6 +41,11 @@ def check(
     *,
     solution: Any = None,
     answer: Any = None,
+    extract: bool = False,
+    notation: str | None = None,
+    by: str | None = None,
+    out: Out | None = None,
+    format: str | None = None,
     keep_going: bool = False,
     algorithm: str | None = None,
     time_limit: float | None = None,
@@ -39,22 +53,22 @@ def check(
     input_format: str | None = None,
     encoding: str | None = None,
     kind: str | None = None,
+    column: Mapping[str, str] | Iterable[str] | None = None,
+    fields: str | Iterable[str] | None = None,
     progress: bool | OnProgress = False,
     on_warning: Warn = warn,
-    **fields: Any,
+    **defaults: Any,
 ) -> Verdict | Iterator[Verdict]:
     """The verdict on one puzzle's `solution` and `answer`, or a stream of them for many puzzles.
 
     Many puzzles are given as to `Client.submit`, with columns named solution or answer. For files,
-    `solution` may name a file or a folder of solutions.
+    `solution` may name a file or a folder of solutions. With `out`, every row is judged and written
+    there before the call returns.
     """
     options = choose_options(algorithm, time_limit, node_limit)
-    reading = ReadOptions(input_format, kind, fields, keep_going, encoding)
-    if is_one_row(puzzles):
-        claim = claim_about(puzzles, solution, answer, reading, on_warning)
-        require_algorithm(options.algorithm, [str(claim.job.kind)])
-        with listener(progress) as tell:
-            return Verdict.on(1, claim, judge(claim, partial(search, options, tell)))
+    reading = ReadOptions(input_format, kind, defaults, keep_going, encoding, column, fields)
+    if is_one := is_one_row(puzzles):
+        puzzles, solution, answer = [one_row(puzzles, solution, answer)], None, None
     given = sort_input(puzzles)
     if answer is not None or (solution is not None and not given.files):
         raise UsageError(
@@ -63,23 +77,73 @@ def check(
     solutions = None if solution is None else os.fspath(solution)
     if solutions == "-" and "-" in given.files:
         raise UsageError("Only one of FILE and --solution can be standard input.")
-    verdicts = _verdicts(given, solutions, reading, options, progress, on_warning)
-    return chain(list(islice(verdicts, 1)), verdicts)  # Bad input raises now, not in a later loop.
+    if format and out is None:
+        raise UsageError("--format is that of the file of verdicts. Name the file with -o.")
+    target = None if out is None else as_target(out)
+    chosen = "" if target is None else exporters.choose_format(target, format)
+
+    def verdicts() -> Iterator[Verdict]:
+        with (
+            read_claims(given, solutions, reading, extract, is_one, on_warning) as claims,
+            listener(progress) as tell,
+        ):
+            require_algorithm(options.algorithm, claims.kinds)
+            group = None if by is None else columns.find(by, claims.columns)
+            findings = _findings(claims, notation, options, tell, None if is_one else on_warning)
+            rows = ((c, Verdict.on(n, c, found, group)) for n, (c, found) in enumerate(findings, 1))
+            if target is None:
+                yield from (verdict for _, verdict in rows)
+            else:
+                yield from _written(rows, claims.columns, extract, target, chosen)
+
+    stream = verdicts()
+    first = list(islice(stream, 2 if is_one else 1))  # Bad input raises now, not in a later loop.
+    return first[0] if is_one else chain(first, stream)
 
 
-def _verdicts(
-    given: Input,
-    solutions: str | None,
-    reading: ReadOptions,
-    options: Options,
-    progress: bool | OnProgress,
-    on_warning: Warn,
-) -> Iterator[Verdict]:
-    with (
-        read_claims(given, solutions, reading, on_warning) as (kinds, claims),
-        listener(progress) as tell,
-    ):
-        require_algorithm(options.algorithm, kinds)
-        solve = lru_cache(_REMEMBERED_SEARCHES)(partial(search, options, tell))
-        for row, claim in enumerate(claims, 1):
-            yield Verdict.on(row, claim, judge(claim, solve))
+def _findings(
+    claims: Claims, notation: str | None, options: Options, tell: OnProgress, advise: Warn | None
+) -> Iterator[tuple[Claim, Finding]]:
+    """The finding on each claim, in order. Each distinct puzzle is searched once."""
+    notations = notations_named(notation, claims.kinds)
+    results: dict[tuple[str, str], Future[Job] | Job] = {}
+    ahead: deque[tuple[Claim, Finding | Pending]] = deque()
+    readings = OtherReadings()
+    with Searches(options, tell, claims.total) as searches:
+        for done in range(claims.total):
+            for claim in islice(claims.each, _ROWS_AHEAD - len(ahead)):
+                ahead.append((claim, finding := judge(claim, notations)))
+                if callable(finding) and (key := _key(claim)) not in results:
+                    results[key] = searches.start(*key)
+            claim, finding = ahead.popleft()
+            tell(now := Progress("solving", done, claims.total))
+            if callable(finding):
+                if isinstance(result := results[key := _key(claim)], Future):
+                    result = results[key] = searches.result(result, now)
+                finding = finding(result)
+            readings.add(claim, finding)
+            yield claim, finding
+    tell(Progress("finished", claims.total, claims.total))
+    if advise and (advice := readings.advice()):
+        advise(advice)
+
+
+def _key(claim: Claim) -> tuple[str, str]:
+    return str(claim.job.kind), str(claim.job.puzzle)
+
+
+def _written(
+    rows: Iterator[tuple[Claim, Verdict]], own: list[str], extract: bool, out: Target, format: str
+) -> list[Verdict]:
+    ours = [name for name in _WRITTEN if extract or name != "extracted"]
+    verdicts = []
+
+    def values() -> Iterator[tuple[Any, ...]]:
+        for claim, verdict in rows:
+            verdicts.append(verdict)
+            yield *map(claim.own.get, own), *(getattr(verdict, name) for name in ours)
+
+    header = [Column(name, object) for name in columns.beside(own, ours)]
+    header += [Column(name, _WRITTEN[name]) for name in ours]
+    exporters.write(Table(header, values()), out, format)
+    return verdicts

@@ -8,9 +8,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, overload
 
-from puzzleq.api_cli.common.output_files import Out, as_target, writing
+from puzzleq.api_cli.api.feedback import listener
+from puzzleq.api_cli.common.output_files import Out, as_target, format_for, writing
 from puzzleq.api_cli.readers.rows import as_field
 from puzzleq.models.errors import UsageError
+from puzzleq.models.progress import OnProgress
 from puzzleq.models.puzzles import kind_named
 from puzzleq.models.puzzles.dice import Dice
 from puzzleq.models.puzzles.kind import Dial, Kind
@@ -28,29 +30,49 @@ def generate(
     kind: str, *, count: int = ..., seed: int | None = ..., out: Out, **options: Any
 ) -> int: ...
 def generate(
-    kind: str, *, count: int = 10, seed: int | None = None, out: Out | None = None, **options: Any
+    kind: str,
+    *,
+    count: int = 10,
+    seed: int | None = None,
+    out: Out | None = None,
+    answer: int | str | range | None = None,
+    progress: bool | OnProgress = False,
+    **options: Any,
 ) -> list[dict[str, str]] | int:
     """A list of random puzzles, as `solve` and `submit` take them. A seed fixes them.
 
     `options` are those of `puzzleq generate KIND`. With `out`, the puzzles are streamed to that
-    CSV file instead, and their number is returned.
+    CSV file instead, and their number is returned. `answer` is a count, or a range such as
+    "10-50" over which the answers are spread evenly. It adds the column `expected`.
     """
     rules = kind_named(kind.lower())
     if _whole(count, "count") < 1:
         raise UsageError(f"count is {count}. Give a number from 1 up.")
     dice = Dice(secrets.randbits(64) if seed is None else _whole(seed, "seed"))
-    puzzles = rules.generate(dice, **_dials(rules, options))
-    puzzles = chain([next(puzzles)], puzzles)  # Bad options are refused before anything is written.
-    header = ("id", "kind", *(field.name for field in rules.fields))
-    rows = (
-        (f"{rules.name}-{number}", rules.name, *rules.write(puzzle))
-        for number, puzzle in zip(range(1, count + 1), puzzles, strict=False)
-    )
-    if out is None:
-        return [dict(zip(header, row, strict=True)) for row in rows]
-    target = as_target(out)
+    target = None if out is None else as_target(out)
     if getattr(target, "suffix", "").lower() in _OTHER_FORMATS:
         raise UsageError(f"generate writes CSV, so {out} would be misnamed. End it in .csv.")
+    header = ("id", "kind", *(field.name for field in rules.fields))
+    dials = _dials(rules, options)
+    cells: Iterator[tuple[str, ...]]
+    if answer is None:
+        cells = map(rules.write, rules.generate(dice, **dials))
+        cells = chain([next(cells)], cells)  # Bad options are refused before anything is written.
+    else:
+        from puzzleq.api_cli.api.grading import graded
+
+        if target is not None:
+            format_for(target, "csv", {".csv": "csv"})  # Refuses a bad place before the work.
+        with listener(progress) as tell:
+            puzzles = graded(rules, dice, dials, answer, count, tell)
+        header += ("expected",)
+        cells = ((*rules.write(puzzle), str(expected)) for puzzle, expected in puzzles)
+    rows = (
+        (f"{rules.name}-{number}", rules.name, *texts)
+        for number, texts in zip(range(1, count + 1), cells, strict=False)
+    )
+    if target is None:
+        return [dict(zip(header, row, strict=True)) for row in rows]
     with writing(target) as file:
         for block in _as_csv(chain([header], rows)):
             file.write(block)

@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from puzzleq.api_cli.api.feedback import listener, warn
+from puzzleq.api_cli.common.notations import notations_named
 from puzzleq.api_cli.readers.single import read_one
 from puzzleq.models.errors import UsageError
 from puzzleq.models.options import choose_options, require_algorithm
 from puzzleq.models.progress import Activity, OnProgress, Progress
 from puzzleq.models.puzzles import kind_named
-from puzzleq.models.puzzles.kind import Notation
 from puzzleq.models.records import Job
 from puzzleq.models.results import Options
 from puzzleq.models.settings import cache_folder
@@ -39,7 +39,7 @@ def solve(
     new = read_one(puzzle, kind, fields, warn)
     name, text = str(new.kind), str(new.puzzle)
     require_algorithm(options.algorithm, [name])
-    spelling = _notation_named(notation, name) if notation else None
+    spelling = notations_named(notation, [name]).get(name) if notation else None
     with listener(progress) as tell:
         job = search(options, tell, name, text, new.expected, new.id, new.input)
     if spelling and (job.outcome != "limit" or job.solution is not None):
@@ -73,15 +73,9 @@ def build_tables(*, large: bool = False, progress: bool | OnProgress = False) ->
 
 
 def _preparing(activity: Activity) -> Progress:
+    if activity.obstacle:
+        return Progress("blocked", waiting_for=activity.obstacle)
     return Progress("preparing", waiting_for=activity.what, share=activity.share)
-
-
-def _notation_named(name: str, kind: str) -> Notation[Any]:
-    notations = {notation.name: notation for notation in kind_named(kind).notations}
-    if name not in notations:
-        choices = f"Use {' or '.join(notations)}." if notations else "Leave it out."
-        raise UsageError(f"{kind} has no notation {name!r}. {choices}")
-    return notations[name]
 
 
 @contextmanager

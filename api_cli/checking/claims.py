@@ -9,21 +9,25 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from puzzleq.api_cli.readers import ReadOptions
+from puzzleq.api_cli.checking import columns
+from puzzleq.api_cli.checking.extraction import extract_answer, extract_solution
+from puzzleq.api_cli.readers import ReadOptions, headers
 from puzzleq.api_cli.readers.decoding import decode, lines_of
 from puzzleq.api_cli.readers.inputs import Input
 from puzzleq.api_cli.readers.jobs import Reader
+from puzzleq.api_cli.readers.layout import Layout
 from puzzleq.api_cli.readers.limits import MAX_RECORD, Unreadable
 from puzzleq.api_cli.readers.options import Warn
+from puzzleq.api_cli.readers.rows import Garbled
 from puzzleq.api_cli.readers.sources import SOLUTION_SUFFIXES, Source, chunks_of, find_sources
+from puzzleq.api_cli.readers.tidying import tidied
 from puzzleq.models.errors import InputError, UsageError
 from puzzleq.models.puzzles import kind_named
 from puzzleq.models.puzzles.kind import BadSolution, Kind, PuzzleError
-from puzzleq.models.puzzles.text import NO_SOLUTION, quote, unwrap
+from puzzleq.models.puzzles.text import NO_SOLUTION, unwrap
 from puzzleq.models.records import NewJob
 
-_COLUMNS = ("answer", "solution")
-_LIKE_OUR_COLUMNS = re.compile("(?i)answer|solution")
+_SPOOLED_BYTES = 1 << 20
 _NOTHING = re.compile(r"(?i)[-\u2013\u2014?]*|none|\[\s*\]")  # What people put in a spare cell.
 
 
@@ -32,66 +36,134 @@ class Claim(NamedTuple):
 
     place: str  # `file:line`, or the file of the solution.
     job: NewJob
-    answer: str | None
-    solution: str | None
-    is_asked: bool = True  # Whether the row has a column or a file for its claim.
+    own: dict[str, Any]  # The row as it is written.
+    judged: tuple[str, ...] = ()  # The columns that its claim was taken from.
+    answer: str | None = None
+    solution: str | None = None
+    extracted: str | None = None
+    is_unreadable: bool = False
+
+
+class Claims(NamedTuple):
+    kinds: list[str]
+    columns: list[str]
+    total: int
+    each: Iterator[Claim]
 
 
 @contextmanager
 def read_claims(
-    given: Input, solutions: str | None, options: ReadOptions, warn: Warn
-) -> Iterator[tuple[list[str], Iterator[Claim]]]:
-    """The kinds in the input, and its claims. All is read first, as bad input is refused whole."""
-    reader = Reader(options, warn)
+    given: Input,
+    solutions: str | None,
+    options: ReadOptions,
+    extract: bool,
+    is_one: bool,
+    warn: Warn,
+) -> Iterator[Claims]:
+    """All is read first, as bad input is refused whole."""
+    reader = _ClaimReader(options, extract, warn)
     kinds: set[str] = set()
-    columns: set[str] = set()
-    asked = claimed = expected = False
-    with tempfile.TemporaryFile() as spool:
+    judged: set[str] = set()
+    names: dict[str, Any] = {}
+    total, claimed, expected = 0, False, False
+    with tempfile.SpooledTemporaryFile(_SPOOLED_BYTES) as spool:
         for claim in _claims(reader, given, solutions):
             pickle.dump(claim, spool)
+            total += 1
             kinds.add(claim.job.kind or "")
-            columns.update(claim.job.input)
-            asked = asked or claim.is_asked
-            claimed = claimed or claim.answer is not None or claim.solution is not None
-            expected = expected or claim.job.expected is not None
+            judged.update(claim.judged)
+            names |= claim.own
+            claimed |= claim.is_unreadable or (claim.answer, claim.solution) != (None, None)
+            expected |= claim.job.expected is not None
         reader.finish()
         spool.seek(0)
         claims = _unspooled(spool)
-        if not asked:
-            _refuse_misnamed(columns)
-        if expected and not asked:
+        if not (reader.named or solutions):
+            columns.review([n for n in names if n not in options.column.values()], judged, warn)
+        if expected and not judged and not is_one:
             warn("No column is named solution or answer, so the expected answers are judged.")
-            claims = (claim._replace(answer=claim.job.expected) for claim in claims)
-        elif not claimed:
+            claims = (c._replace(answer=c.job.expected, judged=("expected",)) for c in claims)
+        elif is_one and not judged:
+            raise UsageError("There is nothing to check. Give a solution, an answer or both.")
+        elif not (claimed or is_one):
             raise UsageError(
-                "There is nothing to check. Fill a column named solution or answer, "
-                "or name a file of solutions with --solution."
+                "There is nothing to check. Fill a column named solution or answer, name another "
+                "with --column solution=NAME, or name a file of solutions with --solution."
             )
-        yield sorted(kinds - {""}), claims
+        yield Claims(sorted(kinds - {""}), list(names), total, claims)
 
 
-def claim_about(
-    puzzle: Any, solution: object, answer: object, options: ReadOptions, warn: Warn
-) -> Claim:
-    """The claim on one puzzle. What is given replaces the dict's own solution and answer."""
+def one_row(puzzle: Any, solution: object, answer: object) -> dict[str, Any]:
+    """A puzzle with its claim. What is given replaces the dict's own solution and answer."""
     said = {"solution": solution, "answer": answer}
     said = {name: value for name, value in said.items() if value is not None}
-    row = {name: value for name, value in puzzle.items() if not (said and name in _COLUMNS)}
-    reader = Reader(options, warn)
-    claims = list(_in_columns(reader, [row | said]))
-    reader.finish()
-    if not claims[0].is_asked:
-        raise UsageError("There is nothing to check. Give a solution, an answer or both.")
-    return claims[0]
+    return {n: value for n, value in puzzle.items() if not (said and n in columns.CLAIMS)} | said
 
 
-def _refuse_misnamed(columns: set[str]) -> None:
-    """To judge the teacher's `expected` in place of `Student answer` would pass a whole class."""
-    if names := sorted(filter(_LIKE_OUR_COLUMNS.search, columns)):
-        raise UsageError(
-            f"No column is named solution or answer. If {quote(names[0])} holds what is to be "
-            "checked, give it one of these names."
-        )
+class _ClaimReader(Reader):
+    def __init__(self, options: ReadOptions, extract: bool, warn: Warn) -> None:
+        super().__init__(options, warn)
+        self.extract = extract
+        self.named = {n: options.column[n] for n in columns.CLAIMS if n in options.column}
+
+    def claims(self, source: Source | Iterable[object]) -> Iterator[Claim]:
+        """Each row, with what its own columns claim."""
+        prefix = f"{source.name}:" if isinstance(source, Source) else "row "
+        for job in self.jobs_of(source):
+            row, label = self.row, {"id": job.id} if job.id else {}
+            if isinstance(row, Garbled):
+                yield Claim(f"{prefix}{row.line}", job, label | job.input)
+                continue
+            line, header, texts, values = row
+            layout = self.layout_of(header)
+            own = dict(zip(columns.own_names(header), values, strict=True))
+            if "id" not in layout.columns:
+                own = label | own
+            texts = layout.widened(texts, values)[0]
+            cells = {name: tidied(texts[at]) for name, at in self._places(layout, prefix).items()}
+            judged = tuple(self.named.values() or cells)
+            yield self._filled(Claim(f"{prefix}{line}", job, own, judged), cells)
+
+    def _places(self, layout: Layout, prefix: str) -> dict[str, int]:
+        """What `--column` names is judged alone."""
+        names = self.named.keys() & layout.runs.keys() if self.named else columns.CLAIMS
+        places = {name: layout.columns[name] for name in sorted(names) if name in layout.columns}
+        if twice := [name for name in places if layout.meanings.count(name) > 1]:
+            raise InputError([f"{prefix.strip()} {headers.named_twice(twice[0])}"])
+        return places
+
+    def _filled(self, claim: Claim, cells: dict[str, str]) -> Claim:
+        job = claim.job
+        said = {name: cell for name, cell in cells.items() if not _NOTHING.fullmatch(unwrap(cell))}
+        answer, solution = said.get("answer"), said.get("solution")
+        if job.puzzle is None:
+            return claim._replace(answer=answer, solution=solution)
+        is_solved = "solution" in cells and solution is None and _needs_no_move(job)
+        if self.extract and claim.judged and not is_solved:
+            answer = answer and extract_answer(_kind(job), answer)
+            solution = solution and extract_solution(_kind(job), solution)
+            found = [text for text in (answer, solution) if text is not None]
+            if len(found) < max(len(said), 1):
+                return claim._replace(is_unreadable=True)
+            claim = claim._replace(extracted="; ".join(found))
+        if solution and _only_answers(_kind(job), solution, answer):
+            answer, solution = solution, None
+        return claim._replace(answer=answer, solution="" if is_solved else solution)
+
+    def with_output(self, claim: Claim, place: str, output: str) -> Claim:
+        """Read a program's output: a solution, an answer, or an answer with its solution below."""
+        job, output = claim.job, output.strip()
+        claim = Claim(place, job, claim.own | {"solution": output}, ("solution",))
+        if self.extract:
+            return self._filled(claim, {"solution": output})
+        if job.puzzle and not _kind(job).cost_label:  # The kind has no moves.
+            return claim._replace(answer=output)
+        if job.puzzle and not _replays(job, output):
+            first, *below = output.splitlines() or [""]
+            rest = "\n".join(below)
+            if _is_answer(_kind(job), first) and (not rest or _has_moves(job, rest, len(below))):
+                return claim._replace(answer=first, solution=rest or None)
+        return claim._replace(solution=output)
 
 
 def _unspooled(spool: IO[bytes]) -> Iterator[Claim]:
@@ -100,22 +172,22 @@ def _unspooled(spool: IO[bytes]) -> Iterator[Claim]:
             yield pickle.load(spool)
 
 
-def _claims(reader: Reader, given: Input, solutions: str | None) -> Iterator[Claim]:
+def _claims(reader: _ClaimReader, given: Input, solutions: str | None) -> Iterator[Claim]:
     if not given.files:
-        yield from _in_columns(reader, given.rows)
+        yield from reader.claims(given.rows)
         return
     sources = list(find_sources(given.files, reader.warn))
     folder = Path(solutions) if solutions and Path(solutions).is_dir() else None
     if solutions and not folder:
-        own = chain.from_iterable(_in_columns(reader, source) for source in sources)
+        own = chain.from_iterable(map(reader.claims, sources))
         yield from _in_file(reader, own, Source(None if solutions == "-" else Path(solutions)))
         return
     for source in sources:
         partners = _partners(source, folder)
         for partner in partners:
-            yield from _in_file(reader, _in_columns(reader, source), partner)
+            yield from _in_file(reader, reader.claims(source), partner)
         if not partners:
-            yield from _in_columns(reader, source)
+            yield from reader.claims(source)
 
 
 def _partners(source: Source, folder: Path | None) -> list[Source]:
@@ -129,20 +201,6 @@ def _partners(source: Source, folder: Path | None) -> list[Source]:
     return [Source(candidate) for candidate in candidates if candidate.is_file()]
 
 
-def _in_columns(reader: Reader, source: Source | Iterable[object]) -> Iterator[Claim]:
-    for job, place, cells in reader.jobs_with_cells(source, _COLUMNS):
-        answer, solution = (_said(cells.get(name, "")) for name in _COLUMNS)
-        if job.puzzle and solution and _only_answers(_kind(job), solution, answer):
-            answer, solution = solution, None
-        elif "solution" in cells and solution is None and job.puzzle and _needs_no_move(job):
-            solution = ""
-        yield Claim(place, job, answer, solution, is_asked=bool(cells))
-
-
-def _said(cell: str) -> str | None:
-    return None if _NOTHING.fullmatch(unwrap(cell)) else cell
-
-
 def _only_answers(kind: Kind[Any], solution: str, answer: str | None) -> bool:
     """Whether a solution is just an answer in words, and the row gives no other."""
     if kind.answer_type is int and unwrap(solution).lower() not in NO_SOLUTION:
@@ -152,16 +210,16 @@ def _only_answers(kind: Kind[Any], solution: str, answer: str | None) -> bool:
     return False
 
 
-def _in_file(reader: Reader, claims: Iterator[Claim], file: Source) -> Iterator[Claim]:
+def _in_file(reader: _ClaimReader, claims: Iterator[Claim], file: Source) -> Iterator[Claim]:
     """The claims of a file that holds one puzzle's solution, or a line for each puzzle."""
     text = _text_of(file, reader)
     lines = list(lines_of(text.rstrip()))
     rows = list(islice(claims, len(lines) + 2))
     if len(rows) == 1:
-        yield _claim(file.name, rows[0].job, text)
+        yield reader.with_output(rows[0], file.name, text)
     elif len(rows) == len(lines):
         for number, (row, line) in enumerate(zip(rows, lines, strict=True), 1):
-            yield _claim(f"{file.name}:{number}", row.job, line)
+            yield reader.with_output(row, f"{file.name}:{number}", line)
     else:
         puzzles = len(rows) + sum(1 for _ in claims)
         reader.finish()
@@ -179,19 +237,6 @@ def _text_of(file: Source, reader: Reader) -> str:
     except Unreadable as error:
         raise InputError([f"{file.name}: {error}"]) from None
     return text
-
-
-def _claim(place: str, job: NewJob, output: str) -> Claim:
-    """Read a program's output: a solution, an answer, or an answer with its solution below."""
-    output = output.strip()
-    if job.puzzle and not _kind(job).cost_label:  # The kind has no moves.
-        return Claim(place, job, output, None)
-    if job.puzzle and not _replays(job, output):
-        first, *below = output.splitlines() or [""]
-        rest = "\n".join(below)
-        if _is_answer(_kind(job), first) and (not rest or _has_moves(job, rest, len(below))):
-            return Claim(place, job, first, rest or None)
-    return Claim(place, job, None, output)
 
 
 def _has_moves(job: NewJob, text: str, lines: int) -> bool:

@@ -1,17 +1,24 @@
 """The verdict on a claim: its solution is replayed, then both are held against the best."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from puzzleq.api_cli.checking.claims import Claim
 from puzzleq.api_cli.checking.verdicts import Finding
 from puzzleq.models.puzzles import kind_named
-from puzzleq.models.puzzles.kind import GoalNotReached, IllegalMove, Kind, PuzzleError, Replay
+from puzzleq.models.puzzles.kind import (
+    GoalNotReached,
+    IllegalMove,
+    Kind,
+    Notation,
+    PuzzleError,
+    Replay,
+)
 from puzzleq.models.records import Job
 from puzzleq.models.results import Answer
 
-# Searches a puzzle, given its kind's name and its stored text.
-Solve: TypeAlias = Callable[[str, str], Job]
+# Gives the verdict, once it is given the result of our own search.
+Pending: TypeAlias = Callable[[Job], Finding]
 
 # The task of these kinds is to give any solution. That ours is the smallest is an extra.
 _ANY_SOLUTION_WILL_DO = ("tilt",)
@@ -26,16 +33,21 @@ class _Truth(NamedTuple):
     reason: str  # Why no more is known.
 
 
-def judge(claim: Claim, solve: Solve) -> Finding:
+def judge(claim: Claim, notations: Mapping[str, Notation[Any]]) -> Finding | Pending:
     job = claim.job
     if job.kind is None or job.puzzle is None:
         return Finding("invalid", str(job.problem).removeprefix(f"{claim.place}: "))
+    if claim.is_unreadable:
+        return Finding("unreadable", "the reply holds no answer")
     if claim.answer is None and claim.solution is None:
         return Finding("unanswered")
     kind = kind_named(job.kind)
     puzzle = kind.decode(job.puzzle)
     try:
-        replay = None if claim.solution is None else kind.check(puzzle, claim.solution)
+        solution, notation = claim.solution, notations.get(kind.name)
+        if solution is not None and notation:
+            solution = notation.read(puzzle, solution)
+        replay = None if solution is None else kind.check(puzzle, solution)
         answer = None if claim.answer is None else kind.parse_answer(claim.answer)
     except IllegalMove as error:
         return Finding("illegal", str(error))
@@ -46,8 +58,7 @@ def judge(claim: Claim, solve: Solve) -> Finding:
     if replay and (replay.cost is None or kind.name in _ANY_SOLUTION_WILL_DO):
         truth = _Truth(replay.answer, replay.cost or 0, replay.cost, "")
         return _compare(kind, answer, replay, truth)._replace(best=None)
-    truth = _truth(kind, puzzle, solve(kind.name, job.puzzle), replay)
-    return _compare(kind, answer, replay, truth)
+    return lambda result: _compare(kind, answer, replay, _truth(kind, puzzle, result, replay))
 
 
 def _counts_moves(kind: Kind[Any]) -> bool:
@@ -61,7 +72,7 @@ def _truth(kind: Kind[Any], puzzle: Any, result: Job, replay: Replay | None) -> 
     costs = [valid.cost for valid in (ours, replay) if valid and valid.cost is not None]
     most = min(costs, default=None)
     least = most if result.optimal and most is not None else result.lower_bound or 0
-    answer = result.answer
+    answer = None if result.optimal is False and _counts_moves(kind) else result.answer
     if answer is None and _counts_moves(kind):
         answer = most if most == least else None
     elif answer is None and replay:

@@ -4,9 +4,18 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, Self, TypeAlias
 
 from puzzleq.api_cli.checking.claims import Claim
+from puzzleq.api_cli.readers.rows import as_field
 
 Name: TypeAlias = Literal[
-    "right", "longer", "illegal", "unfinished", "wrong", "unknown", "unanswered", "invalid"
+    "right",
+    "longer",
+    "illegal",
+    "unfinished",
+    "wrong",
+    "unreadable",
+    "unknown",
+    "unanswered",
+    "invalid",
 ]
 
 
@@ -31,8 +40,13 @@ class Verdict:
     detail: str | None
     cost: int | None  # Of the claimed solution, if it is valid.
     best: int | None  # The least cost, if it is proved and was needed.
+    judged: tuple[str, ...] = ()  # The columns that were read for it.
+    extracted: str | None = None  # What `extract` found in them.
+    group: str | None = None  # The row's value in the column that `by` names.
 
     @classmethod
-    def on(cls, row: int, claim: Claim, finding: Finding) -> Self:
+    def on(cls, row: int, claim: Claim, finding: Finding, by: str | None = None) -> Self:
         name, detail, cost, best = finding
-        return cls(row, claim.place, claim.job.id, claim.job.kind, name, detail or None, cost, best)
+        job, group = claim.job, None if by is None else as_field(claim.own.get(by))
+        about = row, claim.place, job.id, job.kind
+        return cls(*about, name, detail or None, cost, best, claim.judged, claim.extracted, group)

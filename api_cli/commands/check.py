@@ -1,18 +1,29 @@
 """`puzzleq check`."""
 
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import redirect_stdout
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import click
 
 import puzzleq
-from puzzleq.api_cli.commands.options import json_option, read_options, search_options
+from puzzleq.api_cli.commands.options import (
+    json_option,
+    notation_option,
+    one_of,
+    read_options,
+    search_options,
+)
 from puzzleq.api_cli.commands.streams import even_if_closed
-from puzzleq.api_cli.common.phrases import plural, printable
+from puzzleq.api_cli.common.formats import EXPORT_FORMATS
+from puzzleq.api_cli.common.output_files import is_standard_output
+from puzzleq.api_cli.common.phrases import clip, plural, printable
 from puzzleq.api_cli.terminal.console import coloured, print_json_array, say
+from puzzleq.api_cli.terminal.tables import print_table
 
 _WORDS = {  # With the colour of each.
     "right": ("right", "green"),
@@ -20,6 +31,7 @@ _WORDS = {  # With the colour of each.
     "illegal": ("illegal", "red"),
     "unfinished": ("doesn't reach the goal", "red"),
     "wrong": ("wrong answer", "red"),
+    "unreadable": ("unreadable", "red"),
     "unknown": ("not decided", "yellow"),
     "unanswered": ("unanswered", "default"),
     "invalid": ("no puzzle", "red"),
@@ -33,36 +45,94 @@ _WORDS = {  # With the colour of each.
     metavar="FILE",
     help="A program's output for one puzzle, a line for each of several, or a folder of outputs.",
 )
+@click.option("--extract", is_flag=True, help="Find the final answer in each reply of free text.")
+@notation_option
+@click.option("--by", metavar="COLUMN", help="Print the share of each verdict for each value.")
+@click.option(
+    "-o", "--out", type=Path, metavar="OUT", help="Write each row with its verdict to this file."
+)
+@click.option("--format", type=one_of(EXPORT_FORMATS), help="That of OUT.  [default: by its name]")
 @click.option("--keep-going", is_flag=True, help="Give bad rows a verdict, and judge the rest.")
 @search_options
 @read_options
 @json_option
-def check(files: tuple[str, ...], as_json: bool, **options: Any) -> None:
+def check(files: tuple[str, ...], as_json: bool, out: Path | None, **options: Any) -> None:
     """Judge other people's solutions and answers, with no queue.
 
-    Reads the columns `solution` and `answer`. In a folder, x.in pairs with x.ans or x.out. The
-    exit code is 1 unless all that the rows claim is right, and no solution is longer than the best.
+    Reads the columns `solution` and `answer`, or only those that --column names for them. In a
+    folder, x.in pairs with x.ans or x.out. The exit code is 1 unless all that the rows claim is
+    right, and no solution is longer than the best.
     """
-    counts: Counter[str] = Counter()
-    verdicts = _counted(puzzleq.check(files, progress=True, on_warning=say, **options), counts)
+    rows_are_printed = out is not None and is_standard_output(out)
+    if as_json and rows_are_printed:
+        raise click.UsageError("Only one of --json and -o can go to standard output.")
+    tally = _Tally()
+    verdicts = tally.counted(
+        puzzleq.check(files, out=out, progress=True, on_warning=say, **options)
+    )
+    if sys.stdout.isatty():  # Lines would break into the progress bar.
+        verdicts = iter(list(verdicts))
     with even_if_closed(sys.stdout):
         if as_json:
             print_json_array(map(asdict, verdicts))
-        else:
+        elif out is None:
             sys.stdout.writelines(_lines(verdicts))
         sys.stdout.flush()
     for _ in verdicts:  # After a closed pipe, the rest still decide the exit code.
         pass
-    say(_tally(counts))
-    click.get_current_context().exit(0 if counts.keys() <= {"right", "unanswered"} else 1)
+    if options["by"]:
+        stream = sys.stderr if as_json or rows_are_printed else sys.stdout
+        with even_if_closed(stream), redirect_stdout(stream):
+            tally.print_shares(options["by"])
+            stream.flush()
+    written = f" Wrote the verdicts to {out}." if out and not rows_are_printed else ""
+    say(f"Judged {' and '.join(f'`{name}`' for name in tally.judged)}.{written}")
+    say(str(tally))
+    click.get_current_context().exit(0 if tally.counts.keys() <= {"right", "unanswered"} else 1)
 
 
-def _counted(
-    verdicts: Iterable["puzzleq.Verdict"], counts: Counter[str]
-) -> Iterator["puzzleq.Verdict"]:
-    for verdict in verdicts:
-        counts[verdict.verdict] += 1
-        yield verdict
+class _Tally:
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self.judged: dict[str, None] = {}
+        self._groups: defaultdict[str, Counter[str]] = defaultdict(Counter)
+
+    def counted(self, verdicts: Iterable["puzzleq.Verdict"]) -> Iterator["puzzleq.Verdict"]:
+        for found in verdicts:
+            self.counts[found.verdict] += 1
+            self.judged |= dict.fromkeys(found.judged)
+            self._groups[found.group or ""][found.verdict] += 1
+            yield found
+
+    def print_shares(self, column: str) -> None:
+        names = [name for name in _WORDS if self.counts[name] or name == "right"]
+        groups = [*sorted(self._groups.items(), key=_numbers_by_value), ("all", self.counts)]
+        print_table(
+            [printable(column), "rows", *names],
+            [
+                [clip(value, 40) or "(empty)", counts.total(), *(_share(counts, n) for n in names)]
+                for value, counts in groups
+            ],
+        )
+
+    def __str__(self) -> str:
+        counts = self.counts
+        parts = [f"{counts[name]:,} {words}" for name, (words, _) in _WORDS.items() if counts[name]]
+        advice = " A larger --time-limit or --node-limit may decide more." * (counts["unknown"] > 0)
+        return f"{plural(counts.total(), 'row')}: {', '.join(parts)}.{advice}"
+
+
+def _share(counts: Counter[str], name: str) -> str:
+    """Rounding never makes all or none of what is neither."""
+    share = counts[name] / counts.total()
+    return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:6.1%}"
+
+
+def _numbers_by_value(group: tuple[str, object]) -> tuple[float, str]:
+    try:
+        return float(group[0]), ""
+    except ValueError:
+        return float("inf"), group[0]
 
 
 def _lines(verdicts: Iterable["puzzleq.Verdict"]) -> Iterator[str]:
@@ -73,9 +143,3 @@ def _lines(verdicts: Iterable["puzzleq.Verdict"]) -> Iterator[str]:
             f"{',' if found.verdict == 'longer' else ':'} {found.detail}" if found.detail else ""
         )
         yield f"{printable(place)}: {words[found.verdict]}{printable(detail)}\n"
-
-
-def _tally(counts: Counter[str]) -> str:
-    parts = [f"{counts[name]:,} {words}" for name, (words, _) in _WORDS.items() if counts[name]]
-    advice = " A larger --time-limit or --node-limit may decide more." if counts["unknown"] else ""
-    return f"{plural(counts.total(), 'row')}: {', '.join(parts)}.{advice}"

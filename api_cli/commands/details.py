@@ -1,14 +1,16 @@
 """One result in full, as `solve` and `show` print it."""
 
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias
+from pathlib import Path
+from typing import Any, TypeAlias
 
 import click
 
 import puzzleq
 from puzzleq import Job
+from puzzleq.api_cli.common.output_files import is_standard_output
 from puzzleq.api_cli.common.phrases import printable
-from puzzleq.api_cli.terminal.console import show
+from puzzleq.api_cli.terminal.console import say, show
 from puzzleq.models.puzzles import kind_named
 
 Fact: TypeAlias = tuple[str, object]
@@ -44,6 +46,14 @@ def print_facts(facts: Iterable[Fact]) -> None:
         click.echo(f"{name:{width}}  {printable(str(value))}")
 
 
-def print_steps(job: Job, all_steps: bool) -> None:
+def print_steps(job: Job, **drawing: Any) -> None:
     click.echo()
-    show(puzzleq.draw(job, all_steps=all_steps))
+    show(puzzleq.draw(job, **drawing))
+
+
+def write_drawing(job: Job, out: Path, **drawing: Any) -> bool:
+    """Write SVG, and tell whether standard output is still free."""
+    puzzleq.draw(job, out=out, **drawing)
+    if not is_standard_output(out):
+        say(f"Wrote the drawing to {out}.")
+    return not is_standard_output(out)

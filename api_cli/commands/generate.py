@@ -15,6 +15,12 @@ from puzzleq.api_cli.common.phrases import plural
 from puzzleq.api_cli.terminal.console import say
 from puzzleq.models.puzzles.kind import Dial, Kind
 
+_answer_option = click.option(
+    "--answer",
+    metavar="N|A-B",
+    help="Only different puzzles with this answer, or spread evenly over this range.",
+)
+
 
 def _command_for(kind: Kind[Any]) -> click.Command:
     @click.command(kind.name, help=f"Random {kind.name} puzzles.")
@@ -27,13 +33,13 @@ def _command_for(kind: Kind[Any]) -> click.Command:
         show_default=True,
     )
     @click.option("--seed", type=int, metavar="S", help="Fixes the puzzles.  [default: random]")
-    @stack(*map(_option_for, kind.dials))
+    @stack(*[_answer_option] * (kind.answer_type is int), *map(_option_for, kind.dials))
     @out_option
     def command(count: int, seed: int | None, out: Path, **dials: Any) -> None:
         if seed is None:
             seed = secrets.randbelow(10**6)
             say(f"Using --seed {seed}.")
-        puzzleq.generate(kind.name, count=count, seed=seed, out=out, **dials)
+        puzzleq.generate(kind.name, count=count, seed=seed, out=out, progress=True, **dials)
         if not is_standard_output(out):
             say(f"Wrote {plural(count, 'puzzle')} to {out}.")
 

@@ -8,7 +8,7 @@ import click
 
 from puzzleq.api_cli.common.formats import INPUT_FORMATS
 from puzzleq.models.options import MAX_SLOTS
-from puzzleq.models.puzzles import KIND_NAMES, optional_fields
+from puzzleq.models.puzzles import KIND_NAMES, all_kinds, optional_fields
 from puzzleq.models.results import OUTCOMES, STATUSES
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -31,7 +31,12 @@ def one_of(names: Iterable[str]) -> click.Choice[str]:
 
 batch_argument = click.argument("batch", default="last")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-all_steps_option = click.option("--all-steps", is_flag=True, help="Draw every step, even past 100.")
+
+drawing_options = stack(
+    click.option("--steps/--no-steps", default=True, help="Draw the steps, or the puzzle alone."),
+    click.option("--all-steps", is_flag=True, help="Draw every step, even past 100."),
+    click.option("-o", "--out", type=Path, metavar="FILE.svg", help="Write the drawing as SVG."),
+)
 
 out_option = click.option(
     "-o",
@@ -72,10 +77,27 @@ read_options = stack(
         type=one_of(KIND_NAMES),
         help="The kind of rows that name none.  [default: by their columns]",
     ),
+    click.option(
+        "--column",
+        multiple=True,
+        metavar="FIELD=NAME",
+        help="Take a field from another column, or from a run of them: board=FIRST..LAST.",
+    ),
+    click.option(
+        "--fields",
+        metavar="NAMES",
+        help="What each record of a file without a header holds: board,goal. _ skips one.",
+    ),
     *(
         click.option(f"--{f.name}", help=f"{f.help} For rows without it.")
         for f in optional_fields()
     ),
+)
+
+notation_option = click.option(
+    "--notation",
+    type=one_of(dict.fromkeys(way.name for kind in all_kinds() for way in kind.notations)),
+    help="How solutions are spelled, for the kinds that have this notation.",
 )
 
 filter_options = stack(

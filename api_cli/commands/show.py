@@ -2,12 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from pathlib import Path
 
 import click
 
 import puzzleq
-from puzzleq.api_cli.commands.details import Fact, print_facts, print_steps, result_facts
-from puzzleq.api_cli.commands.options import all_steps_option
+from puzzleq.api_cli.commands.details import (
+    Fact,
+    print_facts,
+    print_steps,
+    result_facts,
+    write_drawing,
+)
+from puzzleq.api_cli.commands.options import drawing_options
 from puzzleq.api_cli.terminal.tables import print_table
 from puzzleq.models.records import Attempt, Job
 
@@ -17,8 +24,8 @@ _LONGEST_INPUT = 500
 @click.command()
 @click.argument("batch")
 @click.argument("row", type=int)
-@all_steps_option
-def show(batch: str, row: int, all_steps: bool) -> None:
+@drawing_options
+def show(batch: str, row: int, out: Path | None, **drawing: bool) -> None:
     """Show one job: its result, its solution drawn step by step, and its attempts.
 
     BATCH is an id, a name or `last`. ROW counts from 1.
@@ -26,15 +33,13 @@ def show(batch: str, row: int, all_steps: bool) -> None:
     with puzzleq.Client() as client:
         batch_id = client.status(batch).id
         job, attempts = client.job(batch_id, row), client.attempts(batch_id, row)
-    _print_job(batch_id, job, all_steps)
-    _print_attempts(attempts)
-
-
-def _print_job(batch_id: int, job: Job, all_steps: bool) -> None:
+    if out and not write_drawing(job, out, **drawing):
+        return
     facts = [("job", f"row {job.row} of batch {batch_id}"), *_input_facts(job), *_status_facts(job)]
     print_facts([*facts, *(result_facts(job) if job.outcome else ())])
-    if job.puzzle is not None:
-        print_steps(job, all_steps)
+    if job.puzzle is not None and not out:
+        print_steps(job, **drawing)
+    _print_attempts(attempts)
 
 
 def _input_facts(job: Job) -> Iterator[Fact]:

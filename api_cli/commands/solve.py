@@ -1,15 +1,23 @@
 """`puzzleq solve`."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import click
 
 import puzzleq
-from puzzleq.api_cli.commands.details import print_facts, print_steps, result_facts
+from puzzleq.api_cli.commands.details import print_facts, print_steps, result_facts, write_drawing
 from puzzleq.api_cli.commands.kinds import KindGroup
-from puzzleq.api_cli.commands.options import all_steps_option, json_option, search_options, stack
+from puzzleq.api_cli.commands.options import (
+    drawing_options,
+    json_option,
+    one_of,
+    search_options,
+    stack,
+)
+from puzzleq.api_cli.common.output_files import format_for
 from puzzleq.api_cli.terminal.console import say
 from puzzleq.models.puzzles.kind import Kind
 from puzzleq.models.records import RESULT_COLUMNS
@@ -27,29 +35,43 @@ def _command_for(kind: Kind[Any]) -> click.Command:
     @click.argument("words", nargs=-1, metavar=" ".join(field.name.upper() for field in required))
     @stack(*(click.option(f"--{field.name}", default="", help=field.help) for field in optional))
     @search_options
-    @stack(*(click.option(f"--{way.name}", is_flag=True, help=way.help) for way in kind.notations))
+    @stack(*_notation_options(kind))
     @json_option
-    @all_steps_option
-    def command(words: tuple[str, ...], as_json: bool, all_steps: bool, **options: Any) -> None:
-        notations = [way.name for way in kind.notations if options.pop(way.name)]
-        if len(notations) + as_json > 1:
-            flags = [f"--{name}" for name in notations] + ["--json"] * as_json
-            raise click.UsageError(f"Choose one of {' and '.join(flags)}.")
+    @drawing_options
+    def command(words: tuple[str, ...], as_json: bool, out: Path | None, **options: Any) -> None:
+        flags = [way.name for way in kind.notations if options.pop(way.name.replace("-", "_"))]
+        notation = options.pop("notation", None)
+        if len(flags) + (as_json or bool(notation)) > 1:
+            given = [*flags, *["json"] * as_json, *["notation"] * bool(notation)]
+            raise click.UsageError(f"Choose one of {' and '.join(f'--{name}' for name in given)}.")
+        notation = flags[0] if flags else notation
+        drawing = {name: options.pop(name) for name in ("steps", "all_steps")}
+        if out:
+            format_for(out, None, {".svg": "svg"})  # Refuses a bad name before the search.
         puzzle = _name([field.name for field in required], words)
         puzzle |= {field.name: options.pop(field.name) for field in optional}
-        notation = notations[0] if notations else None
         job = puzzleq.solve(puzzle, kind=kind.name, notation=notation, progress=True, **options)
-        if notation:
-            _print_solution(job)
-        elif as_json:
+        may_print = not out or write_drawing(job, out, notation=notation, **drawing)
+        if may_print and as_json:
             _print_json(kind, job)
-        else:
+        elif may_print and notation:
+            _print_solution(job)
+        elif may_print:
             print_facts(result_facts(job))
-            print_steps(job, all_steps)
+            if not out:
+                print_steps(job, **drawing)
         if job.outcome == "limit":
             raise click.exceptions.Exit(1)
 
     return command
+
+
+def _notation_options(kind: Kind[Any]) -> Iterator[Callable[[Any], Any]]:
+    if names := [way.name for way in kind.notations]:
+        help = "Print only the solution, in this notation. Each is also a flag."
+        yield click.option("--notation", type=one_of(names), help=help)
+    for way in kind.notations:
+        yield click.option(f"--{way.name}", is_flag=True, help=way.help)
 
 
 def _name(fields: list[str], words: Sequence[str]) -> dict[str, str]:

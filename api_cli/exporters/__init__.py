@@ -9,7 +9,7 @@ from importlib.util import find_spec
 
 from puzzleq.api_cli.common.formats import EXPORT_EXTENSIONS
 from puzzleq.api_cli.common.output_files import Target, format_for, is_terminal, writing
-from puzzleq.api_cli.exporters.table import Table
+from puzzleq.api_cli.exporters.table import BatchTable, Table
 from puzzleq.models.errors import UsageError
 from puzzleq.models.records import Batch, Job
 
@@ -33,7 +33,10 @@ def export(batch: Batch, jobs: Iterable[Job], out: Target, format: str, filters:
 
     `filters` says, as options, how the jobs were picked, if they are not the whole batch.
     """
-    table = Table(batch, jobs, filters)
+    return write(BatchTable(batch, jobs, filters), out, format)
+
+
+def write(table: Table, out: Target, format: str) -> int:
     exporter = import_module(f"{__name__}.{format}")
     with writing(out) as file:
         exporter.write(table, file)

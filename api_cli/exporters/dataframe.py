@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from importlib import import_module
 from typing import Any
 
-from puzzleq.api_cli.exporters.table import Column, Table, as_text
+from puzzleq.api_cli.exporters.table import BatchTable, Column, as_text
 from puzzleq.models.errors import UsageError
 from puzzleq.models.records import Batch, Job
 
@@ -20,14 +20,14 @@ def as_frame(batch: Batch, jobs: Iterable[Job], library: str) -> Any:
     except ImportError:
         raise UsageError(f"{library} is not installed. Run `pip install {library}`.") from None
     series = _pandas_series if library == "pandas" else _polars_series
-    table = Table(batch, jobs, "")
+    table = BatchTable(batch, jobs, "")
     gathered = _gather(table)
     return module.DataFrame(
         {column.name: series(module, *_typed(column, gathered.pop(0))) for column in table.columns}
     )
 
 
-def _gather(table: Table) -> list[list[Any]]:
+def _gather(table: BatchTable) -> list[list[Any]]:
     """The values of each column. `expected` is read as the answer is, so that the two compare."""
     gathered: list[list[Any]] = [[] for _ in table.columns]
     is_count = Column("answer", int) in table.columns

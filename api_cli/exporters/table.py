@@ -17,42 +17,53 @@ class Column(NamedTuple):
 
 
 class Table:
-    """The jobs of a batch as rows. It can be read once."""
+    """Rows of values under their columns. It can be read once."""
+
+    def __init__(self, columns: list[Column], rows: Iterable[Any]) -> None:
+        self.columns = columns
+        self.header = [column.name for column in columns]
+        self.rows_read = 0
+        self._rows = rows
+
+    def blocks(self) -> Iterator[list[Any]]:
+        for block in blocks(self._rows):
+            self.rows_read += len(block)
+            yield block
+
+    def values(self, block: Sequence[Any]) -> list[Sequence[Any]]:
+        """The values of a block, one sequence for each column."""
+        return list(zip(*block, strict=True))
+
+    def typed_values(self, block: Sequence[Any]) -> list[Sequence[Any]]:
+        """As `values`, for formats that need one type in a column: mixed ones become text."""
+        return [
+            list(map(as_text, values)) if column.type is object else values
+            for column, values in zip(self.columns, self.values(block), strict=True)
+        ]
+
+
+class BatchTable(Table):
+    """The jobs of a batch as rows."""
 
     def __init__(self, batch: Batch, jobs: Iterable[Job], filters: str) -> None:
         self.batch = batch
         self.filters = filters
-        self.rows_read = 0
-        self._jobs = jobs
         answer_types = {kind_named(name).answer_type for name in batch.kinds}
         types = RESULT_COLUMNS | ({"answer": answer_types.pop()} if len(answer_types) == 1 else {})
-        self.columns = [
+        columns = [
             *map(Column._make, _LEADING_COLUMNS.items()),
             # A batch may be older than a result column that has the name of one of its own.
             *(Column("input_" * (name in types) + name, object) for name in batch.columns),
             *map(Column._make, types.items()),
         ]
-        self.header = [column.name for column in self.columns]
-
-    def blocks(self) -> Iterator[list[Job]]:
-        for block in blocks(self._jobs):
-            self.rows_read += len(block)
-            yield block
+        super().__init__(columns, jobs)
 
     def values(self, block: Sequence[Job]) -> list[Sequence[Any]]:
-        """The values of a block, one sequence for each column."""
         fields = by_field(block)
         return [
             *(fields[name] for name in _LEADING_COLUMNS),
             *([row.get(name) for row in fields["input"]] for name in self.batch.columns),
             *(fields[name] for name in RESULT_COLUMNS),
-        ]
-
-    def typed_values(self, block: Sequence[Job]) -> list[Sequence[Any]]:
-        """As `values`, for formats that need one type in a column: mixed ones become text."""
-        return [
-            list(map(as_text, values)) if column.type is object else values
-            for column, values in zip(self.columns, self.values(block), strict=True)
         ]
 
 

@@ -1,7 +1,7 @@
-"""An Excel workbook: the rows on the first sheet, and their summary on the second."""
+"""An Excel workbook: the rows on the first sheet, and a batch's summary on the second."""
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from tempfile import gettempdir
@@ -11,7 +11,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from puzzleq.api_cli.common.scratch import scratch_folder
-from puzzleq.api_cli.exporters.table import Table, as_text
+from puzzleq.api_cli.exporters.table import BatchTable, Table, as_text
 from puzzleq.api_cli.reports.advice import as_flags
 from puzzleq.api_cli.reports.summariser import Summariser
 from puzzleq.api_cli.reports.summary import STATES, KindSummary, Summary
@@ -29,15 +29,20 @@ _SECONDS = {"num_format": "0.000000"}
 def write(table: Table, file: BinaryIO) -> None:
     if len(table.columns) > MAX_COLUMNS:
         raise _refusal(f"A sheet holds {MAX_COLUMNS:,} columns, and this export has more.")
-    if not table.filters:
+    if isinstance(table, BatchTable) and not table.filters:
         _require_room(table.batch.total)
     with scratch_folder(Path(gettempdir())) as folder:
         path = folder / "export.xlsx"
         book = Workbook(path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
         sheet = book.add_worksheet("Results")
         with closing(sheet.row_data_fh):  # A refusal must not wait for `book.close`.
-            summary = _write_rows(book, sheet, table)
-            _write_summary(book, book.add_worksheet("Summary"), summary, table.filters)
+            if isinstance(table, BatchTable):
+                summariser = Summariser(table.batch)
+                _write_rows(book, sheet, table, summariser.add)
+                summary = summariser.summary()
+                _write_summary(book, book.add_worksheet("Summary"), summary, table.filters)
+            else:
+                _write_rows(book, sheet, table, lambda block: None)
             try:
                 book.close()
             except FileCreateError as error:
@@ -46,25 +51,24 @@ def write(table: Table, file: BinaryIO) -> None:
             shutil.copyfileobj(finished, file)
 
 
-def _write_rows(book: Any, sheet: Any, table: Table) -> Summary:
-    summariser = Summariser(table.batch)
+def _write_rows(book: Any, sheet: Any, table: Table, count: Callable[[list[Any]], None]) -> None:
     row = 0
     for block in table.blocks():
         _require_room(table.rows_read)
-        summariser.add(block)
+        count(block)
         columns = table.values(block)
         if row == 0:
             _write_header(book, sheet, table, columns)
         for job, values in zip(block, zip(*columns, strict=True), strict=True):
             row += 1
             if (column := _write_row(sheet, row, values)) is not None:
-                raise _too_long(f"{quote(table.header[column])} in row {job.row}")
+                number = getattr(job, "row", row)
+                raise _too_long(f"{quote(table.header[column])} in row {number}")
     if row == 0:
         _write_header(book, sheet, table, [()] * len(table.columns))
     last_column = len(table.columns) - 1
     sheet.autofilter(0, 0, row, last_column)
     sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
-    return summariser.summary()
 
 
 def _write_header(book: Any, sheet: Any, table: Table, first_values: list[Sequence[Any]]) -> None:

@@ -1,10 +1,15 @@
-"""Reading puzzles from files as people keep them, and from dicts and frames.
+"""Reading puzzles from files as people keep them, and from dicts and frames. Every step streams.
 
-A *source* is one file. Its format's reader turns it into *rows*, whatever it looks like, and the
-*layout* of a row's header turns the row into a job. Every step streams.
+    bytes     `sources` finds and unpacks files, and `decoding` makes text of them.
+    records   `formats` picks a reader, which cuts the file into rows and *bare* records.
+    fields    `headers` knows the names of columns, and `naming` names what bare records hold.
+    puzzles   The `layout` of a header turns its rows into `jobs`.
+
+What no name or option says is guessed in `guesses`. `hints` names the option that settles a doubt.
 """
 
 from collections.abc import Iterator
+from itertools import chain
 
 from puzzleq.api_cli.readers.inputs import Input
 from puzzleq.api_cli.readers.options import ReadOptions, Warn
@@ -19,9 +24,15 @@ def read_input(given: Input, options: ReadOptions, warn: Warn) -> Iterator[NewJo
     Raises `InputError` if a file can't be read, if there is no puzzle at all, or if a row is bad
     and `options.keep_going` is off. The caller then discards the jobs that it has got.
     """
-    from puzzleq.api_cli.readers.goal_hint import with_goal_hint
+    from puzzleq.api_cli.readers.hints import with_doubts
     from puzzleq.api_cli.readers.jobs import Reader
+    from puzzleq.api_cli.readers.sources import find_sources
 
-    reader = Reader(options, warn)
-    jobs = reader.jobs_in(given.files) if given.files else reader.jobs_from(given.rows)
-    return with_goal_hint(jobs, options, warn)
+    def each_source() -> Iterator[Iterator[NewJob]]:
+        reader = Reader(options, warn)
+        yield from map(
+            reader.jobs_of, find_sources(given.files, warn) if given.files else [given.rows]
+        )
+        reader.finish()
+
+    return with_doubts(chain.from_iterable(each_source()), options, warn)

@@ -1,7 +1,7 @@
 """CSV and its kin: tables as text, with any usual separator."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from importlib.util import find_spec, module_from_spec
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ from puzzleq.api_cli.common.formulas import unguard
 from puzzleq.api_cli.readers import headers
 from puzzleq.api_cli.readers.decoding import lines_of, whole_lines
 from puzzleq.api_cli.readers.limits import MAX_COLUMNS, MAX_RECORD, Unreadable
-from puzzleq.api_cli.readers.options import Warn
+from puzzleq.api_cli.readers.options import ReadOptions, Warn
 from puzzleq.api_cli.readers.rows import Garbled, Header, Row, Rows, garbled
 
 _SEPARATORS = ",;\t| "
@@ -48,29 +48,32 @@ class Table(NamedTuple):
         return self.lines_above == 0 and self.separator != _NO_SEPARATOR
 
 
-def find_table(head: str) -> Table | None:
+def find_table(head: str, column: Mapping[str, str]) -> Table | None:
     """Look for a header at the top of a text."""
     lines = list(islice(lines_of(head), headers.HEADER_WITHIN))
     declared = _SEPARATOR_LINE.fullmatch(lines[0]) if lines else None
     separators = declared[1] if declared and declared[1] not in '"\r' else _SEPARATORS
-    splits = [_best_split(line, separators) for line in lines]
-    index = headers.find_header([cells for _, cells in splits])
+    splits = [_best_split(line, separators, column) for line in lines]
+    index = headers.find_header([cells for _, cells in splits], column)
     if index is None:
         return None
     separator, cells = splits[index]
     return Table(index, separator if len(cells) > 1 else _NO_SEPARATOR)
 
 
-def _best_split(line: str, separators: str) -> tuple[str, list[str]]:
+def cells_of(line: str, separator: str) -> list[str]:
+    line = line.rstrip(" \r\n").replace("\r", " ")
+    return list(next(_csv.reader([line], delimiter=separator, skipinitialspace=True)))
+
+
+def _best_split(line: str, separators: str, column: Mapping[str, str]) -> tuple[str, list[str]]:
     splits = []
     for separator in separators:
-        cells = next(
-            _csv.reader([line.rstrip(" \r\n")], delimiter=separator, skipinitialspace=True)
-        )
-        is_prose = separator == " " and not all(map(headers.our_name, cells))
+        cells = cells_of(line, separator)
+        is_prose = separator == " " and not (column or all(map(headers.our_name, cells)))
         if not is_prose and not (line.startswith("# ") and len(cells[0].strip()) > 1):
             splits.append((separator, cells[: MAX_COLUMNS + 1]))
-    return max(splits, key=lambda split: headers.strength(split[1]), default=("", []))
+    return max(splits, key=lambda split: headers.strength(split[1], column), default=("", []))
 
 
 class _Feed:
@@ -97,7 +100,7 @@ class _Feed:
         self.ended = True
 
 
-def read_table(blocks: Iterator[str], table: Table, warn: Warn) -> Rows:
+def read_table(blocks: Iterator[str], table: Table, options: ReadOptions, warn: Warn) -> Rows:
     feed = _Feed(blocks)
     lines = islice(feed, table.lines_above, None)
     above, separator = table
@@ -109,16 +112,19 @@ def read_table(blocks: Iterator[str], table: Table, warn: Warn) -> Rows:
     is_ours = headers.is_export(header)  # Then its spaces and line breaks are there on purpose.
     reader = _csv.reader(lines, delimiter=separator, skipinitialspace=not is_ours)
     width, header_text = len(header), "".join(header)
+    # Replies are free text, whose lines may look like anything.
+    may_swallow = not (
+        is_ours or {"solution", "answer"} & {*options.column, *map(headers.our_name, header)}
+    )
     feed.line = above = above + 1
     for cells in reader:
         line, feed.line = feed.line, above + reader.line_num
         if feed.ended:
             raise Unreadable(_OPEN_QUOTE, line)
         text = "".join(cells)
-        if "\n" in text and not is_ours and _swallows_rows(cells, separator):
-            warn(
-                f"has a quoted cell at line {line} that seems to hold rows. Look for a stray quote."
-            )
+        if "\n" in text and may_swallow and _swallows_rows(cells, separator):
+            may_swallow = False
+            warn(f"has a cell at line {line} that seems to hold rows. Look for a stray quote.")
         if "'" in text:
             cells = list(map(unguard, cells))
         if len(cells) == width and text[:1] not in _FILLER_STARTS:

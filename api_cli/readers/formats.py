@@ -2,21 +2,21 @@
 
 import re
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
 
-from puzzleq.api_cli.readers import headers
 from puzzleq.api_cli.readers.decoding import all_lines, decode, lines_of
 from puzzleq.api_cli.readers.delimited import find_table, read_table
+from puzzleq.api_cli.readers.guesses import Guesser
 from puzzleq.api_cli.readers.json_rows import JsonReader, is_list_of_puzzles
 from puzzleq.api_cli.readers.limits import Unreadable
+from puzzleq.api_cli.readers.naming import named
 from puzzleq.api_cli.readers.options import ReadOptions, Warn
 from puzzleq.api_cli.readers.parquet import read_parquet
-from puzzleq.api_cli.readers.rows import Garbled, Rows
+from puzzleq.api_cli.readers.rows import Rows
 from puzzleq.api_cli.readers.sources import Source, chunks_of
 from puzzleq.api_cli.readers.text import pasted
-from puzzleq.api_cli.readers.text.reader import TextReader
-from puzzleq.api_cli.readers.text.unnamed import Guesser
+from puzzleq.api_cli.readers.text.reader import headless_rows, text_rows
 
 _BINARY = {b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xls", b"PAR1\x15": "parquet"}
 _FOREIGN = {
@@ -32,16 +32,10 @@ _OBJECT_START = re.compile(r"""\{\s*["'}]""")
 _SNIFFED_CHARACTERS = 1 << 16
 
 
-def rows_of(source: Source, options: ReadOptions, warn: Warn) -> Rows:
-    """The rows of a file. Nothing is opened until the first is asked for."""
+def rows_of(source: Source, options: ReadOptions, say: Warn) -> Rows:
+    def warn(text: str) -> None:
+        say(f"{source.name} {text}")
 
-    def read() -> Iterator[Rows]:
-        yield _open(source, options, lambda text: warn(f"{source.name} {text}"))
-
-    return chain.from_iterable(read())
-
-
-def _open(source: Source, options: ReadOptions, warn: Warn) -> Rows:
     chunks = chunks_of(source)
     head = next(chunks, b"")
     if not head:
@@ -72,7 +66,7 @@ def _read_binary(chunks: Iterator[bytes], format_: str, options: ReadOptions, wa
         else:
             from puzzleq.api_cli.readers.workbook import read_workbook
 
-            yield from read_workbook(file, format_, lambda t: _headless(t, options, warn), warn)
+            yield from read_workbook(file, format_, options, warn)
 
 
 def _read_characters(blocks: Iterator[str], suffix: str, options: ReadOptions, warn: Warn) -> Rows:
@@ -81,16 +75,17 @@ def _read_characters(blocks: Iterator[str], suffix: str, options: ReadOptions, w
     chosen = options.input_format
     format_ = chosen or _json_format(head, suffix)
     if format_ in ("json", "jsonl"):
-        reader = JsonReader(Guesser(options, warn), warn)
-        return reader.document_rows(blocks) if format_ == "json" else reader.line_rows(blocks)
+        guesser = Guesser(options, warn, has_lines=False)
+        read = JsonReader(guesser).document if format_ == "json" else JsonReader(guesser).lines
+        return named(read(blocks), guesser)
     is_table = chosen in ("csv", "tsv") or (chosen is None and suffix in _TABLE_SUFFIXES)
-    table = find_table(head) if is_table or chosen is None else None
+    table = find_table(head, options.column) if is_table or chosen is None else None
     # A page may have a line that looks like a header, and a table a cell that looks like a page.
     if table and (is_table or table.is_plain or not pasted.is_pasted(head)):
-        return read_table(blocks, table, warn)
+        return read_table(blocks, table, options, warn)
     if is_table:
-        return _headless(all_lines(blocks), options, warn)
-    return TextReader(all_lines(blocks), pasted.is_page(head), options, warn).rows()
+        return headless_rows(all_lines(blocks), options, warn)
+    return text_rows(all_lines(blocks), pasted.is_page(head), options, warn)
 
 
 def _json_format(head: str, suffix: str) -> str | None:
@@ -103,19 +98,3 @@ def _json_format(head: str, suffix: str) -> str | None:
     opens = bool(lines) and lines[0].count("[") > lines[0].count("]")
     one_a_line = len(lines) > 1 and (is_whole[0] or (is_whole[1] and not opens and lines[0] != "{"))
     return "jsonl" if one_a_line else "json"
-
-
-def _headless(lines: Iterable[str], options: ReadOptions, warn: Warn) -> Rows:
-    """The rows of a table without a header. Most such tables just have other names in theirs."""
-    lines = iter(lines)
-    top = next(lines, "")
-    names = re.findall(r"[^\s,;]+", top)
-    if len(names) > 3 and names == list(map(str, range(len(names)))):
-        warn("starts with 0, 1, 2, ..., which was read as tiles. If it is a header, delete it.")
-    rows = TextReader(chain([top], lines), False, options, warn).rows()
-    first = next(rows, None)
-    if isinstance(first, Garbled) and pasted.is_prose(first.text):
-        raise headers.no_header(options.kinds(), int(first.line))
-    if first:
-        yield first
-        yield from rows

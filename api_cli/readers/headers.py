@@ -1,12 +1,13 @@
 """Column names: which of them are ours, and which row of a table holds them."""
 
 import re
-from collections.abc import Sequence
+import shlex
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import Any
 
 from puzzleq.api_cli.readers.limits import MAX_COLUMNS, MAX_NAME, MAX_NAMES, Unreadable
-from puzzleq.api_cli.readers.rows import Header
+from puzzleq.api_cli.readers.rows import Header, Line
 from puzzleq.models.puzzles import all_kinds
 from puzzleq.models.puzzles.kind import Kind
 from puzzleq.models.puzzles.text import quote
@@ -20,6 +21,7 @@ _ALIASES = {
     **dict.fromkeys(("expectedanswer", "expectedoutput", "expectedresult"), "expected"),
     **dict.fromkeys(("goalboard", "goalstate", "targetboard", "targetstate"), "goal"),
 }
+_GAME = re.compile("(?:game|match|session)(?:id|no|number)?")
 _NOISE = re.compile("[\\s_\\-*\"'`\u201c\u201d\u200b\ufeff]+")
 
 
@@ -39,13 +41,47 @@ def _our_names() -> dict[str, str]:
 
 def our_name(name: str) -> str | None:
     """The column of ours that `name` means in any case or spacing, if any."""
-    return _our_names().get(_NOISE.sub("", name).lower())
+    return _our_names().get(_plain(name))
 
 
-def names_a_puzzle(names: Sequence[str]) -> bool:
-    """Whether any of `names` is a field that some kind requires."""
-    ours = set(map(our_name, names))
-    return any(ours.intersection(required(kind)) for kind in all_kinds())
+def _plain(name: str) -> str:
+    return _NOISE.sub("", name).lower()
+
+
+def item_columns(names: Collection[str], kind: Kind[Any] | None = None) -> list[int]:
+    """The places of the columns that make an item of a kind's first field, if all are there."""
+    plain = list(map(_plain, names))
+    for item in (item for k in ([kind] if kind else all_kinds()) for item in k.fields[0].items):
+        places = [[plain.index(n) for n in part.split("|") if n in plain] for part in item]
+        if all(places):
+            return [found[0] for found in places]
+    return []
+
+
+def tells_games_apart(name: str) -> bool:
+    return our_name(name) in ("id", *field_names()) or _GAME.fullmatch(_plain(name)) is not None
+
+
+def runs_of(names: Sequence[str], column: Mapping[str, str]) -> dict[str, range]:
+    """For each field that `--column` takes from these names, the places of its columns."""
+    places = {_plain(name): at for at, name in enumerate(names)} if column else {}
+    runs = {}
+    for field, wanted in column.items():
+        ends = [wanted] if _plain(wanted) in places else wanted.split("..", 1)
+        found = [names.index(end) if end in names else places.get(_plain(end), -1) for end in ends]
+        if 0 <= found[0] <= found[-1]:
+            runs[field] = range(found[0], found[-1] + 1)
+    return runs
+
+
+def flag(field: str, name: str) -> str:
+    return f"--column {shlex.quote(f'{field}={name}')}"
+
+
+def strength(names: Sequence[str], column: Mapping[str, str]) -> int:
+    """How much a row looks like a header: 0 unless it has a field that some kind requires."""
+    ours = set(map(our_name, names)).union(runs_of(names, column)) - {None}
+    return len(ours) if any(ours.intersection(required(kind)) for kind in all_kinds()) else 0
 
 
 def is_export(names: Sequence[str]) -> bool:
@@ -55,14 +91,9 @@ def is_export(names: Sequence[str]) -> bool:
     return has_most or ours >= {"row", "kind", "status", "outcome"}
 
 
-def strength(names: Sequence[str]) -> int:
-    """How much a row looks like a header: 0 if not at all."""
-    return len(set(map(our_name, names)) - {None}) if names_a_puzzle(names) else 0
-
-
-def find_header(rows: Sequence[Sequence[str]]) -> int | None:
+def find_header(rows: Sequence[Sequence[str]], column: Mapping[str, str]) -> int | None:
     """The index of the header among the first rows of a table."""
-    filled = [(index, strength(row)) for index, row in enumerate(rows) if "".join(row).strip()]
+    filled = [(at, strength(row, column)) for at, row in enumerate(rows) if "".join(row).strip()]
     for (index, own), (_, below) in zip(filled, [*filled[1:], (0, 0)], strict=False):
         if own > 0 and own >= below:  # Else it is a title, or names a group of columns.
             return index
@@ -118,5 +149,6 @@ def column_advice(kinds: Sequence[Kind[Any]]) -> str:
     return "; ".join(f"{' and '.join(required(kind))} for {kind.name}" for kind in kinds)
 
 
-def no_header(kinds: Sequence[Kind[Any]], line: int | None = None) -> Unreadable:
-    return Unreadable(f"no column names a puzzle; the header needs {column_advice(kinds)}", line)
+def no_header(kinds: Sequence[Kind[Any]], line: Line | None, hint: str | None) -> Unreadable:
+    needs = f"the header needs {column_advice(kinds)}; {hint or 'or use --column FIELD=NAME'}"
+    return Unreadable(f"no column names a puzzle; {needs}", line)

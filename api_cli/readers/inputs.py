@@ -70,5 +70,5 @@ def _files(items: Iterable[Any]) -> Iterator[File]:
 
 def _name(file: File) -> str:
     if not isinstance(file, str):
-        return "an open file"
+        return printable(getattr(file, "filename", "an open file"))
     return "standard input" if file == "-" else printable(Path(file).name or file)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from puzzleq.api_cli.readers import headers
-from puzzleq.api_cli.readers.text.unnamed import Guesser
+from puzzleq.api_cli.readers.guesses import Guesser
 from puzzleq.models.puzzles import all_kinds
 
 _ROWS_THAT_TELL = 20
@@ -15,8 +15,10 @@ def rows_in_frame(members: dict[str, Any], guesser: Guesser) -> list[dict[str, A
         return [
             dict(zip(map(str, members["columns"]), row, strict=True)) for row in members["data"]
         ]
-    if not headers.names_a_puzzle(list(members)):
-        return []
+    if not headers.strength(list(members), guesser.options.column):  # Its names may be in a list.
+        shared = {name: value for name, value in members.items() if headers.our_name(name)}
+        lists = (v for v in members.values() if type(v) is list and set(map(type, v)) == {dict})
+        return [shared | row for row in next(lists, [])]
     columns = members.values()
     if all(type(column) is dict for column in columns):
         index = dict.fromkeys(key for column in columns for key in column)
@@ -44,5 +46,5 @@ def _are_puzzles(rows: list[dict[str, Any]], guesser: Guesser) -> bool:
         for row in rows
     ]
     are_symbols = all(len(text) == 1 for row in texts for text in row)
-    puzzles = sum(guesser.is_puzzle(" ".join(row)) for row in texts)
+    puzzles = sum(bool(guesser.readings(" ".join(row))) for row in texts)
     return not are_symbols and 2 * puzzles > len(rows)

@@ -7,13 +7,12 @@ from typing import Any
 
 from puzzleq.api_cli.readers import headers
 from puzzleq.api_cli.readers.decoding import all_lines
+from puzzleq.api_cli.readers.guesses import Guesser
 from puzzleq.api_cli.readers.json_frames import rows_in_frame
 from puzzleq.api_cli.readers.json_scanner import Scanner, decode_value, json_fault
 from puzzleq.api_cli.readers.limits import MAX_COLUMNS, MAX_RECORD, Unreadable, record_too_long
-from puzzleq.api_cli.readers.options import Warn
-from puzzleq.api_cli.readers.rows import Garbled, Row, Rows, garbled, mapping_row
+from puzzleq.api_cli.readers.rows import Bare, Garbled, Records, Row, as_field, garbled, mapping_row
 from puzzleq.api_cli.readers.text import pasted
-from puzzleq.api_cli.readers.text.unnamed import Guesser
 from puzzleq.models.puzzles.kind import PuzzleError
 from puzzleq.models.puzzles.text import quote
 
@@ -23,11 +22,10 @@ _LIST_NAMES = ("boards", "puzzles")
 
 
 class JsonReader:
-    def __init__(self, guesser: Guesser, warn: Warn) -> None:
-        self._guesser = guesser
-        self._warn = warn
+    def __init__(self, guesser: Guesser) -> None:
+        self._guesser, self._column = guesser, guesser.options.column
 
-    def line_rows(self, blocks: Iterator[str]) -> Rows:
+    def lines(self, blocks: Iterator[str]) -> Records:
         for line, text in enumerate(all_lines(blocks), 1):
             text = text.strip(" \t\r\n\ufeff,")
             if not text or text.startswith(("//", "#", "```")):
@@ -40,13 +38,9 @@ class JsonReader:
             if end < len(text):
                 yield garbled(line, "more follows the JSON value; give each a line", text)
             else:
-                yield (
-                    _object_row(line, value)
-                    if type(value) is dict
-                    else self._guesser.row(line, text)
-                )
+                yield self._row(line, value) if type(value) is dict else Bare(line, text, {})
 
-    def document_rows(self, blocks: Iterator[str]) -> Rows:
+    def document(self, blocks: Iterator[str]) -> Records:
         """The puzzles in a list, in an object, or in the lists and objects that an object holds."""
         scanner = Scanner(blocks)
         while first := scanner.peek():
@@ -58,28 +52,28 @@ class JsonReader:
                 yield self._item(scanner, {})
             scanner.take(",")
 
-    def _item(self, scanner: Scanner, shared: dict[str, Any]) -> Row | Garbled:
+    def _item(self, scanner: Scanner, shared: dict[str, Any]) -> Row | Garbled | Bare:
         line = scanner.line()
         value = scanner.value()
         if type(value) is dict:
-            return _object_row(line, shared | value if shared else value)
-        row = self._guesser.row(line, scanner.last_text())
-        if shared and not isinstance(row, Garbled):
-            return mapping_row(line, shared | dict(zip(row[1], row[3], strict=True)))
-        return row
+            return self._row(line, shared | value if shared else value)
+        cells = {headers.our_name(name) or name: as_field(cell) for name, cell in shared.items()}
+        return Bare(line, " ".join(scanner.last_text().splitlines()), cells)
 
-    def _list(self, scanner: Scanner, shared: dict[str, Any]) -> Rows:
+    def _list(self, scanner: Scanner, shared: dict[str, Any]) -> Records:
         for _ in scanner.items("[", "]"):
             yield self._item(scanner, shared)
 
-    def _outer_object(self, scanner: Scanner) -> Rows:
+    def _outer_object(self, scanner: Scanner) -> Records:
         """An object that is one puzzle, a data frame, or a wrapper around puzzles."""
         line, size = scanner.line(), 0
         members: dict[str, Any] = {}
         is_wrapper = False
         for _ in scanner.items("{", "}"):
             key = scanner.key()
-            if not headers.names_a_puzzle([key, *members]) and _holds_puzzles(key, scanner):
+            if not headers.strength([key, *members], self._column) and self._holds_puzzles(
+                key, scanner
+            ):
                 is_wrapper = True
                 shared = {name: value for name, value in members.items() if _is_shared(name)}
                 if scanner.peek() == "[":
@@ -96,9 +90,30 @@ class JsonReader:
                     raise record_too_long("the object", line)
         if not is_wrapper:
             for row in rows_in_frame(members, self._guesser) or [members]:
-                yield _object_row(line, row)
+                yield self._row(line, row)
         elif skipped := [key for key, value in members.items() if type(value) is dict]:
-            self._warn(f"has a member {quote(skipped[0])} that names no puzzle; it was skipped.")
+            self._guesser.warn(f"has a member {quote(skipped[0])} with no puzzle; it was skipped.")
+
+    def _row(self, line: int, members: dict[str, Any]) -> Row | Garbled:
+        return mapping_row(line, self._flattened(members) if "input" in members else members)
+
+    def _flattened(self, members: dict[str, Any]) -> dict[str, Any]:
+        """A test case's members, with those of its `input` among them."""
+        inner = members.get("input")
+        if type(inner) is str:
+            with suppress(PuzzleError):
+                inner = pasted.as_cells(pasted.pairs_in(inner.strip())) or None
+        if type(inner) is not dict or headers.strength(list(members), self._column):
+            return members
+        others = {key: value for key, value in members.items() if key != "input"}
+        return inner | pasted.with_output_named(others, self._column)
+
+    def _holds_puzzles(self, key: str, scanner: Scanner) -> bool:
+        """Whether the value that comes next is a puzzle or a list of them."""
+        if key.lower() in _LIST_NAMES and is_list_of_puzzles(scanner.ahead()):
+            return True
+        inner = [] if key == "input" else list(self._flattened(scanner.first_object()))
+        return headers.strength(inner, self._column) > 0
 
 
 def is_list_of_puzzles(start: str) -> bool:
@@ -108,33 +123,6 @@ def is_list_of_puzzles(start: str) -> bool:
         if first == second:
             return True
     return _LIST_OF_PUZZLES.match(start) is not None
-
-
-def _object_row(line: int, members: dict[str, Any]) -> Row | Garbled:
-    if "input" in members:
-        members = _flattened(members)
-    return mapping_row(line, members)
-
-
-def _flattened(members: dict[str, Any]) -> dict[str, Any]:
-    """A test case's members, with those of its `input` among them."""
-    inner = members.get("input")
-    if headers.names_a_puzzle(list(members)):
-        return members
-    if type(inner) is str:
-        with suppress(PuzzleError):
-            inner = pasted.as_cells(pasted.pairs_in(inner.strip())) or None
-    if type(inner) is not dict:
-        return members
-    others = {key: value for key, value in members.items() if key != "input"}
-    return inner | pasted.with_output_named(others)
-
-
-def _holds_puzzles(key: str, scanner: Scanner) -> bool:
-    """Whether the value that comes next is a puzzle or a list of them."""
-    if key.lower() in _LIST_NAMES and is_list_of_puzzles(scanner.ahead()):
-        return True
-    return key != "input" and headers.names_a_puzzle(list(_flattened(scanner.first_object())))
 
 
 def _is_shared(key: str) -> bool:

@@ -6,7 +6,6 @@ from operator import itemgetter
 from typing import Any, TypeAlias
 
 from puzzleq.api_cli.readers import headers
-from puzzleq.api_cli.readers.limits import Unreadable
 from puzzleq.api_cli.readers.options import ReadOptions, Warn
 from puzzleq.api_cli.readers.rows import Header, storable
 from puzzleq.api_cli.readers.tidying import tidied
@@ -24,9 +23,20 @@ class Layout:
 
     def __init__(self, header: Header, options: ReadOptions, warn: Warn) -> None:
         names = [storable(str(name)).strip() for name in header]
-        self._ours = [headers.our_name(name) for name in names]
-        self.columns = {name: at for at, name in enumerate(self._ours) if name}
-        self.own = headers.own_columns(names)
+        self.runs = headers.runs_of(names, options.column)
+        taken = {at for run in self.runs.values() for at in run}
+        for at, name in enumerate(names):  # What `--column` takes or replaces loses its meaning.
+            ours = headers.our_name(name)
+            if at in self.runs.get("_", ()) or (ours and (at in taken or ours in self.runs)):
+                names[at] = f"input_{name}"
+        self.names = names = [*names, *self.runs]
+        self.meanings = list(map(headers.our_name, names))
+        self.columns = {name: at for at, name in enumerate(self.meanings) if name}
+        kept = {*headers.field_names(), "expected"}
+        self.own = [
+            (n, at) for n, at in headers.own_columns(names) if at < len(header) or n in kept
+        ]
+        self.is_new = True  # Until its first row has been looked at.
         self._unnamed = [name for name, at in self.own if not names[at]]
         self._doubled = headers.doubled(names)
         self._options = options
@@ -35,18 +45,28 @@ class Layout:
         self._candidates = self._kinds_with_columns()
         self._by_name = lru_cache(64)(self._maker_named)
         self._by_cells = lru_cache(64)(self._maker_for_filled)
-        # The fast way to make a row's job. Where it fails, try `tidied_job`.
+        self.log = self._log_columns()
+        # The fast way to make a row's job. Where it fails, there is `second_try`.
         self.job = self._choose_maker()
 
-    def tidied_job(self, texts: Sequence[str], values: Sequence[Any]) -> NewJob:
+    def widened(self, texts: Sequence[str], values: Sequence[Any]) -> tuple[list[str], list[Any]]:
+        """A row with a cell for each of `runs` after its own."""
+        more = [",".join(texts[run.start : run.stop]) for run in self.runs.values()]
+        pairs = zip(self.runs.values(), more, strict=True)
+        return [*texts, *more], [*values, *(t if len(r) > 1 else values[r[0]] for r, t in pairs)]
+
+    def second_try(self, texts: Sequence[str], values: Sequence[Any], place: str) -> NewJob:
         """The job of a row once it is rid of what other programs leave in cells."""
         tidy = list(texts)
         for name, at in self.columns.items():
             if name != "id":
                 tidy[at] = tidied(texts[at])
-        return self.job(tidy, values)
+        try:
+            return self.job(tidy, values)
+        except PuzzleError as error:
+            return self._invalid_job(texts, values, f"{place}{error}")
 
-    def invalid_job(self, texts: Sequence[str], values: Sequence[Any], problem: str) -> NewJob:
+    def _invalid_job(self, texts: Sequence[str], values: Sequence[Any], problem: str) -> NewJob:
         """The job of a row that is no puzzle, with all that it takes to correct it in an export."""
         own = {name: values[at] for name, at in self.own if texts[at] or name not in self._unnamed}
         try:
@@ -56,18 +76,18 @@ class Layout:
             own.setdefault("input_kind", self._text("kind", texts))
         kinds = [kind_named(kind)] if kind else self._candidates
         for name in (field.name for candidate in kinds for field in candidate.fields):
-            if (default := self._options.defaults.get(name)) and not self._text(
-                name, texts
-            ).strip():
-                own[name] = default
+            if name in self._options.defaults and not self._text(name, texts).strip():
+                own[name] = self._options.defaults[name]
         kind = kinds[0].name if len(kinds) == 1 else None
         return NewJob(self._text("id", texts).strip(" ") or None, kind, None, None, own, problem)
 
-    def cells(self, names: Sequence[str], texts: Sequence[str]) -> dict[str, str]:
-        """The tidied cells of a row under those of our names that are columns."""
-        if twice := [name for name in names if self._ours.count(name) > 1]:
-            raise Unreadable(headers.named_twice(twice[0]))
-        return {name: tidied(texts[self.columns[name]]) for name in names if name in self.columns}
+    def _log_columns(self) -> tuple[str, str, list[int]] | None:
+        """The kind, its field and the places of an item, if each row holds just one item."""
+        if not any(self.columns.keys() >= set(headers.required(k)) for k in self._options.kinds()):
+            for kind in self._options.kinds():
+                if places := headers.item_columns(self.names, kind):
+                    return kind.name, kind.fields[0].name, places
+        return None
 
     def _text(self, name: str, texts: Sequence[str]) -> str:
         return texts[self.columns[name]] if name in self.columns else ""

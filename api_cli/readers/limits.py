@@ -13,7 +13,7 @@ _UNPACKED_RATIO = 200
 class Unreadable(Exception):
     """The rest of a file can't be read, not even under `--keep-going`."""
 
-    def __init__(self, cause: str, line: int | None = None) -> None:
+    def __init__(self, cause: str, line: int | str | None = None) -> None:
         super().__init__(cause)
         self.line = line
 

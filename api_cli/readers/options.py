@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from puzzleq.api_cli.common.formats import INPUT_FORMATS
+from puzzleq.api_cli.readers import headers
 from puzzleq.api_cli.readers.rows import as_field
 from puzzleq.models.errors import UsageError
 from puzzleq.models.puzzles import all_kinds, kind_named, optional_fields
@@ -26,6 +27,8 @@ class ReadOptions:
     defaults: Mapping[str, Any] = field(default_factory=dict)  # Optional fields, likewise.
     keep_going: bool = False  # Whether a bad row becomes an invalid job.
     encoding: str | None = None
+    column: Any = None  # Becomes a dict from a field to the name of its column, or FIRST..LAST.
+    fields: Any = None  # Becomes a tuple of what each record without names holds.
 
     def __post_init__(self) -> None:
         if self.input_format not in (None, *INPUT_FORMATS):
@@ -36,18 +39,61 @@ class ReadOptions:
         if self.encoding is not None:
             _require_encoding(self.encoding)
         known = [field.name for field in optional_fields()]
-        if unknown := [name for name in self.defaults if name not in known]:
+        texts = {
+            n: text for n, v in self.defaults.items() if (text := as_field(v)) not in ("", "[]")
+        }
+        if unknown := [name for name in texts if name not in known]:
             raise UsageError(
                 f"{unknown[0]!r} is no option and no optional field. Those are {', '.join(known)}."
             )
-        texts = {name: text for name, value in self.defaults.items() if (text := as_field(value))}
-        object.__setattr__(self, "defaults", texts)
+        vars(self).update(
+            defaults=texts, column=_columns(self.column or {}), fields=_fields(self.fields or ())
+        )
+        if not self.kinds():
+            advice = headers.column_advice([kind_named(self.kind)] if self.kind else all_kinds())
+            raise UsageError(f"--fields names no one puzzle. It needs {advice}.")
         for kind in all_kinds():
             _require_some_puzzle(kind, self.defaults)
 
     def kinds(self) -> list[Kind[Any]]:
         """What a row that names no kind may be."""
-        return [kind_named(self.kind)] if self.kind else all_kinds()
+        kinds = [kind_named(self.kind)] if self.kind else all_kinds()
+        return [kind for kind in kinds if not self.fields or _may_hold(kind, self.fields)]
+
+
+def _may_hold(kind: Kind[Any], names: tuple[str, ...]) -> bool:
+    given = headers.field_names().intersection(names)
+    is_whole = set(headers.required(kind)) <= given <= {field.name for field in kind.fields}
+    return is_whole or bool(headers.item_columns(names, kind))
+
+
+def _columns(given: Any) -> dict[str, str]:
+    texts = [given] if isinstance(given, str) else given
+    pairs = given.items() if isinstance(given, Mapping) else [str(t).split("=", 1) for t in texts]
+    if any(len(pair) < 2 or pair[1] == "" for pair in pairs):
+        raise UsageError("Write --column FIELD=NAME, or FIELD=FIRST..LAST for a run of columns.")
+    fields = _fields([field for field, _ in pairs], "--column")
+    return {field: str(name).strip() for field, (_, name) in zip(fields, pairs, strict=True)}
+
+
+def _fields(given: Any, option: str = "--fields") -> tuple[str, ...]:
+    texts = given.split(",") if isinstance(given, str) else map(str, given)
+    names = tuple(headers.our_name(text) or text.strip().lower() for text in texts)
+    items = (n.split("|")[0] for k in all_kinds() for item in k.fields[0].items for n in item)
+    known = [
+        *sorted({*headers.field_names(), *items}),
+        "id",
+        "kind",
+        "expected",
+        "answer",
+        "solution",
+    ]
+    for name in (name for name in names if name != "_"):
+        if name not in known:
+            raise UsageError(f"{option} names {name!r}. Use {', '.join(known)}, or _ to skip one.")
+        if names.count(name) > 1:
+            raise UsageError(f"{option} names {name} twice. Name it once.")
+    return names
 
 
 def examples(kind: Kind[Any]) -> Iterator[Any]:

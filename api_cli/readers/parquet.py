@@ -5,7 +5,6 @@ from typing import IO, Any
 from puzzleq.api_cli.readers import headers
 from puzzleq.api_cli.readers.limits import MAX_IN_MEMORY, Unreadable
 from puzzleq.api_cli.readers.rows import Rows, storable, typed_row
-from puzzleq.models.puzzles import all_kinds
 
 _BATCH_ROWS = 256  # One packed value may fill a whole batch with its copies.
 
@@ -21,8 +20,6 @@ def read_parquet(file: IO[bytes]) -> Rows:
     try:
         table = pyarrow.parquet.ParquetFile(file)
         header = headers.checked_header(table.schema_arrow.names, None)
-        if not headers.names_a_puzzle(header):
-            raise headers.no_header(all_kinds())
         groups = map(table.metadata.row_group, range(table.num_row_groups))
         if any(group.total_byte_size > MAX_IN_MEMORY for group in groups):
             limit = f"{MAX_IN_MEMORY >> 20} MB"

@@ -14,6 +14,7 @@ from puzzleq.models.puzzles.kind import PuzzleError
 
 Line: TypeAlias = int | str  # In a workbook with several sheets, `Sheet!7`.
 Header: TypeAlias = tuple[str, ...]
+Cells: TypeAlias = dict[str, str]  # One puzzle, by column.
 # Its line, its header, its cells as text, and the same cells as JSON values. It is a plain tuple,
 # because a named one takes as long to make as the row takes to read.
 Row: TypeAlias = tuple[Line, Header, Sequence[str], Sequence[Any]]
@@ -31,7 +32,17 @@ class Garbled(NamedTuple):
     text: str = ""
 
 
+class Bare(NamedTuple):
+    """A line, a grid or an item of a list whose fields have no names yet."""
+
+    line: int
+    text: str
+    cells: Cells  # What does have a name: a heading above it, or its answer below.
+    after_gap: bool = False
+
+
 Rows: TypeAlias = Iterator[Row | Garbled]
+Records: TypeAlias = Iterator[Row | Garbled | Bare]
 
 
 def garbled(line: Line, cause: object, text: str = "") -> Garbled:

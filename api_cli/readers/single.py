@@ -23,10 +23,10 @@ def read_one(puzzle: object, kind: str | None, defaults: Mapping[str, Any], warn
     try:
         return layout.job(texts, values)
     except PuzzleError:
-        try:
-            return layout.tidied_job(texts, values)
-        except PuzzleError as error:
-            raise InputError([str(error)]) from None
+        job = layout.second_try(texts, values, "")
+    if job.problem:
+        raise InputError([job.problem])
+    return job
 
 
 @lru_cache(64)

@@ -26,6 +26,7 @@ _PUZZLE_SUFFIXES = (
 )
 # What a folder holds that nobody would take for input.
 _BYSTANDER = re.compile(r"(?i)[.~].*|__\w+|(readme|licen[cs]e)(\..*)?|thumbs\.db|desktop\.ini")
+_CODE_MARKS = ("solvers.toml", "pyproject.toml")
 
 
 class Source(NamedTuple):
@@ -38,12 +39,16 @@ class Source(NamedTuple):
     @property
     def name(self) -> str:
         if self.path is None:
-            return "<stdin>" if self.open_file is None else "<file>"
+            return (
+                "<stdin>"
+                if self.open_file is None
+                else storable(getattr(self.open_file, "filename", "<file>"))
+            )
         return storable(str(self.path))
 
     @property
     def suffix(self) -> str:
-        return "" if self.path is None else Path(self.path.name.lower().removesuffix(".gz")).suffix
+        return Path(self.name.lower().removesuffix(".gz")).suffix
 
 
 def find_sources(paths: Sequence[File], warn: Warn) -> Iterator[Source]:
@@ -66,7 +71,8 @@ def _folder(folder: Path, warn: Warn) -> list[Source]:
 
     found = []
     for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = [name for name in folders if not _BYSTANDER.fullmatch(name)]
+        code = [n for n in folders if any(Path(parent, n, mark).exists() for mark in _CODE_MARKS)]
+        folders[:] = [name for name in folders if not (_BYSTANDER.fullmatch(name) or name in code)]
         paths = [Path(parent, name) for name in names if not _BYSTANDER.fullmatch(name)]
         found += [Source(path, storable(path.relative_to(folder).as_posix())) for path in paths]
     found.sort(key=_natural_order)

@@ -3,8 +3,12 @@
 import re
 import unicodedata
 
-_EMPTY_MARKS = frozenset(
-    {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>", "\\N"}
+from puzzleq.models.puzzles.text import EMPTY_MARKS
+
+# What NumPy and its kin print around the numbers of an array.
+_WRAPPER = re.compile(
+    r"<?\b(?:\w{1,9}\.)?(?:(?:[aA]rray|[tT]ensor|matrix)\(|u?int[0-9]{1,2}(?=\())"
+    r"|,\s{0,40}(?:dtype|device|shape|requires_grad)=(?:\([0-9, ]{0,20}\)|[\w.:']{1,40})"
 )
 _EXPONENT = re.compile(r"(?<![\w.])([0-9])(?:\.([0-9]*+))?[eE]\+([0-9]{1,2})(?![\w.])")
 _TEXT_FORMULA = re.compile(r'="(.*)"')  # How a CSV file makes Excel keep a leading zero.
@@ -14,11 +18,13 @@ def tidied(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).strip()
     if formula := _TEXT_FORMULA.fullmatch(text):
         return formula[1]
-    return "" if text in _EMPTY_MARKS else without_exponents(text)
+    return "" if text in EMPTY_MARKS else as_plain_numbers(text)
 
 
-def without_exponents(text: str) -> str:
-    """`text` with `15` for `1.50e+01`, wherever such a number is whole and was not rounded."""
+def as_plain_numbers(text: str) -> str:
+    """`text` without `array(...)`, and with `15` for `1.50e+01` unless that was rounded."""
+    if "(" in text or "=" in text:
+        text = _WRAPPER.sub("", text)
     return _EXPONENT.sub(_plain, text) if "+" in text else text
 
 

@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, TypeAlias, cast
@@ -26,8 +26,9 @@ from puzzleq.api_cli.readers.limits import (
     Unreadable,
     require_sane_unpacking,
 )
-from puzzleq.api_cli.readers.options import Warn
+from puzzleq.api_cli.readers.options import ReadOptions, Warn
 from puzzleq.api_cli.readers.rows import Garbled, Header, Rows, storable, typed_row
+from puzzleq.api_cli.readers.text.reader import headless_rows
 
 Sheet: TypeAlias = Iterator[list[Any]]  # Each row, up to its last filled cell.
 
@@ -39,9 +40,7 @@ _MOST_TAGS = 200_000  # In one row, which openpyxl holds whole.
 _CHUNK_BYTES = 1 << 18
 
 
-def read_workbook(
-    file: IO[bytes], format_: str, read_text: Callable[[Iterable[str]], Rows], warn: Warn
-) -> Rows:
+def read_workbook(file: IO[bytes], format_: str, options: ReadOptions, warn: Warn) -> Rows:
     """The table on each visible sheet. A workbook that has no header is read as lines of text."""
     tables: list[tuple[str, Sheet, int, Header]] = []
     others: list[tuple[str, Sheet]] = []
@@ -51,13 +50,15 @@ def read_workbook(
             if title.lower() == "summary" and any(headers.is_export(t[3]) for t in tables):
                 continue
             top = list(islice(sheet, headers.HEADER_WITHIN))
-            if (at := headers.find_header(list(map(_texts, top)))) is not None:
+            if (at := headers.find_header(list(map(_texts, top)), options.column)) is not None:
                 header = headers.checked_header(_texts(top[at]), at + 1)
                 tables.append((title, chain(top[at + 1 :], sheet), at + 1, header))
             elif any(top):
                 others.append((title, chain(top, sheet)))
         if not tables and others:
-            yield from read_text("\t".join(_texts(cells)) for cells in others.pop(0)[1])
+            yield from headless_rows(
+                ("\t".join(_texts(cells)) for cells in others.pop(0)[1]), options, warn
+            )
         for title, _ in others:
             warn(f"has a sheet {title!r} with no header that names a puzzle; it was skipped.")
         for title, sheet, line, header in tables:

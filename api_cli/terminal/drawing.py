@@ -29,17 +29,23 @@ _STYLES: dict[Tone, str] = {
 
 def draw(frames: Iterable[Frame], width: int, all_steps: bool = False) -> Iterator[Text]:
     """The lines of a drawing. A long one loses its middle, unless `all_steps` is set."""
+    head, left_out, tail = ends_of(frames, all_steps)
+    yield from _lay_out(head, width)
+    if left_out:
+        yield from map(Text, ("", f"... {left_out}, which --all-steps draws ...", ""))
+        yield from _lay_out(tail, width)
+
+
+def ends_of(frames: Iterable[Frame], all_steps: bool) -> tuple[list[Frame], str, list[Frame]]:
+    """The first frames and, if there are too many, words for those left out and the last ones."""
     rest = iter(frames)
     shown = list(rest if all_steps else islice(rest, MOST_FRAMES + 1))
     if all_steps or len(shown) <= MOST_FRAMES:
-        yield from _lay_out(shown, width)
-        return
+        return shown, "", []
     tail = deque(enumerate(shown, 1), _TAIL_FRAMES)
     tail.extend(enumerate(rest, len(shown) + 1))
     left_out = tail[-1][0] - _HEAD_FRAMES - _TAIL_FRAMES
-    yield from _lay_out(shown[:_HEAD_FRAMES], width)
-    yield from map(Text, ("", f"... {left_out:,} more steps, which --all-steps draws ...", ""))
-    yield from _lay_out([frame for _, frame in tail], width)
+    return shown[:_HEAD_FRAMES], f"{left_out:,} more steps", [frame for _, frame in tail]
 
 
 def _lay_out(frames: Sequence[Frame], width: int) -> Iterator[Text]:

@@ -4,11 +4,13 @@ A *bull* is an equal digit in an equal place. A *cow* is a further digit that bo
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from operator import eq
 from typing import TypeAlias
 
+from puzzleq.models.puzzles.codes import is_code, read_score, symbols_of
 from puzzleq.models.puzzles.dice import Dice
 from puzzleq.models.puzzles.kind import (
     Cell,
@@ -20,14 +22,13 @@ from puzzleq.models.puzzles.kind import (
     PuzzleError,
     Replay,
 )
-from puzzleq.models.puzzles.text import quote, squeeze, unwrap
+from puzzleq.models.puzzles.text import EMPTY_MARKS, quote, unwrap
 
 DIGITS = "0123456789"
 MAX_LENGTH = 100_000
 _DRAWN_PLACES = 30
 
 _SPREADSHEET_NUMBER = re.compile(r"([0-9]+)\.0+")
-_SCORE = re.compile(r"([0-9]{1,6})(?:A|BULLS?)(?:AND)?([0-9]{1,6})(?:B|COWS?)")
 
 # The secret and the guess. A named tuple would take longer to make than to score.
 Codes: TypeAlias = tuple[str, str]
@@ -37,11 +38,12 @@ def parse(secret: str, guess: str) -> Codes:
     both = secret + guess
     if not (both.isascii() and both.isdigit() and secret and guess):
         secret, guess = _read_code(secret, "secret"), _read_code(guess, "guess")
+        if secret.isdigit() != guess.isdigit():
+            raise PuzzleError(f"only one of {quote(secret)} and {quote(guess)} is digits")
     if len(secret) != len(guess):
-        raise PuzzleError(
-            f"the lengths differ: the secret has {len(secret):,} digits and the guess "
-            f"{len(guess):,}; a spreadsheet may have dropped a leading zero, so keep both as text"
-        )
+        cause = "; a spreadsheet may have dropped a leading zero, so keep both as text"
+        lengths = f"the secret has {len(secret):,} places and the guess {len(guess):,}"
+        raise PuzzleError(f"the lengths differ: {lengths}{cause if secret.isdigit() else ''}")
     if len(secret) > MAX_LENGTH:
         raise PuzzleError(f"the codes have {len(secret):,} digits; the most is {MAX_LENGTH:,}")
     return secret, guess
@@ -49,24 +51,35 @@ def parse(secret: str, guess: str) -> Codes:
 
 def _read_code(text: str, name: str) -> str:
     number = _SPREADSHEET_NUMBER.fullmatch(unwrap(text))
-    code = number[1] if number else squeeze(text)
-    if not code:
+    code = number[1] if number else symbols_of(text)
+    if not code or text.strip() in EMPTY_MARKS:
         raise PuzzleError(f"the {name} is empty; write its digits, as in 1807")
-    if code.isascii() and code.isdigit():
+    if is_code(code):
         return code
     rounded = "; a spreadsheet may have rounded it, so keep it as text" if "E+" in code else ""
-    raise PuzzleError(f"the {name} is {quote(text)}; write only the digits 0 to 9{rounded}")
+    raise PuzzleError(
+        f"the {name} is {quote(text)}; write only the digits 0 to 9, or only letters{rounded}"
+    )
 
 
 def write(codes: Codes) -> Codes:
     return codes
 
 
-def read_score(text: str) -> tuple[int, int]:
-    """The bulls and the cows in `1A3B`."""
-    if match := _SCORE.fullmatch(squeeze(text)):
-        return int(match[1]), int(match[2])
-    raise PuzzleError(f"the score is {quote(text)}; write bulls and cows as in 1A3B")
+def doubt(puzzles: Iterator[Codes]) -> str | None:
+    """Where both codes of a row lose a leading zero, their lengths still agree."""
+    rows = [codes for codes in puzzles if codes[0].isdigit()]
+    lengths = Counter(len(secret) for secret, _ in rows)
+    usual = max(lengths, default=0)
+    short = [codes for codes in rows if len(codes[0]) < usual]
+    has_zeros = any(code[0] == "0" and len(code) > 1 for codes in rows for code in codes)
+    if has_zeros or not 0 < len(short) <= lengths[usual]:
+        return None
+    return (
+        f"The codes {quote(short[0][0])} and {quote(short[0][1])} are shorter than the usual "
+        f"{usual} digits, and no code starts with 0. A spreadsheet may have dropped their leading "
+        "zeros. If so, put them back, and keep both columns as text."
+    )
 
 
 def parse_answer(text: str) -> str:
@@ -141,8 +154,8 @@ KIND: Kind[Codes] = Kind(
     name="bulls",
     summary="Score a guess in Bulls and Cows.",
     fields=(
-        Field("secret", "The digits to be guessed, such as 1807."),
-        Field("guess", "As many digits as the secret has."),
+        Field("secret", "The code to be guessed: digits such as 1807, letters or colours."),
+        Field("guess", "A code as long as the secret."),
     ),
     algorithms=(),
     answer_type=str,
@@ -154,6 +167,7 @@ KIND: Kind[Codes] = Kind(
     check=check,
     render=render,
     generate=generate,
+    doubt=doubt,
     dials=(
         Dial("length", "Digits in a code.", int, 4),
         Dial("distinct", "Repeat no digit within a code.", bool, False),

@@ -8,15 +8,17 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from puzzleq.models.puzzles.bulls import DIGITS, random_code, read_score, score
+from puzzleq.models.puzzles.bulls import DIGITS, random_code, score
+from puzzleq.models.puzzles.codes import COLOURS, is_code, score_at, symbols_of
 from puzzleq.models.puzzles.dice import Dice
 from puzzleq.models.puzzles.kind import (
     Cell,
     Dial,
+    Draw,
     Field,
     Frame,
     GoalNotReached,
@@ -25,7 +27,7 @@ from puzzleq.models.puzzles.kind import (
     PuzzleError,
     Replay,
 )
-from puzzleq.models.puzzles.text import NO_SOLUTION, quote, squeeze, unwrap, whole_number
+from puzzleq.models.puzzles.text import NO_SOLUTION, quote, unwrap, whole_number
 
 if TYPE_CHECKING:
     import numpy as np
@@ -37,10 +39,19 @@ MAX_CLUES = 10_000
 
 _DRAWN_CLUES = 12
 _DRAWN_ROWS, _DRAWN_COLUMNS = 4, 4
-_BETWEEN_CLUES = r"[\s,;/\[\](){}\"'`\u201c\u201d\u2018\u2019]"
-_CLUE = re.compile(
-    rf"([0-9]+)(?:{_BETWEEN_CLUES}|[=:>-])+([0-9]+\s*A\s*[0-9]+\s*B){_BETWEEN_CLUES}*", re.I
+_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+_PUNCTUATION = r"\s,;/|\[\](){}\"'`\u201c\u201d\u2018\u2019"
+_BETWEEN_CLUES = re.compile(f"[{_PUNCTUATION}]*")
+_SCORE_NAMES = "score|feedback|hint|result|response"
+_KEY = re.compile(rf"""\b(?:GUESS|{_SCORE_NAMES.upper()})["']? ?[:=]""")
+_PEG = f"(?:{'|'.join(COLOURS)}|[0-9A-Z])\\b"
+# A guess is one word, or pegs that stand apart up to a bracket, a sign, or a score after colours.
+_GUESS = re.compile(
+    rf"""({_PEG}(?:[ ,"']{{1,9}}{_PEG}){{1,{MAX_LENGTH}}}(?=["' ]{{0,9}}(?:[\])=:]|->|\u2192))"""
+    rf"""|(?![0-9]){_PEG}(?:[ ,"']{{1,9}}(?![0-9]){_PEG}){{1,{MAX_LENGTH}}}|[0-9A-Z]++)"""
+    rf"[{_PUNCTUATION}=:>\u2192-]+"
 )
+_SPAN = re.compile(r"(\w)(?:-|\.\.)(\w)")
 _YES_OR_NO = dict.fromkeys(("", "yes", "y", "true", "1", "1.0"), True) | dict.fromkeys(
     ("no", "n", "false", "0", "0.0"), False
 )
@@ -74,6 +85,12 @@ def parse(clues: str, length: str = "", digits: str = "", repeats: str = "") -> 
     may_repeat = _YES_OR_NO.get(unwrap(repeats).lower())
     if may_repeat is None:
         raise PuzzleError(f"repeats is {quote(repeats)}; write yes or no")
+    letters = sorted({peg for clue in given for peg in clue.guess if peg.isalpha()})
+    if letters and not unwrap(digits):  # The count depends on colours that no guess has tried.
+        raise PuzzleError(
+            f"the guesses are letters, so name all that are in play: --digits {''.join(letters)}, "
+            "with any that no guess uses"
+        )
     game = Game(given, places, _read_digits(digits), may_repeat)
     _require_few_codes(game)
     for clue in given:
@@ -82,28 +99,31 @@ def parse(clues: str, length: str = "", digits: str = "", repeats: str = "") -> 
 
 
 def _read_clues(text: str) -> tuple[Clue, ...]:
-    text = re.sub(f"^{_BETWEEN_CLUES}+", "", unwrap(text))
+    text = _KEY.sub(" ", unwrap(text).upper())
     clues: list[Clue] = []
     at = 0
-    while at < len(text):
-        if not (match := _CLUE.match(text, at)):
+    while (at := _BETWEEN_CLUES.match(text, at).end()) < len(text):  # type: ignore[union-attr]
+        guess = _GUESS.match(text, at)
+        if not (guess and (scored := score_at(text, guess.end()))):
             raise PuzzleError(
                 f"clue {len(clues) + 1} can't be read at {quote(text[at:])}; "
                 "write a guess and its score, as in 1234=0A1B"
             )
         if len(clues) == MAX_CLUES:
             raise PuzzleError(f"there are too many clues; the most is {MAX_CLUES:,}")
-        clues.append(Clue(match[1], *read_score(match[2])))
-        at = match.end()
+        bulls, cows, at = scored
+        clues.append(Clue(symbols_of(guess[1]), bulls, cows))
     return tuple(clues)
 
 
 def _read_digits(text: str) -> str:
-    digits = squeeze(unwrap(text).removesuffix(".0")) or DIGITS
-    if span := re.fullmatch(r"([0-9])(?:-|\.\.)([0-9])", digits):
-        digits = DIGITS[int(span[1]) : int(span[2]) + 1]
-    if not digits or digits.strip(DIGITS) or len(set(digits)) < len(digits):
-        raise PuzzleError(f"the digits are {quote(text)}; list each once, as in 123456 or 1-6")
+    digits = symbols_of(unwrap(text).removesuffix(".0")) or DIGITS
+    if span := _SPAN.fullmatch(digits):
+        digits = "".join(peg for peg in DIGITS + _LETTERS if span[1] <= peg <= span[2])
+    if not is_code(digits) or not len(digits) == len(set(digits)) <= len(DIGITS):
+        raise PuzzleError(
+            f"the digits are {quote(text)}; list up to ten, each once, as in 123456, 1-6 or A-F"
+        )
     return "".join(sorted(digits))
 
 
@@ -149,16 +169,21 @@ def check(game: Game, solution: str) -> Replay:
     import numpy as np
 
     guess = _read_guess(game, solution)
-    secrets = _all_codes(game.length, game.digits, game.repeats)
-    for clue in game.distinct_clues():
-        secrets = _fitting(secrets, clue)
+    secrets = _secrets(game)
     if secrets.size == 0:
         raise GoalNotReached("no secret fits the clues, so no guess can find one")
     return Replay(secrets.shape[1], int(np.bincount(_scores(secrets, guess)).max()))
 
 
+def _secrets(game: Game) -> NDArray[np.uint8]:
+    secrets = _all_codes(game.length, game.digits, game.repeats)
+    for clue in game.distinct_clues():
+        secrets = _fitting(secrets, clue)
+    return secrets
+
+
 def _read_guess(game: Game, text: str) -> str:
-    guess = squeeze(text).removesuffix(".0")
+    guess = symbols_of(text).removesuffix(".0")
     if len(guess) != game.length or guess.strip(game.digits):
         is_cut = guess.isdigit() and len(guess) < game.length and "0" in game.digits
         hint = "; a spreadsheet may have dropped a leading zero" if is_cut else ""
@@ -248,13 +273,30 @@ def generate(dice: Dice, clues: int, length: int, digits: str, repeats: str) -> 
         yield Game(given, length, digits, may_repeat)
 
 
+def aim(dice: Dice, wanted: Mapping[int, int], **dials: Any) -> Draw[Game]:
+    """Counting the secrets is far quicker than the search for a guess."""
+    games = generate(dice, **dials)
+    codes = _secrets(next(games)._replace(clues=())).shape[1]
+    least, most = (1, codes) if dials["clues"] else (codes, codes)
+    if not least <= min(wanted) <= max(wanted) <= most:
+        raise PuzzleError(f"these games have from {least:,} to {most:,} secrets; change --answer")
+    return lambda answer, shortfall: (game := next(games), _secrets(game).shape[1])
+
+
 KIND: Kind[Game] = Kind(
     name="codebreaker",
     summary="Count the secrets that fit some clues, and find the best next guess.",
     fields=(
-        Field("clues", "Guesses with their scores, such as 1234=0A1B 5678=1A1B. May be empty."),
+        Field(
+            "clues",
+            "Guesses with their scores, such as 1234=0A1B 5678=1A1B. May be empty.",
+            items=(
+                ("guess", _SCORE_NAMES),
+                ("guess", "bulls|black|blacks|a", "cows|white|whites|b"),
+            ),
+        ),
         Field("length", "Places in a code: that of the clues, or 4.", required=False),
-        Field("digits", "The digits that a code may use: 0123456789.", required=False),
+        Field("digits", "The digits or letters that a code may use: 0123456789.", required=False),
         Field("repeats", "Whether a code may repeat a digit: yes, or no.", required=False),
     ),
     algorithms=(),
@@ -267,6 +309,8 @@ KIND: Kind[Game] = Kind(
     check=check,
     render=render,
     generate=generate,
+    aim=aim,
+    moves=(re.compile(r"[0-9]+"), re.compile(rf"[A-Z]+|(?i:{'|'.join(COLOURS)})")),
     dials=(
         Dial("clues", "Clues in a puzzle. Some secret always fits them.", int, 3),
         Dial("length", "Places in a code.", int, 4),

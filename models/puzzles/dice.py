@@ -24,3 +24,11 @@ class Dice:
         for last in range(len(items) - 1, 0, -1):
             other = int(draw() * (last + 1))
             items[last], items[other] = items[other], items[last]
+
+    def sample(self, bound: int, count: int) -> list[int]:
+        """So many different numbers below `bound`: the start of a shuffle."""
+        moved: dict[int, int] = {}
+        for place in range(count):
+            other = place + self.below(bound - place)
+            moved[place], moved[other] = moved.get(other, other), moved.get(place, place)
+        return [moved[place] for place in range(count)]

@@ -1,5 +1,6 @@
 """The shape that every kind of puzzle has. Commands, readers and reports are built from it."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
@@ -12,6 +13,10 @@ P = TypeVar("P")
 Tone: TypeAlias = Literal[
     "plain", "faint", "marked", "solid", "red", "yellow", "blue", "green", "white"
 ]
+
+# Gives a random puzzle that is likely to have an answer, and its answer if that needs no search.
+# The second argument grows for as long as the answers of such puzzles turn out too low.
+Draw: TypeAlias = Callable[[int, float], tuple[P, int | None]]
 
 
 class PuzzleError(UsageError):
@@ -58,6 +63,9 @@ class Field:
     name: str
     help: str
     required: bool = True
+    # If the field is a list that may come an item a row: each set of columns that makes an item,
+    # as the names of a column, parted by "|". `parse` gets an item's cells joined by "=".
+    items: tuple[tuple[str, ...], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -72,11 +80,13 @@ class Dial:
 
 @dataclass(frozen=True)
 class Notation(Generic[P]):
-    """Another way to print a solution, which `solve` offers as a flag and `check` accepts."""
+    """Another way to spell a solution, which `--notation` names."""
 
     name: str
     help: str
     write: Callable[[P, str | None], str]  # Gets None where the puzzle has no solution.
+    # Respells a solution for `check`, where that would not take it. May raise `BadSolution`.
+    read: Callable[[P, str], str] = lambda puzzle, solution: solution
 
 
 @dataclass(frozen=True)
@@ -107,6 +117,14 @@ class Kind(Generic[P]):
 
     dials: tuple[Dial, ...] = ()
     notations: tuple[Notation[P], ...] = ()
+    # Each way in which one move may stand in free text. Without any, a solution must be marked.
+    # What the group `picture` matches, such as a blank, shows that its neighbours are no moves.
+    moves: tuple[re.Pattern[str], ...] = ()
+    # Looks at the first puzzles of an input, and says so if they seem to be meant otherwise.
+    doubt: Callable[[Iterator[P]], str | None] = lambda puzzles: None
+    # For `generate --answer`, where plain `generate` would do badly. Takes `Dice`, how many puzzles
+    # are wanted for each answer, and the dials. Raises `PuzzleError` for what can't be had.
+    aim: Callable[..., Draw[P]] | None = None
 
     def encode(self, puzzle: P) -> str:
         """The text under which a puzzle is stored and compared."""

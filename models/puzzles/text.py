@@ -8,6 +8,11 @@ NO_SOLUTION = frozenset(
     {"-1", "-1.0", "impossible", "not possible", "unsolvable", "not solvable", "no solution"}
 )
 
+# What programs write for an empty cell.
+EMPTY_MARKS = frozenset(
+    {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>", "\\N"}
+)
+
 _WRAPPING = " \t\r\n\"'`\u201c\u201d\u2018\u2019\u00a0\u200b\ufeff"
 _PUNCTUATION = re.compile(r"[\s,;\[\]()\"'`\u201c\u201d\u2018\u2019\u200b]+")
 _WHOLE_NUMBER = re.compile(r"\+?([0-9]{1,18})(?:[.,]0{1,2}|\.0{4,})?")  # 2.000 may be 2000.

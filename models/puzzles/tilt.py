@@ -222,6 +222,7 @@ KIND: Kind[str] = Kind(
     check=check,
     render=render,
     generate=generate,
+    moves=(re.compile(r"(?i:ball|blocks?)|[-+]?[0-9]{1,18}"),),
     dials=(
         Dial("length", "Tilts in a puzzle.", int, MAX_TILTS),
         Dial("solvable", "Only puzzles that have a maze.", bool, False),

@@ -1,10 +1,14 @@
 import json
+from functools import partial
 from pathlib import Path
 
+import pandas
 import pytest
 from click.testing import CliRunner
 
+import puzzleq
 from puzzleq.api_cli import exporters
+from puzzleq.api_cli.api import searches
 from puzzleq.api_cli.commands.main import cli
 from puzzleq.api_cli.common.formats import EXPORT_FORMATS
 from tests import samples
@@ -197,3 +201,99 @@ def test_a_doubt_about_which_column_to_judge_is_refused(header, problem):
 def test_a_pasted_test_result_is_judged_by_its_output():
     _, (found,) = judged("-", input='Input\nboard =\n"G"\nhand =\n"GG"\nOutput\n-1\nExpected\n2')
     assert (found["verdict"], found["detail"]) == ("wrong", "it is 2, not -1")
+
+
+THREE = "1 2 3/0 4 6/7 5 8"
+REPLIES = [
+    {"board": THREE, "level": 10, "answer": 3, "cost": "$1", "reply": "So,\nR, D, R,\nI think"},
+    {"board": THREE, "level": 10, "answer": 3, "cost": "$2", "reply": "Final answer: 4 right"},
+    {"board": THREE, "level": 2, "answer": 3, "cost": "$3", "reply": "=No idea."},
+    {"board": THREE, "level": 2, "answer": 3, "cost": "$4", "reply": ""},
+]
+
+
+@pytest.mark.parametrize("format", EXPORT_FORMATS)
+def test_replies_are_written_out_with_their_verdicts(format):
+    pandas.DataFrame(REPLIES).to_csv("in.csv", index=False)
+    flags = ["--column", "solution=reply", "--extract", "--by", "level", "-o", f"out.{format}"]
+    result = check("in.csv", *flags)
+    assert result.exit_code == 1
+    assert result.stdout.splitlines() == [
+        "level  rows  right   illegal  unreadable",
+        "2         2    0.0%    0.0%   100.0%",
+        "10        2   50.0%   50.0%     0.0%",
+        "all       4   25.0%   25.0%    50.0%",
+    ]
+    assert result.stderr.startswith("Judged `reply`.")
+    read = {"jsonl": partial(pandas.read_json, lines=True), "xlsx": pandas.read_excel}
+    frame = (read.get(format) or getattr(pandas, f"read_{format}"))(f"out.{format}")
+    own = ["board", "level", "answer", "input_cost", "reply"]
+    assert list(frame) == [*own, "extracted", "verdict", "detail", "cost", "best"]
+    assert list(frame.verdict) == ["right", "illegal", "unreadable", "unreadable"]
+    assert list(frame.iloc[0][["reply", "extracted", "best"]]) == [REPLIES[0]["reply"], "R D R", 3]
+    assert frame.detail[1] == "move 1: tile 4 can slide, but not right"
+
+
+def test_the_call_takes_the_same_options_and_writes_without_being_read():
+    found = puzzleq.check(
+        REPLIES, column={"solution": "reply"}, extract=True, by="level", out="o.csv"
+    )
+    assert Path("o.csv").read_text().count("unreadable") == 2
+    assert [(v.group, v.extracted) for v in found][:2] == [("10", "R D R"), ("10", "4 right")]
+
+
+@pytest.mark.parametrize("name", ["reply", "response", "output", "Model prediction"])
+def test_a_likely_column_that_was_not_judged_is_named(name):
+    result = check("-", input=f"board,answer,{name},response_time\n{THREE},3,L,1")
+    assert f"The column {name!r} was not judged" in result.stderr
+    assert "response_time" not in result.stderr
+    assert "Judged `answer`." in result.stderr
+
+
+def test_a_row_without_the_named_column_is_not_judged_by_another():
+    rows = [{"board": THREE, "reply": "RDR"}, {"board": THREE, "solution": "RDR", "answer": 3}]
+    found = puzzleq.check(rows, column=["solution=reply"])
+    assert [verdict.verdict for verdict in found] == ["right", "unanswered"]
+
+
+@pytest.mark.parametrize(
+    ("solution", "wrongly", "rightly"),
+    [
+        ("LUL", [], "--notation tile-directions"),
+        ("RDR", ["--notation", "tile-directions"], "--notation directions"),
+        ("I would say: R D R", [], "--extract"),
+    ],
+)
+def test_the_reading_under_which_rows_would_pass_is_named(solution, wrongly, rightly):
+    rows = f"board,solution\n{THREE},{solution}\n{THREE},{solution}\n{THREE},4 5 8"
+    result = check("-", *wrongly, input=rows)
+    assert result.exit_code == 1
+    assert f"2 of the 2 that fail would be valid with {rightly}." in result.stderr
+    assert check("-", *rightly.split(), input=rows).exit_code == 0
+
+
+def test_each_distinct_puzzle_is_searched_once_with_progress(monkeypatch):
+    searched, told, search = [], [], searches.search
+    monkeypatch.setattr(searches, "search", lambda *args: searched.append(args[3]) or search(*args))
+    rows = [row | {"answer": 20} for row in puzzleq.generate("sliding", count=5_000, seed=1)] * 2
+    assert len(list(puzzleq.check(rows, progress=told.append))) == 10_000
+    assert sorted(searched) == sorted({f"{row['board']}|last" for row in rows})
+    assert [(step.phase, step.done) for step in told[-2:]] == [
+        ("solving", 9_999),
+        ("finished", 10_000),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--by", "levle"], "Use board, answer"),
+        (["--notation", "contest"], "Use directions or tile-directions"),
+        (["--column", "solution=rply"], "no such column"),
+        (["-o", "out.txt"], "Can't tell a format"),
+    ],
+)
+def test_a_bad_option_is_refused_before_any_verdict(flags, message):
+    result = check("-", *flags, input=f"board,answer\n{THREE},3")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import puzzleq
 from puzzleq.models.puzzles.bulls import KIND
 from puzzleq.models.puzzles.dice import Dice
 from puzzleq.models.puzzles.kind import IllegalMove, PuzzleError
@@ -79,3 +80,26 @@ def test_the_drawing_uses_each_digit_of_the_secret_once():
 def test_distinct_codes_repeat_no_digit():
     secret, guess = next(KIND.generate(Dice(1), length=10, distinct=True))
     assert sorted(secret) == sorted(guess) == list("0123456789")
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        *("1A2B", "1 a 2 b", "A1B2", "1/2", "1-2", "+1-2", "1:2", "1 2", "(1, 2)", "[1.0, 2.0]"),
+        *("1B2C", "1b 2w", "B1W2", "1 bull and 2 cows", "2 cows, 1 bull", "1 black, 2 white"),
+        *("Bulls: 1, Cows: 2", '{"white": 2, "black": 1}'),
+    ],
+)
+def test_a_score_is_read_in_its_usual_spellings(written):
+    assert KIND.parse_answer(written) == "1A2B"
+
+
+@pytest.mark.parametrize("written", ["12", "1.2", "2B", "1B2A", "1 2 3"])
+def test_what_may_be_two_scores_is_none(written):
+    with pytest.raises(PuzzleError):
+        KIND.parse_answer(written)
+
+
+def test_codes_may_be_letters_or_colours():
+    job = puzzleq.solve({"secret": "red, Blue, black, Z", "guess": "rkbb"})
+    assert (job.puzzle, job.answer) == ("RBKZ|RKBB", "1A2B")

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import puzzleq
 from puzzleq.models.puzzles.bulls import score
 from puzzleq.models.puzzles.codebreaker import KIND, Clue, Game
 from puzzleq.models.puzzles.dice import Dice
@@ -153,7 +154,7 @@ def test_the_options_are_read_as_people_write_them():
         (["", "7"], "10,000,000 codes"),
         (["", "0"], "from 1 to 19"),
         (["", "4", "123", "no"], "can't fill 4 places"),
-        (["", "4", "1123"], "list each once"),
+        (["", "4", "1123"], "each once"),
         (["", "4", "", "maybe"], "yes or no"),
     ],
 )
@@ -190,3 +191,22 @@ def test_the_drawing_shows_the_secrets_left_after_each_clue():
 def test_some_secret_fits_every_generated_game():
     games = KIND.generate(Dice(1), clues=6, length=3, digits="1-5", repeats="no")
     assert all(fitting(game, game.clues) for game in islice(games, 30))
+
+
+@pytest.mark.parametrize(
+    ("clues", "digits"),
+    [
+        ("BBGG=1/0, BGOP: 0/2", "BGOPRY"),
+        (
+            "blue blue green green 1 0; blue,green,orange,purple -> 0,2",
+            "red green blue yellow orange purple",
+        ),
+        ("AABB=1A0B ABCD=0A2B", "a-f"),
+    ],
+)
+def test_a_game_of_letters_or_colours_is_that_of_digits(clues, digits):
+    numbered = puzzleq.solve({"clues": "1122=1A0B 1234=0A2B", "digits": "1-6"})
+    job = puzzleq.solve({"clues": clues, "digits": digits})
+    assert (job.answer, job.lower_bound) == (numbered.answer, numbered.lower_bound)
+    with pytest.raises(puzzleq.InputError, match=r"--digits [A-Z]{4}"):
+        puzzleq.solve({"clues": clues})

@@ -198,7 +198,7 @@ def test_a_puzzle_is_drawn_alone_and_with_its_solution(kind):
 def test_the_checker_takes_every_notation(kind):
     for puzzle, result in solved(kind):
         for notation in kind.notations:
-            written = notation.write(puzzle, result.solution)
+            written = notation.read(puzzle, notation.write(puzzle, result.solution))
             assert kind.check(puzzle, written) == kind.check(puzzle, result.solution)
 
 

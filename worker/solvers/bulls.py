@@ -11,6 +11,7 @@ from puzzleq.worker.solvers.budget import Budget
 from puzzleq.worker.solvers.jit import compiling, is_compiled, kernel
 
 _ZERO = ord("0")
+_SYMBOLS = ord("Z") + 1 - _ZERO
 _COW_BITS = 32
 
 
@@ -40,7 +41,7 @@ def _result(score: int) -> Result:
 def _score(both: bytes) -> int:
     """The bulls above the cows in one number, for a secret followed by its guess."""
     length = len(both) // 2
-    surplus = np.zeros(10, np.int32)  # How many more of each digit the secret has than the guess.
+    surplus = np.zeros(_SYMBOLS, np.int32)  # How many more of each the secret has than the guess.
     bulls = 0
     for place in range(length):
         mine, theirs = both[place], both[length + place]

@@ -11,7 +11,7 @@ from puzzleq.models.puzzles.sliding.board import SIDES
 from puzzleq.models.puzzles.sliding.spelling import tile_number, words_of
 
 _SIZE = re.compile(r"(?i)(?:(?:n|size)\s*[=:]\s*)?([0-9]{1,2})(?:[x×*,\s]+([0-9]{1,2}))?[,;]*")
-_PACKED_ROW = re.compile(r"[0-9a-fx_-]{2,5}")
+_PACKED_ROW = re.compile(r"[0-9a-fx_.*-]{2,5}")
 _LONGEST_LINE = 1_000
 _MOST_ROWS = 2 * SIDES[-1]  # So that a board that is too large is refused as one.
 
@@ -29,9 +29,12 @@ def size_ahead(lines: Lines, skip: int = 0) -> tuple[int, int] | None:
     return size if fits and min(size) >= SIDES[0] else None
 
 
-def has_size(board: Puzzle, size: tuple[int, int]) -> bool:
+def size_fault(text: str, size: tuple[int, int]) -> str | None:
     """Either side may come first, as the rows themselves show which is which."""
-    return sorted(size) == sorted((board.rows, board.columns))
+    with suppress(PuzzleError):
+        if sorted(size) != sorted(KIND.parse(text)[:2]):
+            return f"the size is given as {size[0]}×{size[1]}, but no such board follows"
+    return None
 
 
 @lru_cache(64)
@@ -54,18 +57,19 @@ def rows_ahead(lines: Lines, most: int = _MOST_ROWS) -> list[str]:
     rows: list[str] = []
     seen: set[str] = set()
     width = len(row_in(lines.text()))
-    while len(rows) < most and (row := row_in(lines.text(len(rows)))):
+    while len(rows) < most and (line := lines.peek(len(rows))) and (row := row_in(line.text)):
         # No tile comes twice in a board, so a row that repeats most of them starts the next.
         if 2 * len(seen.intersection(row)) > min(len(row), len(seen)):
             break
-        if len(row) != width and size_ahead(lines, len(rows)) and board_of(rows):
+        is_number = len(row) != width and (line.text.isdigit() or size_ahead(lines, len(rows)))
+        if is_number and board_of(rows) and not board_of([*rows, line.indent + line.text]):
             break
         seen.update(row)
-        rows.append(" ".join(row))
+        rows.append(line.indent + line.text)
     return rows
 
 
 def board_of(rows: list[str]) -> Puzzle | None:
     with suppress(PuzzleError):
-        return KIND.parse("/".join(rows)) if len(rows) > 1 else None
+        return KIND.parse("\n".join(rows)) if len(rows) > 1 else None
     return None

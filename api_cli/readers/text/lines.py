@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from puzzleq.api_cli.readers.limits import MAX_RECORD, record_too_long
-from puzzleq.api_cli.readers.tidying import without_exponents
+from puzzleq.api_cli.readers.tidying import as_plain_numbers
 
 _HEADING_WORDS = "board|case|example|grid|instance|level|problem|puzzle|test|test case"
 _HEADING = re.compile(rf"(?i)[#* ]*((?:{_HEADING_WORDS}) ?#?[0-9]+)[:.*]*|([0-9]+)[.):]|example:")
 _BEFORE_COMMENT = re.compile(r'(?:"[^"]*"|://|[^#/]|/(?!/))*+')
 # A page that was copied from a PDF or a chat may have lost its line breaks.
-_BEFORE_PROMPT = re.compile(r"(?<![-*>])(?<!Sample|xample)(?<!Your) (?=Input:|Example [0-9]+:)")
+_BEFORE_PROMPT = re.compile(r"(?<![-*>$])(?<!Sample|xample)(?<!Your) (?=Input:|Example [0-9]+:)")
 _FRAME = re.compile(r"\+[-+=]+\+|[\u2500-\u257f]+|```\w*")
 _RULE = re.compile(r"[-=*]{3,}|[,;\s]+")
 _MOST_JOINED = 500
@@ -21,6 +21,7 @@ _MOST_JOINED = 500
 class TextLine(NamedTuple):
     number: int
     text: str  # Empty where the line only parts puzzles.
+    indent: str = ""  # It may stand for a blank.
 
 
 class Lines:
@@ -39,7 +40,7 @@ class Lines:
             if text and "Input:" in text:
                 ahead.extend(TextLine(number, part.strip()) for part in _BEFORE_PROMPT.split(text))
             elif text or (text == "" and not (ahead and ahead[-1].text == "")):
-                ahead.append(TextLine(number, text))
+                ahead.append(TextLine(number, text, raw[: len(raw) - len(raw.lstrip())]))
         return ahead[skip]
 
     def text(self, skip: int = 0) -> str:
@@ -62,7 +63,7 @@ class Lines:
 
     def take(self) -> str:
         """The next line, with those that it takes to close its brackets."""
-        number, text = self._ahead.popleft()
+        number, text, _ = self._ahead.popleft()
         depth = text.count("[") - text.count("]")
         more: list[str] = []
         size = len(text)
@@ -90,4 +91,4 @@ def _content(raw: str) -> str | None:
         return _BEFORE_COMMENT.findall(text)[0].rstrip() or None
     if _FRAME.fullmatch(text):
         return None
-    return "" if _RULE.fullmatch(text) else without_exponents(text.replace("\u2502", "|"))
+    return "" if _RULE.fullmatch(text) else as_plain_numbers(text.replace("\u2502", "|"))

@@ -1,19 +1,22 @@
 """The words of a problem page: its prompts, its prose and its `name = value` pairs."""
 
 import re
+from collections.abc import Mapping
 from itertools import islice
 from typing import TypeAlias
 
 from puzzleq.api_cli.readers.headers import field_names, our_name
 from puzzleq.api_cli.readers.limits import MAX_COLUMNS
-from puzzleq.api_cli.readers.text.unnamed import Cells
+from puzzleq.api_cli.readers.rows import Cells
 from puzzleq.models.puzzles import all_kinds
 from puzzleq.models.puzzles.kind import PuzzleError
 from puzzleq.models.puzzles.text import unwrap
 
 Pairs: TypeAlias = list[tuple[str, str]]
 
-_MARKUP = re.compile(r"^[>$\u2022]\s*|^[-*]\s+(?=[*A-Za-z]{2})|\*\*|`|\\(?=[\[\]_])")
+# A shell's prompt, a bullet or an emoji before a word, and Markdown.
+_LEAD = r"(?:\S{0,80}\$ )?[^\w\r\n\[({\"']{0,12}"
+_MARKUP = re.compile(rf"^{_LEAD}(?=[A-Za-z]{{2}})|^[>$\u2022]\s*|\*\*|`|\\(?=[\[\]_])")
 _PROMPT = r"(?i)(?:(?:sample|example|your) )?(?:{})(?: ?#?[0-9]+(?=:|$))?(?:\s*[:=]\s*|$)"
 _INPUT = re.compile(_PROMPT.format("input|(?:start|initial)(?: state| board)?"))
 _NAMING_PROMPTS = {
@@ -27,9 +30,10 @@ _REMARK = re.compile(
 )
 _PAIR = re.compile(r'"[^"]*"|(?<![^\s,;])([A-Za-z_]\w{0,40})\s*(=(?!=)|:)')
 _PROSE = re.compile(r"(?i)\b(?=[a-z]{3,}\b)[a-z]*?[aeio]")
+_NO_PUZZLE = re.compile(r"[<^%!?\u2264\u2265\u2600-\U0010ffff]|^[\W_]*$|^O\(")
 _FIGURE = re.compile(r"[0-9][0-9,.]{0,6}[KM%]?")
 _HAS_PROMPT = re.compile(
-    r"(?im)(?:^|\r)[-\t >*]*(?:sample |your |example [0-9]+: |[0-9]+[.)] )?"
+    rf"(?im)(?:^|\r)[\t ]*+{_LEAD}(?:sample |your |example [0-9]+: |[0-9]+[.)] )?"
     r"input[ #0-9*]*(?:[:=]|\r|$)"
 )
 _HAS_PAIR = re.compile(r"(?m)(?:^|\r)[ \t]*(\w{1,40})[ \t]*=")
@@ -51,6 +55,11 @@ def without_markup(text: str) -> str:
 
 def is_prose(text: str) -> bool:
     return _PROSE.search(text) is not None
+
+
+def is_page_text(text: str) -> bool:
+    """Whether a line is prose, a formula or an ornament."""
+    return is_prose(text) or _NO_PUZZLE.search(text) is not None
 
 
 def _is_sentence(text: str) -> bool:
@@ -127,12 +136,12 @@ def as_cells(pairs: Pairs) -> Cells:
     return cells
 
 
-def with_output_named(cells: Cells) -> Cells:
+def with_output_named(cells: Cells, column: Mapping[str, str]) -> Cells:
     """`Output` is the expected answer, but beside `Expected` it is what somebody's program said."""
-    if "output" not in cells:
+    if "output" not in cells or "output" in column.values():
         return cells
-    column = "answer" if "expected" in cells else "expected"
-    return {column if name == "output" else name: text for name, text in cells.items()}
+    meaning = "answer" if "expected" in cells else "expected"
+    return {meaning if name == "output" else name: text for name, text in cells.items()}
 
 
 def go_on(cells: Cells, more: Cells, after_gap: bool) -> bool:

@@ -2,7 +2,16 @@
 
 from puzzleq.models.puzzles.kind import Field, Kind, Notation
 from puzzleq.models.puzzles.sliding.board import GOALS, Puzzle, is_solvable
-from puzzleq.models.puzzles.sliding.moves import check, render, write_directions
+from puzzleq.models.puzzles.sliding.goal_hint import doubt
+from puzzleq.models.puzzles.sliding.layers import aim
+from puzzleq.models.puzzles.sliding.moves import (
+    MOVES,
+    check,
+    read_tile_directions,
+    render,
+    write_directions,
+    write_tile_directions,
+)
 from puzzleq.models.puzzles.sliding.shuffling import DIALS, generate
 from puzzleq.models.puzzles.sliding.spelling import parse, write
 from puzzleq.models.puzzles.text import parse_move_count
@@ -29,5 +38,14 @@ KIND = Kind[Puzzle](
     dials=DIALS,
     notations=(
         Notation("directions", "Print only the blank's directions: RRDL.", write_directions),
+        Notation(
+            "tile-directions",
+            "Print only the tiles' directions: LLUR.",
+            write_tile_directions,
+            read_tile_directions,
+        ),
     ),
+    moves=MOVES,
+    doubt=doubt,
+    aim=aim,
 )

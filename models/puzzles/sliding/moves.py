@@ -11,8 +11,20 @@ from puzzleq.models.puzzles.text import quote
 _DIRECTION_NAMES = {"U": "up", "D": "down", "L": "left", "R": "right"}
 _DIRECTION = re.compile("up|down|left|right|[udlr]")
 _ARROW = re.compile(r"(?<!-)-+>|\u2192|(?<=\w) ?- ?(?=\w)")  # Or a hyphen between two moves.
+_OPPOSITE = dict(zip("UDLR", "DURL", strict=True))
 _NO_TILE = 255
 _DIGIT_TILES = bytes(b"0123456789".find(code) % 256 for code in range(256))  # Else `_NO_TILE`.
+
+_WAY = "(?:up|down|left|right)(?:wards?)?|[udlr]"
+MOVES = (
+    re.compile(
+        rf"(?i:[0-9]{{1,2}}[ :,(\"']{{0,3}}(?:moves |slides |goes )?(?:to the )?(?:{_WAY}))"
+    ),
+    re.compile(f"[UDLR]+|(?i:{_WAY})"),
+    re.compile("(?P<picture>0|_+)|[0-9]{1,2}"),
+)
+_FILLER = re.compile(r"wards?\b|\b(?:to the|moves|slides|goes)\b|:")
+_TILE_AND_WAY = re.compile(r"(?<![0-9])([0-9]{1,2}) ?(up|down|left|right|[udlr])\b")
 
 
 def check(puzzle: Puzzle, solution: str) -> Replay:
@@ -45,15 +57,18 @@ def _fault(shape: Shape, tile: int) -> str:
     return f"tile {tile} is not beside the blank"
 
 
-def _read_moves(shape: Shape, tiles: bytes, solution: str) -> Iterable[int]:
+def _read_moves(shape: Shape, tiles: bytes, solution: str, of_tiles: bool = False) -> Iterable[int]:
     """The tiles that a solution slides. A bad word raises only once it is reached."""
     if len(tiles) <= 10:  # Each digit is a tile, if all stand apart or all stand together.
         digits = solution.encode("ascii", "replace").translate(_DIGIT_TILES, b" ,")
         if _NO_TILE not in digits and len(solution) in (2 * len(digits) - 1, len(digits)):
             return digits
-    words = words_of(_ARROW.sub(" ", solution.lower()))
+    words = words_of(_FILLER.sub(" ", _ARROW.sub(" ", solution.lower())))
     if words and _DIRECTION.match(words[0]) and (words[0] != "d" or _all_directions(words)):
-        return _follow(shape, tiles, "".join(words))
+        return _follow(shape, tiles, "".join(words), of_tiles)
+    text = " ".join(words)
+    if words and not _TILE_AND_WAY.sub("", text).strip() and not _all_tiles(shape, words):
+        return _slide_as_told(shape, tiles, _TILE_AND_WAY.findall(text))
     return _name_tiles(words)
 
 
@@ -70,18 +85,35 @@ def _all_directions(words: list[str]) -> bool:
     return all(word == "d" or tile_number(word) is None for word in words)
 
 
-def _follow(shape: Shape, tiles: bytes, directions: str) -> Iterator[int]:
-    """The tiles that the blank meets on its way."""
+def _all_tiles(shape: Shape, words: list[str]) -> bool:
+    """Tell `4 d` on a small board from the same where `d` is tile 13."""
+    return all(tile_number(word) in range(len(shape.cells)) for word in words)
+
+
+def _slide_as_told(shape: Shape, tiles: bytes, moves: list[tuple[str, str]]) -> Iterator[int]:
+    """The tiles of `4 left, 5 up`, each of which must go where it is said to."""
+    board = bytearray(tiles)
+    for number, (name, way) in enumerate(moves, 1):
+        yield (tile := int(name))  # The caller stops at a tile that is not beside the blank.
+        blank, cell = board.index(BLANK), board.index(tile)
+        if shape.steps[cell].get(way[0].upper()) != blank:
+            said = _DIRECTION_NAMES[way[0].upper()]
+            raise IllegalMove(f"move {number}: tile {tile} can slide, but not {said}")
+        board[blank], board[cell] = tile, BLANK
+
+
+def _follow(shape: Shape, tiles: bytes, directions: str, of_tiles: bool) -> Iterator[int]:
+    """The tiles that the blank meets, given its own directions or those of the tiles."""
     board = bytearray(tiles)
     blank = board.index(BLANK)
     for number, word in enumerate(re.findall(f"{_DIRECTION.pattern}|.", directions), 1):
         direction = word[0].upper()
         if direction not in _DIRECTION_NAMES:
             raise IllegalMove(f"move {number}: {quote(word)} is none of U, D, L and R")
-        cell = shape.steps[blank].get(direction)
+        cell = shape.steps[blank].get(_OPPOSITE[direction] if of_tiles else direction)
         if cell is None:
-            name = _DIRECTION_NAMES[direction]
-            raise IllegalMove(f"move {number}: the blank is at the edge and can't go {name}")
+            cause = "no tile can go" if of_tiles else "the blank is at the edge and can't go"
+            raise IllegalMove(f"move {number}: {cause} {_DIRECTION_NAMES[direction]}")
         yield board[cell]
         board[blank], blank = board[cell], cell
 
@@ -103,10 +135,21 @@ def write_directions(puzzle: Puzzle, solution: str | None) -> str:
     return "".join(direction for _, direction, _ in _play(puzzle, solution))
 
 
+def write_tile_directions(puzzle: Puzzle, solution: str | None) -> str:
+    return write_directions(puzzle, solution).translate(str.maketrans(_OPPOSITE))
+
+
+def read_tile_directions(puzzle: Puzzle, solution: str) -> str:
+    shape = shape_of(puzzle.rows, puzzle.columns)
+    if any(map(str.isdigit, solution)):  # It names its tiles.
+        return solution
+    return " ".join(map(str, _read_moves(shape, puzzle.tiles, solution, of_tiles=True)))
+
+
 def render(puzzle: Puzzle, solution: str | None) -> Iterator[Frame]:
     yield _frame("start", puzzle, puzzle.tiles, moved=BLANK)
     for number, (tile, direction, board) in enumerate(_play(puzzle, solution or ""), 1):
-        tile_goes = _DIRECTION_NAMES["DURL"["UDLR".index(direction)]]
+        tile_goes = _DIRECTION_NAMES[_OPPOSITE[direction]]
         yield _frame(f"{number}. {tile} {tile_goes}", puzzle, board, moved=tile)
 
 

@@ -1,7 +1,8 @@
 """Random boards."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import repeat
 
 from puzzleq.models.puzzles.dice import Dice
 from puzzleq.models.puzzles.kind import Dial, PuzzleError
@@ -32,7 +33,7 @@ def generate(
         return _shuffled(dice, solved, solvable)
     if not 0 <= scramble <= MAX_SCRAMBLE:
         raise PuzzleError(f"--scramble is {scramble}; give a number from 0 to {MAX_SCRAMBLE:,}")
-    return _scrambled(dice, size, solved.goal, scramble)
+    return map(walker(dice, size, solved.goal), repeat(scramble))
 
 
 def _read_shape(text: str) -> Shape:
@@ -56,17 +57,21 @@ def _shuffled(dice: Dice, like: Puzzle, solvable: bool) -> Iterator[Puzzle]:
         yield puzzle
 
 
-def _scrambled(dice: Dice, shape: Shape, goal: bytes, moves: int) -> Iterator[Puzzle]:
+def walker(dice: Dice, shape: Shape, goal: bytes) -> Callable[[int], Puzzle]:
+    """What makes so many random moves from the goal, none of which undoes the last."""
     onward = {
         (cell, previous): [step for step in steps if step != previous]
         for cell, steps in enumerate(shape.neighbours)
         for previous in (cell, *steps)
     }
-    while True:
+
+    def walk(moves: int) -> Puzzle:
         tiles = bytearray(goal)
         previous = blank = goal.index(BLANK)
         for _ in range(moves):
             previous, blank = blank, dice.pick(onward[blank, previous])
             tiles[previous] = tiles[blank]
         tiles[blank] = BLANK
-        yield Puzzle(shape.rows, shape.columns, bytes(tiles), goal)
+        return Puzzle(shape.rows, shape.columns, bytes(tiles), goal)
+
+    return walk

@@ -2,10 +2,12 @@
 
 import math
 import re
+from contextlib import suppress
 from functools import lru_cache
 
 from puzzleq.models.puzzles.kind import PuzzleError
 from puzzleq.models.puzzles.sliding.board import BLANK, GOALS, SIDES, Puzzle, Shape, shape_of
+from puzzleq.models.puzzles.sliding.gaps import with_gap_filled
 from puzzleq.models.puzzles.text import quote, unwrap
 
 _MAX_CHARACTERS = 10_000
@@ -15,9 +17,9 @@ _EXAMPLE = "1 2 3/4 0 5"
 _ROW_BREAKS = [re.compile(pattern) for pattern in (r"[\])}][\s,;]*[\[({]", r"[/\r\n]", r";", r"\|")]
 _WORD = re.compile(r"[^\s,;|/\[\](){}\"'`\u201c\u201d\u2018\u2019\u200b]+")
 _BORDER = re.compile(r"\+[-=+]{2,}")  # Of a drawn grid.
-_BLANK_MARK = re.compile(r"_+|[-\u2013\u2014]+|x|null|none")
+_BLANK_MARK = re.compile(r"_+|[-\u2013\u2014]+|[x.*]|null|none")
 _TILE = re.compile(r"([0-9]{1,3})(?:\.0*)?|([a-f])")
-_PACKED = re.compile(r"([0-9a-fx_-]{2,})(?:\.0)?")  # One character a tile.
+_PACKED = re.compile(r"([0-9a-fx_.*-]{2,}?)(?:\.0)?")  # One character a tile.
 
 _NUMBERS = {str(tile): tile for tile in range(SIDES[-1] ** 2 + 1)}
 
@@ -50,7 +52,7 @@ def parse(board: str, goal: str = "") -> Puzzle:
     shape = _SMALL_SHAPES.get(raw.translate(_DIGITS_AS_ZERO))
     tiles = raw.translate(_DIGIT_VALUES, b" /,[]")
     if shape is None or shape.cells.translate(None, tiles):  # What is left is a missing tile.
-        shape, tiles = _read(board, "the board")
+        shape, tiles = _read_ours(board) or _read(board, "the board")
     target = shape.goals.get(goal or "last") or _read_goal(goal, shape)
     return tuple.__new__(
         Puzzle, (shape.rows, shape.columns, tiles, target)
@@ -91,9 +93,31 @@ def _read_goal(text: str, shape: Shape) -> bytes:
     return goal
 
 
+def _read_ours(text: str) -> tuple[Shape, bytes] | None:
+    """A board of any size in the spelling of `write`, which is how every stored one comes."""
+    rows = text.count("/") + 1
+    if rows in SIDES and (columns := text.count(" ") // rows + 1) in SIDES:
+        shape = shape_of(rows, columns)
+        with suppress(KeyError, TypeError):
+            tiles = bytes(map(_NUMBERS.__getitem__, text.replace("/", " ").split(" ")))
+            if shape.template % tuple(tiles) == text and not shape.cells.translate(None, tiles):
+                return shape, tiles
+    return None
+
+
 def _read(text: str, what: str, flat_as: Shape | None = None) -> tuple[Shape, bytes]:
     if len(text) > _MAX_CHARACTERS:
         raise PuzzleError(f"{what} has {len(text):,} characters, far more than a 10×10 board needs")
+    try:
+        return _read_tiles(text, what, flat_as)
+    except PuzzleError:
+        if filled := with_gap_filled(text):
+            with suppress(PuzzleError):
+                return _read_tiles(filled, what, flat_as)
+        raise
+
+
+def _read_tiles(text: str, what: str, flat_as: Shape | None) -> tuple[Shape, bytes]:
     rows = _unpack(_split(_BORDER.sub("", unwrap(text).lower())))
     if not rows:
         raise PuzzleError(f"{what} is empty; write it like {_EXAMPLE}")
@@ -104,6 +128,8 @@ def _read(text: str, what: str, flat_as: Shape | None = None) -> tuple[Shape, by
         raise PuzzleError(
             f"{what} holds {quote(word)}, which is no tile; write numbers, and 0 for the blank"
         )
+    if "b" in words and BLANK not in tiles and len(tiles) not in tiles:  # Else it is tile 11.
+        tiles[words.index("b")] = BLANK
     if len(rows) in (1, len(tiles)):
         fits = flat_as is not None and len(flat_as.cells) == len(tiles)
         shape = flat_as if flat_as and fits else _square(tiles, what)

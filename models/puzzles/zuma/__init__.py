@@ -2,8 +2,8 @@
 
 from puzzleq.models.puzzles.kind import Field, Kind
 from puzzleq.models.puzzles.text import parse_move_count
-from puzzleq.models.puzzles.zuma.generator import DIALS, generate
-from puzzleq.models.puzzles.zuma.play import check, render
+from puzzleq.models.puzzles.zuma.generator import DIALS, aim, generate
+from puzzleq.models.puzzles.zuma.play import MOVES, check, render
 from puzzleq.models.puzzles.zuma.puzzle import COLOURS, MAX_BALLS, RULE_HELP, Zuma, parse, write
 
 __all__ = ["COLOURS", "KIND", "MAX_BALLS", "Zuma"]
@@ -27,4 +27,6 @@ KIND: Kind[Zuma] = Kind(
     render=render,
     generate=generate,
     dials=DIALS,
+    moves=MOVES,
+    aim=aim,
 )

@@ -1,12 +1,12 @@
 """Random Zuma puzzles."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import count, product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from puzzleq.models.puzzles.dice import Dice
-from puzzleq.models.puzzles.kind import Dial, PuzzleError
+from puzzleq.models.puzzles.kind import Dial, Draw, PuzzleError
 from puzzleq.models.puzzles.zuma.puzzle import COLOURS, MAX_BALLS, RULE_HELP, Zuma, parse_rule
 
 DIALS = (
@@ -60,6 +60,28 @@ def generate(
         return Zuma(row, "".join(sorted(balls)), chosen_rule)
 
     return (deal() for _ in count())
+
+
+def aim(dice: Dice, wanted: Mapping[int, int], **dials: Any) -> Draw[Zuma]:
+    """Each row is made so that the wanted number of balls, or a few more, can clear it."""
+    dials["solvable"] = True
+    generate(dice, **dials)  # Refuses bad dials.
+    board, hand, runs = dials["board"], dials["hand"], dials["runs"]
+    least = next(balls for balls in range(1, hand + 1) if _pieces(board, balls, runs))
+    most = min(hand, 2 * board)
+    if not least <= min(wanted) <= max(wanted) <= most:
+        raise PuzzleError(
+            f"a board of {board} and a hand of {hand} give answers from {least} to {most}; "
+            "change --answer, --board or --hand"
+        )
+    palette, rule = COLOURS[: dials["colours"]], parse_rule(dials["rule"])
+
+    def draw(answer: int, shortfall: float) -> tuple[Zuma, None]:
+        row, balls = _solvable_row(dice, board, min(answer + int(shortfall), hand), palette, runs)
+        balls += _random_balls(dice, hand - len(balls), palette)
+        return Zuma(row, "".join(sorted(balls)), rule), None
+
+    return draw
 
 
 def _require(dial: str, value: int, least: int, most: int) -> None:

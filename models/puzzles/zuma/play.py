@@ -17,6 +17,7 @@ _WORD = re.compile(
     r"""|(?![-/|>.\u2192])[^\s,;\[\]()"'`\u201c\u201d\u2018\u2019]+""",
     re.IGNORECASE,
 )
+MOVES = (re.compile(rf"""(?i:[{COLOURS}][ ,:@"']{{0,3}}[0-9]{{1,2}})+"""),)
 _LONG_RUN = re.compile(r"(.)\1{2,}")
 _TONES: dict[str, Tone] = {"R": "red", "Y": "yellow", "B": "blue", "G": "green", "W": "white"}
 

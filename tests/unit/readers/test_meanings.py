@@ -1,0 +1,248 @@
+"""What a file may mean: the options that say so, and the doubts that name them."""
+
+import json
+import re
+import shlex
+
+import pytest
+
+import puzzleq
+from puzzleq.api_cli.commands.check import check
+from puzzleq.models.errors import InputError, UsageError
+from tests.shared import case_file, case_rows
+
+A, B, C = "1 2 3/4 0 5/7 8 6", "1 2 3/4 5 6/7 0 8", "1 2 3/0 4 6/7 5 8"
+FLAT_A, FLAT_B = A.replace("/", " "), B.replace("/", " ")
+GRID_A, GRID_B, GRID_C = (board.replace("/", "\n") + "\n" for board in (A, B, C))
+GAME = "1234=0A1B 5678=1A1B|4|0123456789|yes"
+
+
+def keywords(flags):
+    given = check.make_context("check", ["-", *shlex.split(flags)]).params
+    options = {name: given[name] for name in ("kind", "column", "fields")}
+    return options | {"defaults": {name: given[name] for name in ("goal", "digits")}}
+
+
+def advice(files, read):
+    """All that the user is told."""
+    try:
+        read()
+    except InputError as error:
+        files.warnings.append(str(error))
+    return "\n".join(files.warnings)
+
+
+@pytest.mark.parametrize("case", case_rows("inputs/index.csv"), ids=lambda case: case["file"])
+def test_a_shape_is_read_rightly_or_its_option_is_named(files, case):
+    path = case_file(f"inputs/{case['file']}")
+    if case["settled_by"]:
+        said = advice(files, lambda: files.read(path, **keywords(case["options"])))
+        assert case["settled_by"] in said
+        files.warnings.clear()
+    jobs = files.read(path, **keywords(f"{case['options']} {case['settled_by']}"))
+    answers = [str(puzzleq.solve(job.input, kind=job.kind).answer) for job in jobs]
+    assert answers == case["answers"].split()
+    assert all(job.expected in (None, answer) for job, answer in zip(jobs, answers, strict=True))
+    assert files.warnings == []
+
+
+DOUBTFUL = [
+    (f"{GRID_A}\n{GRID_B}\n{GRID_C}\n{GRID_B}", "--fields board,goal", [f"{A}|{B}", f"{C}|{B}"]),
+    (f"3\n{GRID_A}3\n{GRID_B}", "--fields board,goal", [f"{A}|{B}"]),
+    (f"3\n{GRID_A}{GRID_B}", "--fields board,goal", [f"{A}|{B}"]),
+    (f"{A}\n{B}\n", "--fields board,goal", [f"{A}|{B}"]),
+    (f"2\n{A}\n{B}\n\n{C}\n{A}", "--fields board,goal", [f"{A}|{B}", f"{C}|{A}"]),
+    (f"{FLAT_A} {FLAT_B}", "--fields board,goal", [f"{A}|{B}"]),
+    (f"{A} -> {B}", "--fields board,goal", [f"{A}|{B}"]),
+    (f'"{FLAT_A}","{FLAT_B}"', "--fields board,goal", [f"{A}|{B}"]),
+    ("123405786,123456708", "--fields board,goal", [f"{A}|{B}"]),
+    ("[[1,2],[0,3]] [[0,1],[3,2]]", "--fields board,goal", ["1 2/0 3|0 1/3 2"]),
+    ("[[[1,2],[0,3]], [[0,1],[3,2]]]", "--fields board,goal", ["1 2/0 3|0 1/3 2"]),
+    (f"{FLAT_A} 1", "--fields board,expected", [f"{A}|last"]),
+    (f"1 {FLAT_A} {FLAT_B} 3", "--fields _,board,goal,expected", [f"{A}|{B}"]),
+    ("1807 7810 1 3", "--fields secret,guess,expected", ["1807|7810"]),
+    ("1807\t7810\t1A3B", "--fields secret,guess,expected", ["1807|7810"]),
+    ("RPGB,BBGR", "--fields secret,guess", ["RPGB|BBGR"]),
+    ("RRGB BBGR", "--fields secret,guess", ["RRGB|BBGR"]),
+    ("1234=0A1B\n5678=1A1B", "--fields guess,score", [GAME]),
+    ("1234,0,1\n5678,1,1", "--fields guess,score", [GAME]),
+    ('[["1234",[0,1]],["5678",[1,1]]]', "--fields guess,score", [GAME]),
+    ("1234 0/1\n5678 1/1\n\n1234 0/1\n5678 1/1", "--fields guess,score", [GAME, GAME]),
+    (f"level,start state\n3,{A}", "--column 'board=start state'", [f"{A}|last"]),
+    (f"state\n{A}", "--column board=state", [f"{A}|last"]),
+    (f"board;end\n{A};{B}", "--column goal=end", [f"{A}|{B}"]),
+    ("n,t1,t2,t3,t4\n7,1,2,,3", "--column board=t1..t4", ["1 2/0 3|last"]),
+    ("0,1,2,3\n1,2,0,3", "--column board=0..3", ["1 2/0 3|last"]),
+    ("board,balls\nRR,R", "--column hand=balls", ["RR|R|contact"]),
+    ("row_of_balls,mine\nRR,R", "--column board=row_of_balls --column hand=mine", ["RR|R|contact"]),
+    (json.dumps({"data": [{"state": A}]}), "--column board=state", [f"{A}|last"]),
+    ("name,log\nann,1234=0A1B 5678=1A1B", "--column clues=log", [GAME]),
+    (
+        "who,guess,score\nann,1234,0A1B\nann,5678,1A1B\nbo,1234,0A1B\nbo,5678,1A1B",
+        "--column id=who",
+        [GAME, GAME],
+    ),
+    ("id,guess,score\n1,1234,0A1B\n2,5678,1A1B", "--column _=id", [GAME]),
+]
+
+
+@pytest.mark.parametrize(("text", "flags", "puzzles"), DOUBTFUL)
+def test_a_doubt_names_the_option_that_settles_it(files, text, flags, puzzles):
+    said = advice(files, lambda: files.jobs(text, "in.csv"))
+    assert re.search(rf"{re.escape(flags)}(?![\w,])", said), said
+    files.warnings.clear()
+    assert files.puzzles(text, "in.csv", **keywords(flags)) == puzzles
+    assert files.warnings == []
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "read"),
+    [
+        (f"{GRID_A}3\n\n{GRID_B}14\n", "board,expected", [(None, A, "3"), (None, B, "14")]),
+        (f"3\n{GRID_A}{GRID_B}", "_,board,goal", [(None, A, None)]),
+        (f"3\n{FLAT_A} {FLAT_B}", "_,board,goal", [(None, A, None)]),
+        (f"a,{A},,a note\nb,{B},1,", "id,board,expected,_", [("a", A, None), ("b", B, "1")]),
+        (f"{GRID_A}\n{GRID_B}", "board", [(None, A, None), (None, B, None)]),
+        (
+            "1807\n7810\n1A3B\n1200\n2100\n2 2",
+            "secret,guess,expected",
+            [(None, "1807", "1A3B"), (None, "1200", "2A2B")],
+        ),
+    ],
+)
+def test_fields_serve_for_lines_and_for_groups(files, text, flags, read):
+    jobs = files.jobs(text, fields=flags)
+    assert [
+        ((job.id != "in" and job.id) or None, job.puzzle.split("|")[0], job.expected)
+        for job in jobs
+    ] == read
+    assert files.warnings == []
+
+
+@pytest.mark.parametrize(
+    ("text", "fields", "problem"),
+    [
+        ("R R W W", "board,hand", "in:1: 'R R W W' should be board and hand, and can be parted in"),
+        (f"{GRID_A}\n{GRID_B}\n{GRID_C}", "board,goal", "in:9: "),
+        (f"{A},2\n{B},soon", "board,expected", "in:2: the answer is 'soon'"),
+        ("1234 0A1B\n5678 ?", "guess,score", "in:2: "),
+    ],
+)
+def test_a_record_that_does_not_fit_its_fields_is_one_problem(files, text, fields, problem):
+    refusal = files.refusal(text, fields=fields)
+    assert refusal.startswith(problem)
+    assert refusal.count("in:") == 1
+
+
+def test_a_named_column_replaces_one_of_ours_and_both_come_back(files):
+    (job,) = files.jobs(f"board,moves,best\nbig,{A},2", column=["board=moves", "Expected=BEST"])
+    assert (job.puzzle, job.expected) == (f"{A}|last", "2")
+    assert job.input == {
+        "input_board": "big",
+        "input_moves": A,
+        "best": "2",
+        "board": A,
+        "expected": "2",
+    }
+
+
+def test_a_column_that_is_not_there_is_refused(files):
+    refusal = files.refusal(f"board,best\n{A},2", column={"expected": "bset"}, keep_going=True)
+    assert (
+        refusal == "--column expected=bset: there is no such column\nThe columns are board, best."
+    )
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"column": ["board"]},
+        {"column": {"borad": "x"}},
+        {"column": ["board=a", "board=b"]},
+        {"fields": "board,gaol"},
+        {"fields": "id,expected"},
+        {"fields": ["board", "moves"]},
+        {"fields": "board", "kind": "zuma"},
+    ],
+)
+def test_a_bad_option_is_a_usage_error(files, options):
+    with pytest.raises(UsageError):
+        files.jobs(A, **options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "turn,Guess,Bulls,Cows\n1,1234,0,1\n2,5678,1,1",
+        "guess;feedback\n1 2 3 4;0/1\n5 6 7 8;1 bull 1 cow",
+        '[{"guess": "1234", "black": 0, "white": 1}, {"guess": 5678, "black": 1, "white": 1}]',
+        '{"clues": [{"guess": "1234", "bulls":0,"cows":1}, {"guess": [5,6,7,8], "score": [1,1]}]}',
+    ],
+)
+def test_a_log_is_one_game(files, text):
+    assert files.puzzles(text) == [GAME]
+    assert files.warnings == []
+
+
+def test_a_column_parts_the_games_of_a_log(files):
+    jobs = files.jobs("game,guess,A,B,digits\n1,12,0,1,1-3\n,21,1,0,\n2,45,0,0,1-6\n")
+    assert [job.puzzle for job in jobs] == ["12=0A1B 21=1A0B|2|123|yes", "45=0A0B|2|123456|yes"]
+    assert [job.input["game"] for job in jobs] == ["1", "2"]
+
+
+def test_a_table_with_the_secrets_is_still_bulls(files):
+    assert files.puzzles("secret,guess,bulls,cows\n12,21,0,2") == ["12|21"]
+
+
+@pytest.mark.parametrize("cell", range(9))
+@pytest.mark.parametrize(
+    ("gap", "blank"),
+    [
+        (" ", "B"),
+        (" ", "."),
+        (" ", "*"),
+        ("", "*"),
+        (" ", " "),
+        (",", ""),
+        ("\t", ""),
+        (" | ", " "),
+    ],
+)
+def test_a_blank_is_found_in_every_cell(files, gap, blank, cell):
+    tiles = list("12345678")
+    tiles.insert(cell, "0")
+    rows = [tiles[at : at + 3] for at in (0, 3, 6)]
+    text = "\n".join(gap.join(row).replace("0", blank).rstrip() for row in rows)
+    assert files.puzzles(text) == ["/".join(map(" ".join, rows)) + "|last"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        " 1  2  3  4\n 5  6  7  8\n 9 10    11\n13 14 15 12",
+        "1  2  3  4\n5  6  7  8\n9  10    11\n13 14 15 12",
+        "1 2 3 4\n5 6 7 8\n9 10 B 11\n13 14 15 12",
+        "1,2,3,4,5,6,7,8,9,10,,11,13,14,15,12",
+        '[[1,2,3,4],[5,6,7,8],[9,10,"",11],[13,14,15,12]]',
+        "tensor([[ 1.,  2.,  3.,  4.],\n [ 5.,  6.,  7.,  8.],\n [ 9., 10.,  0., 11.],\n"
+        " [13., 14., 15., 12.]], device='cuda:0', dtype=torch.float64)",
+        "board = np.array([1,2,3,4,5,6,7,8,9,10,0,11,13,14,15,12], dtype=np.uint8)",
+        'board\n"array([1,2,3,4,5,6,7,8,9,10,0,11,13,14,15,12],\n      dtype=int8)"',
+        "tf.Tensor(\n[[ 1  2  3  4]\n [ 5  6  7  8]\n [ 9 10  0 11]\n [13 14 15 12]], "
+        "shape=(4, 4), dtype=int32)",
+        "A title!\n1 <= n\nme@pc:~$ Input: board = [1,2,3,4,5,6,7,8,9,10,0,11,13,14,15,12]\n👍 3",
+    ],
+)
+def test_a_board_is_read_as_programs_print_it(files, text):
+    assert files.puzzles(text) == ["1 2 3 4/5 6 7 8/9 10 0 11/13 14 15 12|last"]
+    assert files.warnings == []
+
+
+def test_marks_of_empty_cells_are_no_codes(files):
+    assert files.puzzles(f"board,secret,guess\n{A},NA,NA") == [f"{A}|last"]
+
+
+@pytest.mark.parametrize(("other", "is_doubted"), [("4321", True), ("0321", False)])
+def test_a_row_that_lost_both_leading_zeros_gets_a_warning(files, other, is_doubted):
+    files.jobs(f"secret,guess\n1234,{other}\n123,132\n5678,8765")
+    assert any("'123' and '132' are shorter" in text for text in files.warnings) == is_doubted

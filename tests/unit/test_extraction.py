@@ -1,0 +1,98 @@
+import pytest
+
+from puzzleq.api_cli.checking.extraction import extract_answer, extract_solution
+from puzzleq.models.puzzles import kind_named
+
+GRID = "1 2 3\n4 5 6\n7 8 0"
+
+
+@pytest.mark.parametrize(
+    ("reply", "found"),
+    [
+        ("R, D, R", "R D R"),
+        ("RDR", "RDR"),
+        ("right down right", "right down right"),
+        ("[4, 5, 8]", "4 5 8"),
+        ("4 left, 5 up, 8 left", "4 left 5 up 8 left"),
+        ("8", "8"),
+        ("Right, let me think. I'd go right, then down, and finally right.", "right down right"),
+        ("Move the blank right. Then move down. Next, move right.", "right down right"),
+        ("I tried L, U. **Final answer:** R -> D -> R (3 moves)", "R D R"),
+        ("Final answer: L U\nNo, wait.\nFinal answer: R D R\nThat slides 4, 5, 8.", "R D R"),
+        ("Final answer: 3 moves: 4, 5, 8", "4 5 8"),
+        ("## Final Answer\n\nThe right sequence is:\n- Right\n- Down\n- Right", "Right Down Right"),
+        ("The answer is rdr.", "rdr."),
+        ("Final answer: 8", "8"),
+        ("Final answer: R D R\nRight, that should do it.", "R D R"),
+        ("<answer>\nR\nD\nR\n</answer> and not U, U", "R D R"),
+        ("Put it in <answer></answer>. So: R, D, R", "R D R"),
+        ('```json\n{"answer": ["R", "D", "R"], "moves": 3}\n```', "R D R"),
+        (r"So $\boxed{\text{R} \rightarrow \text{D} \to \text{R}}$, not L, L.", "R D R"),
+        ("Maybe U, U.\n```text\nRDR\n```\nOr L, L.", "RDR"),
+        (f"Final answer: 4 5 8\n```\n{GRID}\n```", "4 5 8"),
+        (f"Slide 4, 5, 8 to get\n\n{GRID}", "4 5 8"),
+        ("Slide 4, 5, 8, and the blank is at (2, 2) after tiles 5 and 8.", "4 5 8"),
+        ("<think>Final answer: U U</think>R D R", "R D R"),
+        ("Final answer: U U</think>\nR D R", "R D R"),
+        ("1. Right\n2. Down\n3. Right", "Right Down Right"),
+        ("1) R 2) D 3) R", "R D R"),
+        (
+            f"**Step 1:** Move 4 to the left\n{GRID}\nStep 2: Slide 5 up.\nStep 3: 8 left\n{GRID}",
+            "4 to the left 5 up 8 left",
+        ),
+        ("1. Swap the blank with 4\n2. Swap it with 5\n3. Swap it with 8", "4 5 8"),
+        ("There are 11 inversions, so the puzzle is unsolvable.", "unsolvable"),
+        ("I tried R, D. This board cannot be solved.", "unsolvable"),
+        ("Since the parity is not even, there is no solution.", "unsolvable"),
+        ("Final answer: -1", "unsolvable"),
+        ("R, D, R. So it is not unsolvable.", "R D R"),
+        ("R, D, R. It is impossible in fewer moves.", "R D R"),
+        ("It is already solved.", ""),
+        ("Let me check whether it is unsolvable", None),
+        ("I'm sorry, I can't help with that right now.", None),
+        ("This is a 3x3 puzzle with 8 tiles, and it takes 3 moves.", None),
+        ("<think>R, D, R", None),
+        ("R, D, R? Final answer: I give up.", None),
+        (GRID, None),
+    ],
+)
+def test_the_final_moves_are_found(reply, found):
+    assert extract_solution(kind_named("sliding"), reply) == found
+
+
+@pytest.mark.parametrize(
+    ("kind", "reply", "found"),
+    [
+        ("zuma", "First try Y0. Final answer: R2, then B2.", "R2 B2"),
+        ("zuma", "The row can't be cleared.", "unsolvable"),
+        ("tilt", "<answer>ball (1,-1), blocks (-1,-1)</answer>", "ball 1 -1 blocks -1 -1"),
+        ("codebreaker", "There are 256 left. I would guess 1122.", "1122"),
+        ("bulls", "Not 2A2B: there is 1 bull and 3 cows.", "1A3B"),
+    ],
+)
+def test_every_kind_has_its_moves(kind, reply, found):
+    assert extract_solution(kind_named(kind), reply) == found
+
+
+@pytest.mark.parametrize(
+    ("kind", "reply", "found"),
+    [
+        ("sliding", "It takes 3 moves: 4, 5, 8.", "3"),
+        ("sliding", "Perhaps 5 moves. \\boxed{3}", "3"),
+        ("sliding", "The minimum is 12.", "12"),
+        ("sliding", "It is not solvable.", "unsolvable"),
+        ("sliding", "Tile 4 is hard to place", None),
+        ("tilt", "Such a maze is possible.", "possible"),
+        ("tilt", "That is not possible.", "unsolvable"),
+    ],
+)
+def test_the_final_answer_is_found(kind, reply, found):
+    assert extract_answer(kind_named(kind), reply) == found
+
+
+@pytest.mark.parametrize(
+    "unit", ["R ", "1. ", "4\n", "Answer: ", "\\boxed{", "```", " ", "impossible "]
+)
+def test_a_reply_that_repeats_itself_without_end_is_read(unit):
+    found = extract_solution(kind_named("sliding"), f"{unit * 5_000}\n\nSo: U U")
+    assert found == "U U"
