@@ -8,7 +8,7 @@ from puzzleq.api_cli.common.svg import as_svg
 from puzzleq.api_cli.terminal import drawing
 from puzzleq.api_cli.terminal.console import output_width
 from puzzleq.models.errors import UsageError
-from puzzleq.models.puzzles import kind_named
+from puzzleq.models.puzzles import stored_kind
 from puzzleq.models.puzzles.kind import Frame
 from puzzleq.models.records import Job
 
@@ -28,7 +28,7 @@ def draw(
     """
     if job.kind is None or job.puzzle is None:
         raise UsageError(f"Row {job.row} is no puzzle, so it can't be drawn: {job.reason}")
-    kind = kind_named(job.kind)
+    kind = stored_kind(job.kind)
     puzzle = kind.decode(job.puzzle)
     solution = job.solution if steps else None
     if solution and (way := notations_named(notation, [kind.name]).get(kind.name)):

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, TypeAlias
 
 from puzzleq.api_cli import exporters
+from puzzleq.api_cli.common.notations import notations_named, respelled
 from puzzleq.api_cli.common.output_files import Out, as_target
 from puzzleq.models.job_blocks import blocks
+from puzzleq.models.puzzles import all_kinds
 from puzzleq.models.records import Batch, Job, JobFilter
 
 if TYPE_CHECKING:
@@ -14,12 +16,17 @@ if TYPE_CHECKING:
 Export: TypeAlias = Callable[[Batch, Iterable[Job]], int]
 
 
-def plan_export(out: Out, format: str | None, wanted: JobFilter | None = None) -> Export:
+def plan_export(
+    out: Out, format: str | None, wanted: JobFilter | None = None, notation: str | None = None
+) -> Export:
     """What writes jobs to `out` and counts them. A bad `out` is refused now, before any work."""
     target = as_target(out)
     chosen = exporters.choose_format(target, format)
     filters = wanted.as_flags() if wanted else ""
-    return lambda batch, jobs: exporters.export(batch, jobs, target, chosen, filters)
+    notations = notations_named(notation, (kind.name for kind in all_kinds()))
+    return lambda batch, jobs: exporters.export(
+        batch, respelled(jobs, notations), target, chosen, filters
+    )
 
 
 def report(

@@ -11,7 +11,7 @@ from puzzleq import Job
 from puzzleq.api_cli.common.output_files import is_standard_output
 from puzzleq.api_cli.common.phrases import printable
 from puzzleq.api_cli.terminal.console import say, show
-from puzzleq.models.puzzles import kind_named
+from puzzleq.models.puzzles import stored_kind
 
 Fact: TypeAlias = tuple[str, object]
 
@@ -19,7 +19,7 @@ Fact: TypeAlias = tuple[str, object]
 def result_facts(job: Job) -> Iterator[Fact]:
     yield "answer", "unknown" if job.answer is None else job.answer
     yield "solution", job.solution
-    yield "outcome", f"{job.outcome}: {job.reason}" if job.reason else job.outcome
+    yield "outcome", f"{job.outcome}: {job.reason}" if job.reason and job.outcome else job.outcome
     if job.lower_bound is not None:
         yield "optimal", _proof(job)
     yield "algorithm", job.algorithm
@@ -29,12 +29,14 @@ def result_facts(job: Job) -> Iterator[Fact]:
 
 
 def _proof(job: Job) -> str:
-    kind, bound = kind_named(str(job.kind)), f"{job.lower_bound:,}"
+    kind, bound = stored_kind(str(job.kind)), f"{job.lower_bound:,}"
     if job.optimal:
         return f"yes ({kind.cost_label}: {bound})"
     if job.solution is None:
         return f"no solution yet ({kind.cost_label}: at least {bound})"
-    cost = kind.check(kind.decode(str(job.puzzle)), job.solution).cost
+    cost = job.solution_cost  # A released batch has none.
+    if cost is None:
+        cost = kind.check(kind.decode(str(job.puzzle)), job.solution).cost
     return f"not proved ({kind.cost_label}: {cost:,}; the best has at least {bound})"
 
 

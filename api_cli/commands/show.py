@@ -15,6 +15,7 @@ from puzzleq.api_cli.commands.details import (
     write_drawing,
 )
 from puzzleq.api_cli.commands.options import drawing_options
+from puzzleq.api_cli.common.phrases import search_state
 from puzzleq.api_cli.terminal.tables import print_table
 from puzzleq.models.records import Attempt, Job
 
@@ -31,12 +32,15 @@ def show(batch: str, row: int, out: Path | None, **drawing: bool) -> None:
     BATCH is an id, a name or `last`. ROW counts from 1.
     """
     with puzzleq.Client() as client:
-        batch_id = client.status(batch).id
+        status = client.status(batch)
+        batch_id = status.id
         job, attempts = client.job(batch_id, row), client.attempts(batch_id, row)
     if out and not write_drawing(job, out, **drawing):
         return
     facts = [("job", f"row {job.row} of batch {batch_id}"), *_input_facts(job), *_status_facts(job)]
-    print_facts([*facts, *(result_facts(job) if job.outcome else ())])
+    facts += [("search", search_state(search)) for search in status.searches if search.row == row]
+    has_result = job.outcome or job.solution is not None or job.lower_bound is not None
+    print_facts([*facts, *(result_facts(job) if has_result else ())])
     if job.puzzle is not None and not out:
         print_steps(job, **drawing)
     _print_attempts(attempts)

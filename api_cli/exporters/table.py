@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from puzzleq.models.job_blocks import blocks, by_field
-from puzzleq.models.puzzles import kind_named
+from puzzleq.models.puzzles import stored_kind
 from puzzleq.models.records import RESULT_COLUMNS, Batch, Job
 
 _LEADING_COLUMNS = {"row": int, "id": str, "kind": str}
@@ -48,7 +48,7 @@ class BatchTable(Table):
     def __init__(self, batch: Batch, jobs: Iterable[Job], filters: str) -> None:
         self.batch = batch
         self.filters = filters
-        answer_types = {kind_named(name).answer_type for name in batch.kinds}
+        answer_types = {stored_kind(name).answer_type for name in batch.kinds}
         types = RESULT_COLUMNS | ({"answer": answer_types.pop()} if len(answer_types) == 1 else {})
         columns = [
             *map(Column._make, _LEADING_COLUMNS.items()),

@@ -5,10 +5,12 @@ import pytest
 from click.testing import CliRunner
 
 import puzzleq
+from puzzleq.api_cli.api.results import plan_export
 from puzzleq.api_cli.commands.main import cli
 from puzzleq.api_cli.common.svg import as_svg
 from puzzleq.models.puzzles import KIND_NAMES, kind_named
 from puzzleq.models.puzzles.kind import Cell, Frame
+from tests import samples
 
 BOARD = "1 2 3/0 4 6/7 5 8"
 
@@ -31,6 +33,15 @@ def test_solve_spells_its_solution_and_still_draws_it(notation, spelled, tmp_pat
     assert texts_by_frame((tmp_path / "steps.svg").read_text())[-1] == ["3. 8 left", *"12345678_"]
     as_json = solve("sliding", BOARD, "--notation", notation, "--json").stdout
     assert json.loads(as_json)["solution"] == spelled
+
+
+def test_an_export_respells_only_the_kinds_that_have_the_notation(tmp_path):
+    rows = [{"board": BOARD}, {"board": "2 1/3 0"}, {"board": "RR", "hand": "R"}]
+    jobs = list(map(puzzleq.solve, rows))
+    export = plan_export(tmp_path / "out.jsonl", None, notation="tile-directions")
+    export(samples.batch_of(jobs), jobs)
+    lines = (tmp_path / "out.jsonl").read_text().splitlines()
+    assert [json.loads(line)["solution"] for line in lines] == ["LUL", None, jobs[2].solution]
 
 
 @pytest.mark.parametrize("name", KIND_NAMES)

@@ -1,5 +1,7 @@
 import re
 
+import puzzleq
+
 ROWS = [
     {"id": "\x1b[2Jone", "moves": "LU", "expected": "impossible", "note": "x" * 600},
     {"kind": "tilt", "moves": "LL"},
@@ -38,3 +40,14 @@ def test_a_job_is_shown_in_every_state(default):
     assert re.fullmatch(" 2 .* solved", second)
 
     assert "Its rows are 1 to 3" in default.cli("show", "last", 4, code=2).stderr
+
+
+def test_what_an_attempt_found_is_shown_while_the_job_is_queued_again(default):
+    default.client.submit(
+        puzzleq.generate("sliding", shape="6x6", count=1, seed=1), node_limit=9999
+    )
+    default.client.wait(timeout=120)
+    default.client.retry()
+    assert re.search(
+        r"status queued\nanswer unknown\nsolution \d.*\noptimal not proved", show(default, 1)
+    )
