@@ -58,6 +58,8 @@ class Pair(NamedTuple):
     def disagrees(self) -> bool:
         """Whether one of the two must be wrong. A longer valid solution is not."""
         a, b = self.a, self.b
+        if a.answer == b.answer and a.state == b.state == "solved" and a.cost == b.cost:
+            return False
         return a.answer != b.answer if a.is_firm and b.is_firm else a.refutes(b) or b.refutes(a)
 
 
@@ -68,14 +70,15 @@ class Puzzle(NamedTuple):
     runs: list[list[Run]]
 
     def best(self, side: int) -> Run:
-        return max(self.runs[side], key=_merit)
+        runs = self.runs[side]
+        return runs[0] if len(runs) == 1 else max(runs, key=_merit)
 
     def pair(self, left: int, right: int) -> Pair:
         """The best run of each of two batches; but two that disagree, if any do."""
-        runs = product(self.runs[left], self.runs[right])
-        pairs = [Pair(self.kind, self.text, a, b) for a, b in runs]
-        if len(pairs) == 1:
-            return pairs[0]
+        kind, text, runs = self
+        if len(runs[left]) == len(runs[right]) == 1:
+            return Pair(kind, text, runs[left][0], runs[right][0])
+        pairs = (Pair(kind, text, a, b) for a, b in product(runs[left], runs[right]))
         return max(pairs, key=lambda pair: (pair.disagrees, _merit(pair.a), _merit(pair.b)))
 
 

@@ -1,7 +1,6 @@
 """One run's row in the table of a comparison, and its line in the cactus plot."""
 
 import math
-from collections import Counter
 
 import numpy as np
 
@@ -22,7 +21,7 @@ class Standing:
         self.batch = batch
         self.name = batch.name or f"{batch.options.algorithm} #{batch.id}"
         self.counts = dict.fromkeys(COUNTS, 0)
-        self._sums: Counter[str] = Counter()
+        self._sums = dict.fromkeys(("common", "nodes", "costed", "cost"), 0)
         self._log_seconds = self._log_nodes = 0.0
         self._times = Distribution()
         self._unplotted: list[float] = []
