@@ -4,12 +4,14 @@ import zlib
 from collections.abc import Collection, Iterable
 
 from puzzleq.models.puzzles import all_kinds
+from puzzleq.models.solver_file import OutsideSolver
 
 
-def own_abilities() -> tuple[str, ...]:
-    """Each kind and each algorithm of this machine."""
+def own_abilities(solvers: Iterable[OutsideSolver] = ()) -> tuple[str, ...]:
+    """Each kind and each algorithm of this machine, with those of its solvers.toml."""
     kinds = all_kinds()
     algorithms = [f"{kind.name}/{name}" for kind in kinds for name in kind.algorithms]
+    algorithms += [f"{solver.kind}/{solver.name}" for solver in solvers]
     return tuple(sorted([*(kind.name for kind in kinds), *algorithms]))
 
 

@@ -1,13 +1,16 @@
 """Choosing the options of a search."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
+from pathlib import Path
 from typing import cast
 
+from puzzleq.models.abilities import own_abilities
 from puzzleq.models.errors import UsageError
-from puzzleq.models.puzzles import kind_named
+from puzzleq.models.puzzles import stored_kind
 from puzzleq.models.results import Options
+from puzzleq.models.solver_file import load_solvers
 
 MAX_NODE_LIMIT = 2**62
 MAX_SLOTS = 1024
@@ -53,12 +56,31 @@ def require_concurrency(slots: int | None) -> None:
         raise UsageError(f"--concurrency is {slots!r}. Give a number from 1 to {MAX_SLOTS}.")
 
 
-def require_algorithm(algorithm: str, kinds: Iterable[str]) -> None:
-    """Refuse an algorithm that none of `kinds` has."""
+def require_algorithm(
+    algorithm: str, kinds: Iterable[str], known: Collection[str] | None = None
+) -> None:
+    """Refuse an algorithm that none of `kinds` has, itself or among the abilities `known`.
+
+    By default, those are this machine's.
+    """
     if algorithm == "auto":
         return
-    choices = {name: kind_named(name).algorithms for name in kinds}
+    choices = {name: ["auto", *stored_kind(name).algorithms] for name in kinds}
     if any(algorithm in names for names in choices.values()):
         return
-    listed = "; ".join(f"{kind}: {', '.join(('auto', *names))}" for kind, names in choices.items())
+    for ability in sorted(local_abilities(algorithm) if known is None else known):
+        kind, _, name = ability.partition("/")
+        if name and kind in choices and name not in choices[kind]:
+            choices[kind].append(name)
+    if any(algorithm in names for names in choices.values()):
+        return
+    listed = "; ".join(f"{kind}: {', '.join(names)}" for kind, names in choices.items())
     raise UsageError(f"No puzzle here has the algorithm {algorithm!r}. The choices are {listed}.")
+
+
+def local_abilities(algorithm: str, home: Path | None = None) -> tuple[str, ...]:
+    """This machine's. If `algorithm` is one of its outside solvers, that must be fit to run."""
+    solvers = load_solvers(home)
+    if algorithm in solvers:
+        solvers[algorithm].require_program()
+    return own_abilities(solvers.values())

@@ -72,7 +72,7 @@ class ChunkRun:
             if work is None or not work.jobs:  # The batch may have been deleted just now.
                 return
             self._work, self._started = work, time.monotonic()
-            self._runner = Runner(work.options, self._notify, self._pulse)
+            self._runner = Runner(work.options, self._notify, self._pulse, self._outfit.solvers)
             with self._heartbeat:
                 self._patiently(self._outage, partial(self._outfit.note_on, self._database, work))
                 self._solve_all()

@@ -6,14 +6,16 @@ from pathlib import Path
 
 from puzzleq.models import __version__
 from puzzleq.models.abilities import own_abilities, profile_of
+from puzzleq.models.solver_file import load_solvers
 from puzzleq.models.store.batches import note_setup
 from puzzleq.models.store.database import Database
 from puzzleq.models.store.leases import Claim
 
 
 class Outfit:
-    def __init__(self) -> None:
-        self.abilities = own_abilities()
+    def __init__(self, home: Path) -> None:
+        self.solvers = load_solvers(home)
+        self.abilities = own_abilities(self.solvers.values())
         self.profile = profile_of(self.abilities)
         self._cpu = _cpu_model()
         self._noted: set[tuple[int, str]] = set()
@@ -21,9 +23,10 @@ class Outfit:
     def note_on(self, database: Database, work: Claim) -> None:
         """Record with the batch what a reader needs to repeat it."""
         if (key := (work.batch_id, work.options.algorithm)) not in self._noted:
-            note_setup(
-                database, work.batch_id, {"version": __version__, "cpu": self._cpu, "solver": None}
-            )
+            solver = self.solvers.get(work.options.algorithm)
+            description = solver.description if solver else None
+            setup = {"version": __version__, "cpu": self._cpu, "solver": description}
+            note_setup(database, work.batch_id, setup)
             self._noted.add(key)
 
 

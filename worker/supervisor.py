@@ -63,7 +63,7 @@ class Supervisor:
     def __init__(self, settings: Settings, slots: int, parent: int | None) -> None:
         host = socket.gethostname()
         self._name = f"{host}-{os.getpid()}"
-        outfit = Outfit()
+        outfit = Outfit(settings.home)
         self._reported = Worker(
             self._name, host, os.getpid(), slots, time.time(), (), None, outfit.abilities
         )

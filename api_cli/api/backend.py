@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from puzzleq.api_cli.api.local_worker import LocalWorker
-from puzzleq.models.abilities import needs_of, own_abilities
-from puzzleq.models.options import require_algorithm
+from puzzleq.models.abilities import needs_of
+from puzzleq.models.options import local_abilities, require_algorithm
 from puzzleq.models.records import Attempt, Batch, Job, JobFilter, NewJob, Order, Worker
 from puzzleq.models.results import Options
 from puzzleq.models.row_ranges import RowRanges
@@ -35,7 +35,8 @@ class Backend:
     def store(
         self, new_jobs: Iterable[NewJob], order: Order, on_progress: Callable[[int], object]
     ) -> int:
-        return store_batch(self._database, new_jobs, order, self._abilities(), on_progress)
+        known = self._abilities(order.options)
+        return store_batch(self._database, new_jobs, order, known, on_progress)
 
     def require_broker(self) -> None:
         self._broker.check()
@@ -74,9 +75,10 @@ class Backend:
         self, batch_id: int, options: Options, wanted: JobFilter, rows: RowRanges | None
     ) -> int:
         """Any worker's next round publishes the jobs."""
-        kinds = self.batch(batch_id).kinds
-        require_algorithm(options.algorithm, kinds)
-        needs = needs_of(kinds, options.algorithm, self._abilities())
+        batch = self.batch(batch_id)
+        known = self._abilities(options).union(batch.needs)  # Its own worker may be down for now.
+        require_algorithm(options.algorithm, batch.kinds, known)
+        needs = needs_of(batch.kinds, options.algorithm, known)
         return control.retry(self._database, batch_id, options, wanted, rows, needs)
 
     def set_paused(self, batch_id: int, paused: bool) -> None:
@@ -88,9 +90,10 @@ class Backend:
     def delete(self, batch_id: int) -> None:
         deletion.delete_batch(self._database, batch_id)
 
-    def _abilities(self) -> set[str]:
+    def _abilities(self, options: Options) -> set[str]:
         """Those of this machine, and of every live worker."""
-        return set(own_abilities()).union(*(worker.abilities for worker in self.workers()))
+        ours = local_abilities(options.algorithm, self._settings.home)
+        return set(ours).union(*(worker.abilities for worker in self.workers()))
 
     @cached_property
     def _broker(self) -> "Broker":

@@ -45,6 +45,7 @@ def describe_batch(batch: Batch) -> dict[str, Any]:
         "name": batch.name,
         "source": batch.source,
         "version": batch.version,
+        "setups": list(batch.setups),
         "options": asdict(batch.options),
         "retries": [asdict(options) for options in batch.retries],
         "submitted_at": batch.submitted_at,

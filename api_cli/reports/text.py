@@ -23,10 +23,10 @@ _PROBLEM_LINES = 5  # For each kind.
 
 def render(summary: Summary) -> RenderableType:
     """The report. A batch of one kind takes at most 24 lines of 80 columns."""
-    step = next_step(summary)
+    step, solvers = next_step(summary), wording.setup_values(summary.batch)["solver"]
     paragraphs: list[Iterable[RenderableType]] = [
         _heading(summary),
-        *(_kind(kind, alone=len(summary.kinds) == 1) for kind in summary.kinds),
+        *(_kind(kind, len(summary.kinds) == 1, solvers) for kind in summary.kinds),
         _problems(summary),
         [Text.assemble(f"To {step.purpose}: ", (step.command, "bold"))],
     ]
@@ -45,11 +45,13 @@ def _heading(summary: Summary) -> Iterator[RenderableType]:
         yield from wrapped(tally, 2) + wrapped(agreement, 1)
 
 
-def _kind(summary: KindSummary, alone: bool) -> Iterator[RenderableType]:
+def _kind(summary: KindSummary, alone: bool, solvers: list[str]) -> Iterator[RenderableType]:
     name = summary.kind.name
     facts = [] if alone else [wording.tally(summary.counts)]
     if summary.algorithms:
         facts.append(f"by {', '.join(summary.algorithms)}")
+    if alone:
+        facts += solvers
     if alone and not facts:
         return
     yield Text.assemble((name, "bold"), " ", clip("; ".join(facts), WIDTH - len(name) - 1))

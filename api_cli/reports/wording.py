@@ -58,7 +58,11 @@ def search(batch: Batch) -> str:
 
 def setup_values(batch: Batch) -> dict[str, list[str]]:
     """The releases, the outside solvers and the processors that worked on a batch."""
-    return {"version": [batch.version], "solver": [], "cpu": []}
+    setups = batch.setups or ({"version": batch.version},)
+    return {
+        key: list(dict.fromkeys(value for setup in setups if (value := setup.get(key))))
+        for key in ("version", "solver", "cpu")
+    }
 
 
 def setups(batch: Batch) -> list[str]:

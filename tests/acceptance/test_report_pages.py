@@ -43,6 +43,7 @@ def pages():
         not_done(65, "invalid", kind=None, puzzle=None, reason=f"a.csv:9: {MARKUP}"),
     ]
     names = {"name": MARKUP, "source": MARKUP}
+    names["setups"] = ({"version": "1.0.0", "cpu": "Abacus 3", "solver": MARKUP * 3},)
     a = [job(1, id=MARKUP, puzzle="p"), job(2, puzzle="q"), job(3, puzzle="r")]
     b = [
         job(1, puzzle="p", answer=4),
@@ -120,7 +121,7 @@ def test_the_report_counts_crashes_that_were_made_good(show, pages):
 
 def test_the_report_says_how_to_repeat_the_run(show, pages):
     setup = show(pages["report"]).inner_text("#setup")
-    assert "puzzleq 1.0.0" in setup
+    assert all(fact in setup for fact in ("puzzleq 1.0.0", "Abacus 3", MARKUP * 3))
     assert "puzzleq run --from-batch 7 --algorithm auto --time-limit 60" in setup
 
 

@@ -1,7 +1,7 @@
 """The solvers: one module for each kind, imported only when a puzzle of that kind comes."""
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Mapping
+from functools import cache, partial
 from importlib import import_module
 from typing import Any, Protocol, TypeAlias, cast
 
@@ -10,6 +10,7 @@ from puzzleq.models.puzzles import kind_named
 from puzzleq.models.puzzles.kind import BadSolution, Kind
 from puzzleq.models.records import Job
 from puzzleq.models.results import Options, Result
+from puzzleq.models.solver_file import OutsideSolver, load_solvers
 from puzzleq.models.turns import Handover, Turn
 from puzzleq.worker.solvers.budget import FIRST_TURN, Budget
 from puzzleq.worker.solvers.locks import no_fork
@@ -54,7 +55,9 @@ class Runner:
         options: Options,
         notify: Notify = lambda activity: None,
         pulse: Callable[[], object] = lambda: None,
+        solvers: Mapping[str, OutsideSolver] | None = None,  # By default, the local file's.
     ) -> None:
+        self._solvers = solvers
         self._algorithm = options.algorithm
         self._notify = notify
         self.budget = Budget(options, pulse)
@@ -67,8 +70,7 @@ class Runner:
 
         Raises `BadSolution` if that doesn't replay.
         """
-        algorithm = self._algorithm if self._algorithm in kind.algorithms else "auto"
-        search = solver_named(kind.name).prepare(puzzle, algorithm, self._notify)
+        search = self._prepare(kind, puzzle, self._algorithm)
         budget = self.budget
         budget.start(turn)
         result = search(puzzle, budget)
@@ -100,6 +102,20 @@ class Runner:
             cost,
         )  # fmt: skip
         return tuple.__new__(Job, values)  # This runs for every job, at a third of the usual cost.
+
+    def _prepare(self, kind: Kind[Any], puzzle: Any, algorithm: str) -> Search:
+        """The search by `algorithm`, or by auto if the kind has none of that name."""
+        if algorithm == "auto" or algorithm in kind.algorithms:
+            return solver_named(kind.name).prepare(puzzle, algorithm, self._notify)
+        if self._solvers is None:
+            self._solvers = load_solvers()
+        prepare_own = partial(self._prepare, kind, puzzle, "auto")
+        solver = self._solvers.get(algorithm)
+        if solver is None or solver.kind != kind.name:
+            return prepare_own()
+        with no_fork:
+            from puzzleq.worker.solvers import outside
+        return outside.prepare(solver, kind, self._notify, prepare_own)
 
 
 def _verify(kind: Kind[Any], puzzle: Any, result: Result) -> int | None:

@@ -73,7 +73,8 @@ def _provenance(comparison: Comparison) -> Iterator[RenderableType]:
 def _heading(duel: Duel) -> Iterator[RenderableType]:
     for side, batch in (("A", duel.a), ("B", duel.b)):
         state = "" if batch.finished else ", unfinished"
-        yield from wrapped(f"{side}: {title(batch)}{state}: {wording.search(batch)}", 2)
+        how = "; ".join([wording.search(batch), *wording.setup_values(batch)["solver"]])
+        yield from wrapped(f"{side}: {title(batch)}{state}: {how}", 2)
     colour = (
         "red" if duel.disagree.puzzles else "green" if duel.agree or duel.unproved else "yellow"
     )

@@ -1,0 +1,133 @@
+"""All the processes below this one: their CPU time, their memory and their end."""
+
+import ctypes
+import fcntl
+import os
+import resource
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+_IS_LINUX = sys.platform == "linux"
+_PR_SET_CHILD_SUBREAPER = 36
+_LOOKING_SHARE = 0.02  # Of our time, since finding new processes means listing the machine's.
+_END_SECONDS = 5.0  # A process of another user can't be ended at all.
+
+
+class ProcessTree:
+    """A process has at most one. To a selector, it is ready when a child has ended."""
+
+    def __init__(self) -> None:
+        if _IS_LINUX:  # Orphans become our children, so that none can leave the tree.
+            ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
+        self._wakeups, waker = os.pipe()
+        for descriptor in (self._wakeups, waker):
+            os.set_blocking(descriptor, False)
+        signal.set_wakeup_fd(waker, warn_on_full_buffer=False)
+        signal.signal(signal.SIGCHLD, lambda *_: None)
+        self._root: subprocess.Popen[bytes] | None = None
+        self._tripwire: tuple[int, ...] = ()
+        self._members: list[psutil.Process] = []  # A parent comes before its children.
+        self._next_look = 0.0
+
+    def fileno(self) -> int:
+        return self._wakeups
+
+    def start(
+        self, command: Sequence[str], folder: Path, env: Mapping[str, str]
+    ) -> subprocess.Popen[bytes]:
+        wire, _ = self._tripwire = os.pipe()
+        root = self._root = subprocess.Popen(
+            command,
+            cwd=folder,
+            env=env,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            pass_fds=[wire],
+            process_group=0,
+        )
+        if sys.platform == "linux":  # If we are killed, the pipe closes and that kills the group.
+            with suppress(ProcessLookupError):
+                fcntl.fcntl(wire, fcntl.F_SETOWN, -root.pid)
+                fcntl.fcntl(wire, fcntl.F_SETSIG, signal.SIGKILL)
+                fcntl.fcntl(wire, fcntl.F_SETFL, os.O_ASYNC)
+        assert root.stdin is not None
+        os.set_blocking(root.stdin.fileno(), False)
+        self._members = [psutil.Process(root.pid)]
+        return root
+
+    def has_ended(self) -> bool:
+        """Whether the process that was started has. Its `returncode` is then set."""
+        self.reap()
+        return self._root is None or self._root.returncode is not None
+
+    def reap(self) -> bool:
+        """Collect the children that have ended, and return whether any is left."""
+        with suppress(BlockingIOError):
+            os.read(self._wakeups, 4096)
+        try:
+            while (ended := os.waitpid(-1, os.WNOHANG))[0]:
+                if self._root and ended[0] == self._root.pid:
+                    self._root.returncode = os.waitstatus_to_exitcode(ended[1])
+        except ChildProcessError:
+            return False
+        return True
+
+    def end(self) -> None:
+        if self._root:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._root.pid, signal.SIGKILL)
+        deadline = time.monotonic() + _END_SECONDS
+        while self.reap() and time.monotonic() < deadline:
+            for process in psutil.Process().children(recursive=True):
+                with suppress(psutil.Error):
+                    process.kill()
+            time.sleep(0.002)
+        for descriptor in self._tripwire:
+            os.close(descriptor)
+        self._root, self._tripwire, self._members = None, (), []
+
+    def look_for_more(self, at_once: bool = False) -> None:
+        """Find the processes that have been started since, unless it is too soon to look again."""
+        if at_once or time.monotonic() >= self._next_look:
+            before = time.process_time()
+            self._members = psutil.Process().children(recursive=True)
+            self._next_look = time.monotonic() + (time.process_time() - before) / _LOOKING_SHARE
+
+    def seconds(self) -> float:
+        """The CPU time of every process that has ever been in the tree."""
+        ended = resource.getrusage(resource.RUSAGE_CHILDREN)
+        total = ended.ru_utime + ended.ru_stime
+        for process in self._members:
+            with suppress(psutil.Error, OSError):
+                times = process.cpu_times()
+                own = _exact_seconds(process.pid) if _IS_LINUX else times.user + times.system
+                total += own + times.children_user + times.children_system
+        return total
+
+    def holds_more_than(self, size: float) -> bool:
+        """Whether so many bytes are in memory. Shared pages count once, which is slow to tell."""
+        if self._memory(shared_once=False) <= size:
+            return False
+        return not _IS_LINUX or len(self._members) == 1 or self._memory(shared_once=True) > size
+
+    def _memory(self, shared_once: bool) -> int:
+        total = 0
+        for process in self._members:
+            with suppress(psutil.Error):
+                total += (
+                    process.memory_full_info().pss if shared_once else process.memory_info().rss
+                )
+        return total
+
+
+def _exact_seconds(pid: int) -> float:
+    """From the clock that `clock_getcpuclockid` would name, since /proc counts in hundredths."""
+    return time.clock_gettime(~pid << 3 | 2)
