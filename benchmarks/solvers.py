@@ -171,7 +171,7 @@ def shapes() -> Table:
 def large() -> Table:
     """4×4 boards after `puzzleq tables --large`"""
     yield preparation(
-        "the tables of every goal",
+        "the tables of every goal, and of 5×5",
         lambda: solver_named("sliding").prepare_all(lambda activity: None, large=True),
     )
     yield from race()

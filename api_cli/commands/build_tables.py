@@ -11,8 +11,8 @@ from puzzleq.models.settings import cache_folder
 @click.option(
     "--large",
     is_flag=True,
-    help="Build the 7-8 tables for 4×4 boards, which search about twice as fast. "
-    "They take 600 MB, and are used whenever they are there.",
+    help="Build stronger tables: 7-8 for 4×4 boards, and four splits for 5×5 boards whose blank "
+    "belongs in a corner. They take 800 MB, and are used whenever they are there.",
 )
 def tables(large: bool) -> None:
     """Build the solver tables and compile the solvers ahead of time.

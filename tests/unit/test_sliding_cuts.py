@@ -10,16 +10,21 @@ from puzzleq.models.puzzles.sliding import Puzzle
 from puzzleq.models.puzzles.sliding.board import shape_of
 from puzzleq.worker.solvers.sliding import manhattan
 from puzzleq.worker.solvers.sliding.patterns import ida
-from puzzleq.worker.solvers.sliding.patterns.automaton import open_automaton
+from puzzleq.worker.solvers.sliding.patterns.automaton import (
+    CELL,
+    CELL_BITS,
+    STATE_SHIFT,
+    open_automaton,
+)
 from puzzleq.worker.solvers.sliding.patterns.builder import build_pattern
-from puzzleq.worker.solvers.sliding.patterns.database import open_database
+from puzzleq.worker.solvers.sliding.patterns.database import LANES, open_database
 from puzzleq.worker.solvers.sliding.patterns.layouts import (
     Layout,
     default_layout,
     large_layout,
     turn_of,
 )
-from puzzleq.worker.solvers.sliding.patterns.space import MAX_TILES, space_of
+from puzzleq.worker.solvers.sliding.patterns.space import MAX_TILES, Space
 from tests.unit.sliding_oracle import beside, distances, goal_with_blank_at, swapped
 
 OTHER = 99  # Stands for every tile outside a pattern.
@@ -66,7 +71,7 @@ def test_three_tiles_in_reverse_cost_two_detours_and_not_three():
 def test_a_pattern_table_holds_the_bit_worth_two_of_every_distance(drawing):
     layout = Layout.drawn(drawing)
     mask = layout.masks[0]
-    space = space_of(layout.shape, mask.bit_count())
+    space = Space(layout.shape, mask.bit_count())
     table = build_pattern(space, mask, layout.home, quiet)
     names = [cell + 1 for cell in layout.shape.cells if mask >> cell & 1]
     orders = {order: rank for rank, order in enumerate(itertools.permutations(names))}
@@ -78,16 +83,19 @@ def test_a_pattern_table_holds_the_bit_worth_two_of_every_distance(drawing):
         assert table[zone, order // 64] >> order % 64 & 1 == distance >> 1 & 1
 
 
-@pytest.mark.parametrize("drawing", ["aab/ab_/ccd", "aab/aa_/bbb"])
-def test_the_bound_is_the_sum_of_the_patterns_distances_and_never_overestimates(drawing):
-    layout = Layout.drawn(drawing)
-    database, _ = open_database(layout, quiet)
+@pytest.mark.parametrize("drawing", ["aab/ab_/ccd", "aab/aa_/bbb", "aab/ab_/ccd aab/ac_/ccb"])
+def test_the_bound_is_the_best_sum_of_a_splits_distances_and_never_overestimates(drawing):
+    layout = Layout.drawn(*drawing.split())
+    database, _ = open_database(layout, np.arange(9, dtype=np.uint8)[None], quiet)
     goal = b"\1\2\3\4\5\0\7\10\11"
     for tiles, distance in random.Random(1).sample(list(distances(3, 3, goal).items()), 1000):
-        tree = ida.new_tree(np.arange(9, dtype=np.uint8)[None])
-        ida.plant(database, tree, bytes(map(goal.index, tiles)), tiles.index(0))
-        parts = [pattern_distances(layout, mask)[only(mask, tiles)] for mask in layout.masks]
-        assert tree.progress["bound"].item() == sum(parts) <= distance
+        tree = ida.new_tree(database, 0, 0)
+        bound = ida.measure(database, tree, bytes(map(goal.index, tiles)), tiles.index(0))
+        sums = [
+            sum(pattern_distances(layout, mask)[only(mask, tiles)] for mask in masks)
+            for masks in layout.split_masks
+        ]
+        assert bound == max(sums) <= distance
 
 
 @pytest.mark.parametrize(
@@ -99,7 +107,7 @@ def test_the_automaton_keeps_one_shortest_path_to_every_board(rows, columns, hom
     level, found = [(start, home)], {start: 0}
     for length in range(1, depth + 1):
         level = [
-            (swapped(tiles, move >> 4 & 15, move & 15), move >> 8)
+            (swapped(tiles, move >> CELL_BITS & CELL, move & CELL), move >> STATE_SHIFT)
             for tiles, state in level
             for move in moves[state]
             if move
@@ -112,7 +120,7 @@ def test_the_automaton_keeps_one_shortest_path_to_every_board(rows, columns, hom
 
 
 def test_every_shape_and_home_has_a_layout_and_views_that_keep_neighbours_together():
-    sizes = [(r, c) for r in range(2, 9) for c in range(2, 9) if r * c <= 16]
+    sizes = [(r, c) for r in range(2, 11) for c in range(2, 11) if r * c <= 25]
     for shape in itertools.starmap(shape_of, sizes):
         for home in shape.cells:
             turn = turn_of(shape, home)
@@ -123,5 +131,7 @@ def test_every_shape_and_home_has_a_layout_and_views_that_keep_neighbours_togeth
                     gap = turn.shape.distance(cells[cell], cells[other])
                     assert gap == shape.distance(cell, other)
             for layout in filter(None, (f(*turn[:2]) for f in (default_layout, large_layout))):
-                assert sum(layout.masks) == 2 ** len(shape.cells) - 1 - 2**turn.home
+                tiles = 2 ** len(shape.cells) - 1 - 2**turn.home
+                assert set(map(sum, layout.split_masks)) == {tiles}
+                assert len(layout.splits) * len(turn.view_cells) <= LANES
                 assert max(mask.bit_count() for mask in layout.masks) <= MAX_TILES

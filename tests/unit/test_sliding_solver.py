@@ -9,7 +9,8 @@ from puzzleq.models.puzzles.sliding import KIND, Puzzle, is_solvable
 from puzzleq.models.results import Options
 from puzzleq.worker.solvers import Runner, sliding
 from puzzleq.worker.solvers.budget import Budget, Interrupted
-from puzzleq.worker.solvers.sliding import slices
+from puzzleq.worker.solvers.sliding import patterns, slices
+from puzzleq.worker.solvers.sliding.patterns.layouts import Layout
 from tests.shared import case_rows
 from tests.unit.sliding_oracle import distances, goal_with_blank_at, puzzles
 
@@ -100,6 +101,8 @@ def test_the_shared_cases_get_their_answers(name):
         ("3x4", "table", "ida-pdb-5-6"),
         ("4x4", "auto", "ida-pdb-7-7-1"),
         ("3x6", "auto", "beam"),
+        ("3x6", "ida-pdb", "ida-pdb-5-6-6"),
+        ("6x6", "ida-pdb", "beam"),
         ("10x10", "table", "beam"),
         ("10x10", "bfs", "bfs"),
     ],
@@ -197,3 +200,48 @@ def test_nodes_are_counted_as_they_are_defined(algorithm, expanded, generated):
     assert (result.nodes_expanded, result.nodes_generated) == (expanded, generated)
     result = solve(KIND.parse("1 2 3/4 5 6/7 8 0"), algorithm)
     assert (result.solution, result.nodes_expanded, result.nodes_generated) == ("", 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "home"),
+    [
+        (3, 6, 17),
+        (6, 3, 7),
+        (2, 9, 3),
+        *(
+            pytest.param(*case, marks=pytest.mark.slow)
+            for case in [(2, 10, 0), (4, 5, 19), (5, 4, 9), (7, 3, 10), (3, 8, 4), (4, 6, 1)]
+            + [(5, 5, home) for home in (24, 3, 10, 8, 13, 12)]
+        ),
+    ],
+)
+def test_tables_for_over_16_cells_match_exhaustive_search_and_ida_manhattan(rows, columns, home):
+    goal = goal_with_blank_at(rows * columns, home)
+    truth = list(distances(rows, columns, goal, depth=11).items())
+    for tiles, distance in random.Random(1).sample(truth, 100):
+        assert solve(Puzzle(rows, columns, tiles, goal), "ida-pdb").answer == distance
+    text = KIND.write(Puzzle(rows, columns, goal, goal))[0]
+    for puzzle in scrambled(f"{rows}x{columns}", 44, text, count=10):
+        result = solve(puzzle, "ida-pdb")
+        assert result.algorithm.startswith("ida-pdb")
+        assert result.answer == solve(puzzle, "ida-manhattan").answer
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("number", "algorithm"), [(38, "auto"), (40, "auto"), (40, "ida-pdb")])
+def test_the_easiest_published_5_by_5_boards_are_proved(number, algorithm):
+    row = case_rows("korf_felner_24.csv")[number - 1]
+    result = solve(KIND.parse(row["board"], row["goal"]), algorithm, node_limit=10**9)
+    assert (result.answer, result.optimal) == (int(row["expected"]), True)
+
+
+def test_a_collection_of_splits_gives_the_same_answers_in_fewer_nodes(monkeypatch):
+    drawings = "_aa/abb/ccb", "_ab/abb/acc", "_aa/bba/bcc", "_aa/abb/cbc"  # Tiles differ in rounds.
+    boards, results = scrambled("3x3", None, "first", 100), []
+    for layout in Layout.drawn(drawings[0]), Layout.drawn(*drawings):
+        monkeypatch.setattr(patterns, "default_layout", lambda *_, layout=layout: layout)
+        results.append([solve(puzzle, "ida-pdb") for puzzle in boards])
+        assert [result.answer for result in results[-1]] == [solve(p).answer for p in boards]
+    one, all_four = (sum(result.nodes_generated for result in some) for some in results)
+    assert all_four < one
+    assert results[1][0].algorithm == "ida-pdb-4x3-3-2"

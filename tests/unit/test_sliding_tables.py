@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from puzzleq.models.progress import Activity
 from puzzleq.models.puzzles.sliding import KIND
 from puzzleq.models.results import Options
 from puzzleq.worker.solvers import Runner, sliding
@@ -71,7 +72,7 @@ def test_a_table_is_built_once_however_many_ask_at_the_same_time():
 def test_a_build_says_how_far_it_is():
     notices = []
     Sample().open(notices.append)
-    assert ("building a sample", 0.5) in notices
+    assert Activity("building a sample", 0.5) in notices
 
 
 def test_a_file_cut_at_any_length_or_altered_in_any_byte_is_built_again():

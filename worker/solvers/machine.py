@@ -1,13 +1,26 @@
 """Processor instructions that Numba has no plain words for. They are for kernels alone."""
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+BLOCK = 4
+
+
+def uncounted(compiled: F) -> F:
+    """Mark a kernel or a helper that allocates nothing, so that it counts no references.
+
+    Numba would otherwise do so, with a locked instruction, for every array in a tuple it passes.
+    """
+    cast(Any, compiled).targetoptions["_nrt"] = False
+    return compiled
 
 
 def _count_ones(typing: Any, word: Any) -> Any:
@@ -37,8 +50,24 @@ def _prefetch(typing: Any, array: Any, index: Any) -> Any:
     return types.void(array, types.int64), emit
 
 
+def _copy_block(typing: Any, source: Any, start: Any, target: Any, place: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        def address(array: Any, value: Any, index: Any) -> Any:
+            data = context.make_array(array)(context, builder, value).data
+            block = ir.VectorType(ir.IntType(64), BLOCK)
+            return builder.bitcast(builder.gep(data, [index]), block.as_pointer())
+
+        block = builder.load(address(source, *arguments[:2]), align=8)
+        builder.store(block, address(target, *arguments[2:]), align=8)
+        return context.get_dummy_value()
+
+    return types.void(source, types.int64, target, types.int64), emit
+
+
 count_ones: Callable[[int], int] = intrinsic(_count_ones)  # How many bits are set.
 lowest_one: Callable[[int], int] = intrinsic(_lowest_one)  # The place of the lowest set bit.
 prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)  # Starts to load `array[index]`.
+# Copies `BLOCK` words from a place in one array to a place in another.
+copy_block: Callable[[Any, int, Any, int], None] = intrinsic(_copy_block)
 signed: Callable[[Any], int] = cast(Any, np.int64)  # Numba's `int` leaves a value unsigned.
 unsigned: Callable[[Any], int] = cast(Any, np.uint64)  # Spares an index the test for a negative.

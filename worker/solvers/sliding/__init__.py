@@ -3,7 +3,8 @@
 from functools import partial
 
 from puzzleq.models.puzzles.sliding.board import GOALS, Puzzle, is_solvable, shape_of
-from puzzleq.models.results import Options
+from puzzleq.models.results import Options, Result
+from puzzleq.models.turns import Handover
 from puzzleq.worker.solvers import Notify, Search
 from puzzleq.worker.solvers.budget import Budget
 from puzzleq.worker.solvers.jit import compiling
@@ -12,6 +13,7 @@ from puzzleq.worker.solvers.sliding.depth_first import ManhattanWalk
 from puzzleq.worker.solvers.sliding.patterns.space import MAX_CELLS
 from puzzleq.worker.solvers.sliding.slices import UNSOLVABLE
 
+_ALWAYS_PROVED = 16  # On up to so many cells, a proof is too quick to need a solution first.
 _TABLELESS: dict[str, Search] = {
     "beam": partial(anytime.search, None),
     "ida-manhattan": partial(deepening.search, ManhattanWalk),
@@ -34,13 +36,30 @@ def prepare(puzzle: Puzzle, algorithm: str, notify: Notify) -> Search:
         return lambda puzzle, budget: UNSOLVABLE
     if algorithm in _TABLELESS:
         return _prepare_tableless(algorithm, notify)
-    if cells <= MAX_CELLS:
-        return patterns.prepare(puzzle, notify)
-    return _prepare_tableless("beam", notify)
+    if cells > MAX_CELLS:
+        return _prepare_tableless("beam", notify)
+    if cells <= _ALWAYS_PROVED or algorithm == "ida-pdb":
+        search = partial(deepening.search, patterns.prepare(puzzle, notify))
+    else:
+        _prepare_tableless("beam", notify)
+        search = partial(anytime.search, lambda puzzle: patterns.prepare(puzzle, notify)(puzzle))
+
+    def search_on_sound_tables(puzzle: Puzzle, budget: Budget) -> Result | Handover:
+        try:
+            return search(puzzle, budget)
+        except patterns.TableChanged:
+            again = prepare(puzzle, algorithm, notify)
+        budget.start(budget.turn)
+        return again(puzzle, budget)
+
+    return search_on_sound_tables
 
 
 def prepare_all(notify: Notify, large: bool) -> None:
-    """Compile every search, and build the tables for each goal of 3×3 and 4×4."""
+    """Compile every search, and build the tables for each goal of 3×3 and 4×4.
+
+    With `large`, those of 4×4 are the large ones, and so are those that it adds for 5×5.
+    """
     for algorithm in _TABLELESS:
         _prepare_tableless(algorithm, notify)
     for name in GOALS:
@@ -49,6 +68,9 @@ def prepare_all(notify: Notify, large: bool) -> None:
     for home in shape_of(4, 4).cells:
         goal = bytes((cell - home) % 16 for cell in range(16))
         patterns.prepare(Puzzle(4, 4, goal, goal), notify, large)
+    if large:
+        goal = shape_of(5, 5).cells
+        patterns.prepare(Puzzle(5, 5, goal, goal), notify, large)
 
 
 def _prepare_tableless(algorithm: str, notify: Notify) -> Search:

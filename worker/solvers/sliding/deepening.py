@@ -74,27 +74,26 @@ def hand_over(
     effort: Effort, walk: Walk, bound: int, memo: Any = None, share: float = 1.0
 ) -> Result | Handover:
     """Cut what a paused walk has left into pieces, which get `share` between them."""
-    spread, branches = effort.budget.spread, walk.branches()
-    for _ in range(_MOST_REFINEMENTS if spread > 1 else 0):  # Search a step into large branches.
+    budget, branches = effort.budget, walk.branches()
+    for _ in range(_MOST_REFINEMENTS if budget.spread > 1 else 0):  # Step into large branches.
         weights = [branch.weight for branch in branches]
-        if len(weights) > 0 and max(weights) * _BRANCHES_PER_PIECE * spread > sum(weights):
-            index = weights.index(max(weights))
-            walk.plant(bound, [branches[index].prefix])
-            end = effort.run(walk, lambda: False, most=1)
-            effort.count(walk)
-            if end in (FOUND, SPENT):
-                return effort.solved() if end == FOUND else effort.at_limit()
-            branches[index : index + 1] = walk.branches()
-        else:
+        if max(weights, default=0) * _BRANCHES_PER_PIECE * budget.spread <= sum(weights):
             break
+        index = weights.index(max(weights))
+        walk.plant(bound, [branches[index].prefix])
+        end = effort.run(walk, lambda: False, most=1)
+        effort.count(walk)
+        if end in (FOUND, SPENT):
+            return effort.solved() if end == FOUND else effort.at_limit()
+        branches[index : index + 1] = walk.branches()
     total = weight_of(branches)
     pieces = [
         Work(bound, walk.with_tables, [branch.prefix for branch in hand]).piece(
             share * weight_of(hand) / total
         )
-        for hand in deal(branches, spread)
+        for hand in deal(branches, budget.spread)
     ]
-    if effort.budget.turn.piece:
+    if budget.turn.piece:
         return Handover(effort.so_far(), pieces)
     if not pieces:
         effort.raise_bound(bound + 2)

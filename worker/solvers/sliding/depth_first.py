@@ -64,7 +64,7 @@ class ManhattanWalk:
         for at, (blank, tried, end, remaining) in enumerate(self._path[: depth + 1].tolist()):
             untried = self._grid[blank, NEIGHBOURS + tried : NEIGHBOURS + end].tolist()
             found[:0] = [
-                Branch(cells[1 : at + 1] + bytes([cell]), bound - at - remaining)
+                Branch.of(cells[1 : at + 1] + bytes([cell]), bound - at - remaining)
                 for cell in untried
                 if cell >= 0 and (at == 0 or cell != cells[at - 1])
             ]
@@ -72,7 +72,7 @@ class ManhattanWalk:
         for prefix in reversed(self._waiting):
             path[0] = self._blank, 0, MAX_NEIGHBOURS, self.estimate
             remaining = _follow(self._start.copy(), self._grid, path, saved, prefix)
-            found.append(Branch(prefix, bound - (len(prefix) - 1) - remaining))
+            found.append(Branch.of(prefix, bound - (len(prefix) - 1) - remaining))
         return found
 
 

@@ -21,12 +21,12 @@ class Branch(NamedTuple):
     """A node that is yet to be searched."""
 
     prefix: bytes
-    room: int  # How far its depth and its estimate are below the bound.
+    weight: float  # A guess at its nodes, good only for comparing it with others of its iteration.
 
-    @property
-    def weight(self) -> float:
-        """A guess at its nodes, good only for comparing it with others of its iteration."""
-        return float(_BY_ROOM**self.room * _BY_ESTIMATE ** -(len(self.prefix) + self.room))
+    @classmethod
+    def of(cls, prefix: bytes, room: int) -> "Branch":
+        """`room` is how far its depth and its estimate are below the bound."""
+        return cls(prefix, _BY_ROOM**room * _BY_ESTIMATE ** -(len(prefix) + room))
 
 
 class Work(NamedTuple):

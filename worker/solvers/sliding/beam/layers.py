@@ -15,7 +15,16 @@ from numpy.typing import NDArray
 
 from puzzleq.models.puzzles.sliding.board import BLANK, Puzzle, shape_of
 from puzzleq.worker.solvers.jit import inlined, kernel
-from puzzleq.worker.solvers.machine import count_ones, lowest_one, prefetch, signed, unsigned
+from puzzleq.worker.solvers.machine import (
+    BLOCK,
+    copy_block,
+    count_ones,
+    lowest_one,
+    prefetch,
+    signed,
+    uncounted,
+    unsigned,
+)
 from puzzleq.worker.solvers.sliding.beam.score import (
     AROUND,
     CODES,
@@ -34,8 +43,8 @@ MIN_WIDTH = 16
 _BUNDLE = 256
 _SAMPLE = 4096  # Candidates that place a layer's cut.
 _BINS = 1024
-_BIN_SHIFT = 2
-_TAPER = 24  # In so many last layers, the beam narrows.
+_BIN_SHIFT = 3
+_TAPER = 40  # In so many last layers, the beam narrows.
 _SEEN_PER_BOARD = 8
 _WORST = 2**30
 
@@ -88,11 +97,11 @@ class Pass:
     def __init__(self, puzzle: Puzzle, weights: Weights, width: int, deepest: int) -> None:
         rows, columns, tiles, goal = puzzle
         shape, home = shape_of(rows, columns), goal.index(BLANK)
-        self._geometry, self._score = geometry_of(shape, home), score_of(shape, home, weights)
+        self.geometry, self.score = geometry_of(shape, home), score_of(shape, home, weights)
         self._blank = tiles.index(BLANK)
         room = _room(width)
-        words = np.empty((2, room * _words(len(tiles))), np.int64)
-        self._beam = beam = Beam(
+        words = np.empty((2, room * _words(len(tiles)) + BLOCK), np.int64)
+        self.beam = beam = Beam(
             np.empty((2, 3 * room + 1), _CANDIDATE),
             words,
             words.view(np.uint8),
@@ -104,7 +113,7 @@ class Pass:
             np.empty(3 * _BUNDLE + 1, np.uint32),
             np.zeros(1, _STATE),
         )
-        codes = tiles.translate(bytes.maketrans(goal, self._geometry.codes.tobytes()))
+        codes = tiles.translate(bytes.maketrans(goal, self.geometry.codes.tobytes()))
         beam.boards[0, : 8 * _words(len(tiles))] = 0
         beam.boards[0, : len(tiles)] = np.frombuffer(codes, np.uint8)
         self.progress = beam.state[0]
@@ -113,11 +122,11 @@ class Pass:
 
     def advance(self, pause_at: int, node_limit: int) -> int:
         """Search on, in whole bundles. Only `node_limit` cuts one short, which ends the pass."""
-        return _advance(self._geometry, self._score, self._beam, self._blank, pause_at, node_limit)
+        return _advance(self.geometry, self.score, self.beam, self._blank, pause_at, node_limit)
 
     def trace(self) -> bytes:
         """The cells that the blank moves to, on its way to the goal that was found."""
-        return _trace(self._geometry, self._beam, self._blank).tobytes()
+        return _trace(self.geometry, self.beam, self._blank).tobytes()
 
 
 def widest(cells: int, deepest: int) -> int:
@@ -135,6 +144,7 @@ def _words(cells: int) -> int:
     return cells // 8 + 1  # With a spare cell.
 
 
+@uncounted
 @kernel
 def _advance(
     geometry: Geometry, score: Score, beam: Beam, blank: int, pause_at: int, node_limit: int
@@ -225,27 +235,20 @@ def _keep(geometry: Geometry, beam: Beam, count: int) -> None:
     for index in range(count):
         node = waiting[beam.picked[index]]
         move, parent = signed(node.move), signed(node.parent)
-        word = 0
-        while True:  # Too short a loop to gain by what the compiler does to a counted one.
-            new[unsigned(kept * words + word)] = old[unsigned(parent * words + word)]
-            word += 1
-            if 1 << word >> words:
-                break
+        for word in range(0, words, BLOCK):  # What is too much lands where no board is yet.
+            copy_block(old, parent * words + word, new, kept * words + word)
         end = signed(geometry.ends[unsigned(move)])
         one, other = unsigned(8 * kept * words + (move >> 2)), unsigned(8 * kept * words + end)
         boards[one], boards[other] = boards[other], boards[one]
         bit = 4 * (parents + parent) + (move & 3)
         beam.trail[unsigned(bit >> 6)] |= 1 << (bit & 63)
         code, points, target, target_cell = node.hash, node.score, node.target, node.target_cell
-        first = geometry.onward[unsigned(3 * move)]
-        more = 1
-        for choice in range(3):  # Fewer than three moves are filled up by starting over.
+        for choice in range(3):
             onward = geometry.onward[unsigned(3 * move + choice)]
             child = children[unsigned(born)]
-            child.hash, child.score, child.parent, child.move = code, points, kept, onward >> 8
+            child.hash, child.score, child.parent, child.move = code, points, kept, onward >> 9
             child.target, child.target_cell = target, target_cell
-            more &= (choice == 0) | (onward != first)
-            born += more
+            born += onward >> 8 & 1
         kept += 1
     state.expanded += count
     state.kept, state.children = kept, born
@@ -337,9 +340,14 @@ def _rate_blank(
         end = geometry.ends[unsigned(move)]
         ahead = _WORST
         for choice in range(3):
-            onward = signed(geometry.onward[unsigned(3 * move + choice)])
-            code = boards[unsigned(board + (onward & 255))]
-            ahead = min(ahead, score.alone[unsigned((onward >> 8) * CODES + code)])
+            first = signed(geometry.onward[unsigned(3 * move + choice)])
+            then = _WORST
+            for later in range(3):
+                second = signed(geometry.onward[unsigned(3 * (first >> 9) + later)])
+                code = boards[unsigned(board + (second & 255))]
+                then = min(then, score.alone[unsigned((second >> 9) * CODES + code)])
+            code = boards[unsigned(board + (first & 255))]
+            ahead = min(ahead, then + score.alone[unsigned((first >> 9) * CODES + code)])
         total = child.score + (ahead * score.ahead >> 8)
         total += score.pull[child.target_cell, end] + score.front[child.target_cell, child.target]
         child.total = total
@@ -351,7 +359,9 @@ def _next_layer(geometry: Geometry, score: Score, beam: Beam) -> None:
     """Place the cut among the new candidates, by a histogram of a sample, and turn to them."""
     state = beam.state[0]
     children, cuts, bins = beam.candidates[state.depth & 1], beam.cuts, beam.bins
-    lowest = signed(beam.best.min())
+    lowest = _WORST
+    for best in beam.best:
+        lowest = min(lowest, best)
     for move, end in enumerate(geometry.ends):
         if end != NO_MOVE:
             cuts[move] = lowest + ((beam.best[end] - lowest) * score.mercy >> 8)
@@ -379,10 +389,10 @@ def _width(state: Any) -> int:
     """How many boards the next layer should keep."""
     layers = state.deepest - state.depth
     last = min(layers, _TAPER)
-    full_layers = layers - last + last * (last + 1) / (2 * _TAPER)
+    full_layers = layers - last + (last + 0.5) ** 3 / (3 * _TAPER**2)
     nodes = (state.allowance - state.generated) / full_layers
     affordable = min(nodes * state.expanded / state.generated, state.width)
-    return max(int(affordable * last / _TAPER), MIN_WIDTH)
+    return max(int(affordable * (last / _TAPER) ** 2), MIN_WIDTH)
 
 
 @kernel

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from puzzleq.models.puzzles.sliding.board import Shape
 from puzzleq.worker.solvers.sliding.beam.weights import Weights
 
-UNIT = 64  # The score of one move.
+UNIT = 64  # Scores are whole numbers: this stands for a weight of 1.
 CODES = 192
 NO_MOVE = 255
 # A move's tile goes between an upper and a lower line, which are rows or columns.
@@ -34,7 +34,8 @@ class Geometry(NamedTuple):
 
     codes: NDArray[np.uint8]  # By cell.
     ends: NDArray[np.uint8]  # By move: the blank's next cell, or `NO_MOVE`.
-    onward: NDArray[np.uint32]  # By move, three times: `next move << 8 | its end`.
+    # By move, three times: `next move << 9 | 1 << 8 | its end`. Repeats fill up, without the 1.
+    onward: NDArray[np.uint32]
     terms: NDArray[np.uint32]  # By move, some times: `a place in pairs << 8 | a cell`.
     starts: NDArray[np.int32]  # By move and the code of its tile: what to add to those places.
     around: NDArray[np.uint16]  # By cell, `AROUND` times: `the code that finishes it << 8 | cell`.
@@ -50,7 +51,7 @@ class Score(NamedTuple):
     finishing: NDArray[np.int16]  # By which cells around are finished: for finishing a cell.
     pull: NDArray[np.int16]  # By the target's cell and the blank's.
     front: NDArray[np.int16]  # By the target's cell and rank.
-    ahead: int  # In 256ths.
+    ahead: int  # In 256ths, as is the next.
     mercy: int
 
 
@@ -71,13 +72,15 @@ def geometry_of(shape: Shape, home: int) -> Geometry:
             continue
         blank, axis = move >> 2, move >> 1 & 1
         following = [m for m in range(4 * end, 4 * end + 4) if ends[m] not in (NO_MOVE, blank)]
-        onward[move] = np.resize([m << 8 | ends[m] for m in following], 3)
+        onward[move] = np.resize([m << 9 | ends[m] for m in following], 3)
+        onward[move, : len(following)] |= 1 << 8
         others = _others(shape, axis, min(blank, end), max(blank, end))
         others += [(_NOWHERE, 0)] * (terms.shape[1] - len(others))
         terms[move] = [place * differences << 8 | cell for place, cell in others]
         lines = column if axis else row
         home_line = np.clip(lines - lines[min(blank, end)], *_HOME_LINES[[0, -1]]) - _HOME_LINES[0]
-        block = axis * len(_HOME_LINES) + home_line
+        edges = (lines[min(blank, end)] == 0) + 2 * (lines[max(blank, end)] == lines[-1])
+        block = (4 * axis + edges) * len(_HOME_LINES) + home_line
         starts[move, codes] = block * (_NOWHERE + 1) * differences + codes[-1] - codes
         move_keys[move] = (keys[[CODES + blank]] - keys[[CODES + end]]).item()
     around = np.full((cells, AROUND), cells, np.uint16)  # A spare cell, that always holds 0.
@@ -123,10 +126,12 @@ def score_of(shape: Shape, home: int, weights: Weights) -> Score:
     distance, square = down + right, down**2 + right**2  # By cell and home.
     remote = distance[home] / distance[home].max()
     rim = (abs(2 * row - row[-1]) + abs(2 * column - column[-1])) / (row[-1] + column[-1])
-    tile = distance + weights.square * square + weights.straight * np.sqrt(square)
-    tile += weights.astray * (distance > 0)
-    tile *= np.exp(weights.remote * (remote - 0.5) + weights.rim * (rim - 0.5))
-    tile += weights.stranded * (distance > 0) * remote[:, None]
+    tile = (
+        distance * (weights.distance + weights.outside * (rim[:, None] - 0.5))
+        + square * (weights.square + weights.remote * (remote - 0.5) + weights.rim * (rim - 0.5))
+        + np.sqrt(square) * weights.straight
+        + (distance > 0) * (weights.astray + weights.stranded * remote[:, None])
+    )
     moves = np.flatnonzero(geometry.ends != NO_MOVE)
     alone = np.zeros((len(geometry.ends), CODES), np.int16)
     terms = _fixed(tile)
@@ -136,7 +141,7 @@ def score_of(shape: Shape, home: int, weights: Weights) -> Score:
         alone.ravel(),
         _pairs(shape, weights),
         _fixed(_finishing() @ [weights.hole, weights.dead_end, weights.corner, weights.wall, 0]),
-        _fixed(weights.pull * distance),
+        _fixed(weights.pull * distance + weights.central * rim),
         _fixed(front),
         round(256 * weights.ahead),
         round(256 * min(max(weights.mercy, 0), 1)),
@@ -144,7 +149,10 @@ def score_of(shape: Shape, home: int, weights: Weights) -> Score:
 
 
 def _pairs(shape: Shape, weights: Weights) -> NDArray[np.int16]:
-    """By axis, the tile's home line, the other's place, and how the other's home lies to its."""
+    """By axis, which of the two lines are edges, the tile's home line, and the other's place.
+
+    The last index is how the other's home lies to the tile's.
+    """
 
     def touch(along: Any, across: Any) -> Any:
         """For a tile and the next in a line, by how the home of the next lies to its own."""
@@ -153,30 +161,33 @@ def _pairs(shape: Shape, weights: Weights) -> NDArray[np.int16]:
             weights.touching
             + weights.joined * joined
             + weights.turned * ((abs(along) + abs(across) == 1) & ~joined)
-            + weights.along * np.minimum(abs(along - 1), 4)
-            + weights.across * np.minimum(abs(across), 4)
+            + weights.apart * np.minimum(abs(along - 1), 4)
+            + weights.crossed * np.clip(1 - along, 0, 4)
         )
 
-    def passing(own: Any, other: Any) -> Any:
+    def passing(own: Any, other: Any, edge: Any) -> Any:
         """For two tiles in the wrong order, by the lines of their homes, counted from theirs."""
         return _fixed(
             weights.passing
             + weights.kin * (own == other)
-            + weights.conflict * ((own == 0) & (other == 0))
-            + weights.near * (abs(own) + abs(other) == 1)
+            + (weights.conflict + weights.edge_conflict * edge) * ((own == 0) & (other == 0))
+            + (weights.near + weights.edge_near * edge) * (abs(own) + abs(other) == 1)
             + weights.beside * (abs(own * other) == 1)
         )
 
     offsets = np.mgrid[1 - shape.rows : shape.rows, 1 - shape.columns : shape.columns]
     down, right = offsets.reshape(2, -1)
-    table = np.zeros((2, len(_HOME_LINES), _NOWHERE + 1, len(down)), np.int16)
+    table = np.zeros((2, 4, len(_HOME_LINES), _NOWHERE + 1, len(down)), np.int16)
     for axis, (across, along) in enumerate([(down, right), (right, down)]):
         for place, (is_lower, after, touches) in enumerate(_IN_LINE):
             own, onward = _HOME_LINES[:, None] - is_lower, along if after else -along
-            terms = passing(own, own + across) * (onward < 0) + touches * touch(onward, across)
-            table[axis, :, place] = terms if is_lower else -terms
-        table[axis, :, _ABOVE] = -touch(-across, along)
-        table[axis, :, _BELOW] = touch(across, along)
+            edge = np.arange(4)[:, None, None] >> is_lower & 1
+            terms = passing(own, own + across, edge) * (onward < 0) + touches * touch(
+                onward, across
+            )
+            table[axis, :, :, place] = terms if is_lower else -terms
+        table[axis, :, :, _ABOVE] = -touch(-across, along)
+        table[axis, :, :, _BELOW] = touch(across, along)
     return table.ravel()
 
 
@@ -195,5 +206,5 @@ def _finishing() -> NDArray[np.float64]:
     return change
 
 
-def _fixed(moves: Any) -> NDArray[np.int16]:
-    return np.asarray(np.rint(UNIT * moves), np.int16)
+def _fixed(terms: Any) -> NDArray[np.int16]:
+    return np.asarray(np.rint(UNIT * terms), np.int16)

@@ -1,7 +1,8 @@
-"""The weights of the beam's score, in moves. Manhattan distance has the weight 1.
+"""The weights of the beam's score. Only their ratios matter.
 
-`benchmarks/tune_beam.py` finds them by an evolution strategy, on fresh random boards of 5×5, 7×7
-and 10×10. docs/solver-performance.md gives the widths and times of the tuning.
+`benchmarks/tune_beam.py` tunes them on random boards. The middle column is from `fit 7x7`. From
+there, `fit 5x5 --width 2000 --boards 120 --rounds 2` gave the first, and `steer 10x10 --width 600
+--boards 50 --rounds 10` the last. `mercy` was chosen from a few values by hand.
 """
 
 from typing import NamedTuple
@@ -9,15 +10,19 @@ from typing import NamedTuple
 
 class Weights(NamedTuple):
     # For each tile.
-    square: float  # The square of the straight line to its home.
+    distance: float  # Its steps from home.
+    square: float  # The square of the straight line there.
     straight: float  # That line itself.
     astray: float  # It is not at home.
-    remote: float  # Scales all of these, by how far its home is from the blank's,
-    rim: float  # and by how far from the middle.
+    remote: float  # The square, by how far its home is from the blank's.
+    rim: float  # The square, by how far its home is from the middle.
+    outside: float  # The steps, by how far it stands from the middle.
     stranded: float  # It is astray, by how far it stands from the blank's home.
     # For two tiles of a row or column that must pass each other.
     conflict: float  # Both belong in this line.
-    near: float  # One does, and the other in the next.
+    edge_conflict: float  # And it is an edge of the board.
+    near: float  # One belongs in this line, and the other in the next.
+    edge_near: float  # And it is an edge.
     beside: float  # Both belong in a next line.
     kin: float  # Both belong in the same line, whichever it is.
     passing: float  # Wherever they belong.
@@ -25,8 +30,8 @@ class Weights(NamedTuple):
     touching: float  # Whichever they are.
     joined: float  # They touch as in the goal.
     turned: float  # They touch in the goal, but on another side.
-    along: float  # How far their homes are from touching so, in their line,
-    across: float  # and across it.
+    apart: float  # How far their homes are from touching so, along their line,
+    crossed: float  # and how far the wrong way round.
     # For each unfinished cell, by how many of its neighbours are unfinished too.
     hole: float  # None.
     dead_end: float  # One.
@@ -36,37 +41,43 @@ class Weights(NamedTuple):
     front: float  # The number of homes that are nearer than the target's.
     pull: float  # The distance from the blank to the target.
     tug: float  # The distance from the target to its home.
-    ahead: float  # What the best next move does to the terms of its tile.
+    central: float  # How far the blank stands from the middle.
+    ahead: float  # What the best two next moves do to the terms of their own tiles.
     mercy: float  # The share that each cell of the blank is forgiven of what its best board lags.
 
 
 # fmt: off
 _TABLE = {  # For boards whose longer side is up to 5, 8 and 10.
-    "square":   (0.30, 0.30, 0.30),
-    "straight": (0.00, 0.00, 0.00),
-    "astray":   (0.00, 0.00, 0.00),
-    "remote":   (0.50, 0.50, 0.50),
-    "rim":      (0.50, 0.50, 0.50),
-    "stranded": (0.00, 0.00, 0.00),
-    "conflict": (3.00, 3.00, 3.00),
-    "near":     (0.50, 0.50, 0.50),
-    "beside":   (0.00, 0.00, 0.00),
-    "kin":      (0.00, 0.00, 0.00),
-    "passing":  (0.00, 0.00, 0.00),
-    "touching": (-0.5, -0.5, -0.5),
-    "joined":   (0.00, 0.00, 0.00),
-    "turned":   (0.00, 0.00, 0.00),
-    "along":    (0.20, 0.20, 0.20),
-    "across":   (0.20, 0.20, 0.20),
-    "hole":     (4.00, 4.00, 4.00),
-    "dead_end": (3.00, 3.00, 3.00),
-    "corner":   (1.00, 1.00, 1.00),
-    "wall":     (0.50, 0.50, 0.50),
-    "front":    (0.50, 0.50, 0.50),
-    "pull":     (0.50, 0.50, 0.50),
-    "tug":      (0.00, 0.00, 0.00),
-    "ahead":    (0.20, 0.20, 0.20),
-    "mercy":    (0.20, 0.20, 0.20),
+    "distance":      ( 1.74,  1.53,  1.53),
+    "square":        ( 0.77,  0.58,  0.58),
+    "straight":      (-1.92, -1.15, -1.15),
+    "astray":        ( 0.34, -0.20,  0.08),
+    "remote":        ( 0.08, -0.09,  0.03),
+    "rim":           ( 0.47,  0.66,  0.64),
+    "outside":       ( 0.85,  1.10,  1.38),
+    "stranded":      ( 0.29,  0.76,  0.40),
+    "conflict":      ( 2.75,  2.79,  2.79),
+    "edge_conflict": ( 3.33,  3.62,  3.62),
+    "near":          ( 0.81,  0.92,  0.92),
+    "edge_near":     ( 1.08,  1.26,  1.26),
+    "beside":        ( 0.24,  0.29,  0.29),
+    "kin":           (-0.37, -0.21, -0.21),
+    "passing":       (-0.22, -0.06, -0.06),
+    "touching":      ( 0.02, -0.78, -0.78),
+    "joined":        (-0.15, -0.08, -0.08),
+    "turned":        (-0.07, -0.04, -0.04),
+    "apart":         (-0.00,  0.05,  0.05),
+    "crossed":       ( 0.49,  0.44,  0.44),
+    "hole":          ( 4.04,  4.00,  4.82),
+    "dead_end":      ( 1.49,  1.96,  2.17),
+    "corner":        ( 0.11,  0.24,  0.24),
+    "wall":          (-0.01,  0.02,  0.02),
+    "front":         ( 0.04,  0.17,  0.53),
+    "pull":          ( 0.20,  0.22,  0.74),
+    "tug":           ( 0.44,  0.57,  0.50),
+    "central":       ( 1.10,  0.10,  0.10),
+    "ahead":         ( 0.48,  0.38,  0.38),
+    "mercy":         ( 0.25,  0.25,  0.37),
 }
 # fmt: on
 

@@ -24,7 +24,7 @@ def next_width(effort: Effort, width: int, may_take_all: bool) -> int:
     affordable = _nodes_left(effort, effort.total / seconds) // (_CHILDREN * deepest + 1)
     width *= _WIDENING
     if affordable < (_LAST_PASS if may_take_all else 1) * width:
-        width = affordable * 5 // 4  # It narrows by itself, if that proves too wide.
+        width = 2 * affordable  # A pass narrows by itself to fit what is left, but never widens.
     return max(min(width, widest(len(effort.puzzle.tiles), deepest)), MIN_WIDTH)
 
 

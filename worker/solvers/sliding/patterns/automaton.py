@@ -16,14 +16,16 @@ from puzzleq.worker.solvers import Notify
 from puzzleq.worker.solvers.sliding.storage import open_table
 
 _LONGEST_STRETCH = 12
+CELL_BITS = 5
+CELL, STATE_SHIFT = 2**CELL_BITS - 1, 2 * CELL_BITS
 
 
 def open_automaton(shape: Shape, notify: Notify) -> NDArray[np.uint32]:
-    """Four moves for each state, as `next state << 8 | cell of the tile << 4 | cell of the blank`.
+    """Four moves for each state, each as the next state, the tile's cell and the blank's cell.
 
     A move that is not allowed is 0. A search starts in the state that has its blank's number.
     """
-    name, title = f"moves-{shape.rows}x{shape.columns}", f"the {shape} move filter"
+    name, title = f"filter-{shape.rows}x{shape.columns}", f"the {shape} move filter"
     table = open_table(name, title, lambda report: [_build(shape, report)], notify)
     return table.words.view(np.uint32).copy()
 
@@ -40,7 +42,7 @@ def _build(shape: Shape, report: Callable[[float], object]) -> NDArray[np.uint32
             ends = [path[start:] + bytes([cell]) for start in range(len(path) + 1)]
             if needless.isdisjoint(ends):
                 following = next(states[end] for end in ends if end in states)
-                moves[state, choice] = following << 8 | cell << 4 | blank
+                moves[state, choice] = following << STATE_SHIFT | cell << CELL_BITS | blank
     return moves
 
 

@@ -16,7 +16,7 @@ from puzzleq.models.puzzles.sliding.board import shape_of
 from puzzleq.worker.solvers import Notify
 from puzzleq.worker.solvers.jit import compiling, is_compiled, kernel
 from puzzleq.worker.solvers.machine import lowest_one
-from puzzleq.worker.solvers.sliding.patterns.space import Space, reorderings
+from puzzleq.worker.solvers.sliding.patterns.space import Space, reorderings, words_per_zone
 
 _WORDS_PER_SLICE = 100_000
 
@@ -31,16 +31,15 @@ def compile_builder(notify: Notify) -> None:
 
 def build_pattern(space: Space, mask: int, home: int, report: Callable[[float], object]) -> Words:
     """The table, by zone and order, of the tiles that belong on `mask` with the blank at `home`."""
-    moves = space.moves()
+    moves = space.moves
     first_moves = np.searchsorted(moves[:, 0], np.arange(space.zone_count + 1))
-    table, seen, reached = (
-        np.zeros((space.zone_count, space.words_per_zone), np.int64) for _ in range(3)
-    )
+    words = words_per_zone(space.tiles)
+    table, seen, reached = (np.zeros((space.zone_count, words), np.int64) for _ in range(3))
     zones = space.zone_of([mask], home)
     reached[zones, 0] = 1
     reorder = reorderings(space.tiles)
     states = space.zone_count * math.factorial(space.tiles)
-    zones_per_slice = _WORDS_PER_SLICE // space.words_per_zone
+    zones_per_slice = _WORDS_PER_SLICE // words
     done = 0
     # The zones of one level and the next differ in colour, so one array can hold both levels.
     for distance in itertools.count():

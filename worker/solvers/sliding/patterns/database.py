@@ -1,73 +1,105 @@
 """The tables of one layout, and how a kernel reads them.
 
-A kernel keeps all patterns of a board in three words, with a 16-bit *lane* for each pattern:
-their masks, their orders and their distances. Every move slides a tile of just one pattern, so
-the distances add up to a lower bound.
+A kernel keeps the state of a pattern in one *word*: its mask, its order and its distance. A node
+has such a word for each pattern in each view. Every move slides a tile of just one pattern of a
+split, so the distances of a split add up to a lower bound. Each split in each view has a *lane*,
+one byte of a word that holds them all.
 """
 
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from puzzleq.worker.solvers import Notify
 from puzzleq.worker.solvers.jit import inlined
-from puzzleq.worker.solvers.machine import count_ones, lowest_one, signed
+from puzzleq.worker.solvers.machine import count_ones, signed, unsigned
 from puzzleq.worker.solvers.sliding.patterns.automaton import open_automaton
 from puzzleq.worker.solvers.sliding.patterns.builder import build_pattern, compile_builder
 from puzzleq.worker.solvers.sliding.patterns.layouts import Layout
 from puzzleq.worker.solvers.sliding.patterns.space import (
-    MAX_CELLS,
+    LOW_BITS,
     MAX_TILES,
+    Space,
+    open_zones,
+    rank_tables,
     reorderings,
-    space_of,
     steps_of,
+    words_per_zone,
 )
 from puzzleq.worker.solvers.sliding.storage import Table, open_table
 
-MAX_DISTANCE = 160  # No board of up to 16 cells needs more than 140 moves.
-LANE = 0xFFFF
-_EACH_LANE = 0x0001_0001_0001_0001
-_MAX_ORDERS = math.factorial(MAX_TILES)
+LANES = 8
+ORDER_SHIFT, DISTANCE_SHIFT = 32, 48
+MASK, ORDER = 2**ORDER_SHIFT - 1, 2 ** (DISTANCE_SHIFT - ORDER_SHIFT) - 1
+_MAX_DISTANCE = 200  # Of one pattern.
+
+# A pattern in one view. The last four fields place it in `high_ranks`, `orders` and `bits`.
+_PATTERN = np.dtype(
+    [
+        ("lanes", "i8"),  # A 1 in the lane of each split that it is part of.
+        ("word", "u2"),  # Which of a node's words is its own.
+        ("seen_in", "u2"),  # Which view.
+        ("goal", "u4"),  # Its mask there.
+        *[(name, "u4") for name in ("ranks", "orders", "stride", "start")],
+    ]
+)
 
 
 class Database(NamedTuple):
     """Only `bits` is mapped, so nothing that serves as an index can change under a kernel."""
 
     bits: NDArray[np.int64]  # The tables of the patterns, end to end.
-    starts: NDArray[np.int64]  # By pattern: the place of its first bit.
-    strides: NDArray[np.int64]  # By pattern: the bits from one zone to the next.
-    goal_masks: NDArray[np.int64]  # By pattern.
-    zones: NDArray[np.uint16]  # By `zone_key`.
-    orders: NDArray[np.uint16]  # By the order key that `slide` gives.
+    patterns: NDArray[Any]
+    rounds: NDArray[Any]  # By round and tile: in turn, each of the patterns that has the tile.
+    views: NDArray[np.uint8]  # By view, and cell of the first view.
+    low_ranks: NDArray[np.uint16]
+    high_ranks: NDArray[np.uint32]
+    zones: NDArray[np.uint32]  # By the zone key that `slide` gives.
+    orders: NDArray[np.uint16]  # By its order key.
     automaton: NDArray[np.uint32]
     steps: NDArray[np.int64]
     dark_cells: int  # A mask of the cells of one colour, as on a chessboard.
 
 
-def open_database(layout: Layout, notify: Notify) -> tuple[Database, Table]:
+def open_database(
+    layout: Layout, views: NDArray[np.uint8], notify: Notify
+) -> tuple[Database, Table]:
     """The database, built if need be, and the file behind it."""
-    shape = layout.shape
-    title = f"the {shape} tables {layout.split}"
+    shape, cells = layout.shape, len(layout.shape.cells)
+    title = f"the {shape} tables {layout.title}"
     table = open_table(layout.name, title, partial(_build, layout, notify), notify)
-    spaces = [space_of(shape, mask.bit_count()) for mask in layout.masks]
-    zones = np.zeros((1 << MAX_CELLS, MAX_CELLS), np.uint16)
-    orders = np.zeros((len(spaces), _MAX_ORDERS, MAX_TILES, MAX_TILES), np.uint16)
-    for pattern, space in enumerate(spaces):
-        zones[space.masks, : len(shape.cells)] = space.zones
-        orders[pattern, : math.factorial(space.tiles)] = reorderings(space.tiles).transpose(2, 0, 1)
-    strides = np.array([64 * space.words_per_zone for space in spaces])
-    sizes = strides * [space.zone_count for space in spaces]
+    sizes = sorted({mask.bit_count() for mask in layout.masks})
+    zones = [open_zones(shape, tiles, notify) for tiles in sizes]
+    orders = [reorderings(tiles).transpose(2, 0, 1).ravel() for tiles in sizes]
+    high_ranks = [
+        rank_tables(cells, tiles)[1] + sum(map(len, zones[:index])) // cells
+        for index, tiles in enumerate(sizes)
+    ]
+    zone_counts = [int(some.max()) + 1 for some in zones]
+    patterns = np.zeros((len(views), len(layout.masks)), _PATTERN)
+    start = 0
+    for number, mask in enumerate(layout.masks):
+        index, words = sizes.index(mask.bit_count()), words_per_zone(mask.bit_count())
+        places = sum(map(len, high_ranks[:index])), sum(map(len, orders[:index])), words, start
+        for view in range(len(views)):
+            splits = enumerate(layout.split_masks, view * len(layout.splits))
+            lanes = sum(1 << 8 * lane for lane, masks in splits if mask in masks)
+            word = view * len(layout.masks) + number
+            patterns[view, number] = lanes, word, view, mask, *places
+        start += zone_counts[index] * words
     database = Database(
         bits=table.words,
-        starts=sizes.cumsum() - sizes,
-        strides=strides,
-        goal_masks=np.array(layout.masks),
-        zones=zones.ravel(),
-        orders=orders.ravel(),
+        patterns=patterns.ravel(),
+        rounds=_rounds(patterns, views),
+        views=views,
+        low_ranks=rank_tables(cells, 0)[0],
+        high_ranks=np.concatenate(high_ranks),
+        zones=np.concatenate(zones),
+        orders=np.concatenate(orders),
         automaton=open_automaton(shape, notify),
         steps=np.array(steps_of(shape)),
         dark_cells=sum(1 << cell for cell in shape.cells if shape.distance(0, cell) % 2),
@@ -75,81 +107,93 @@ def open_database(layout: Layout, notify: Notify) -> tuple[Database, Table]:
     return database, table
 
 
+def _rounds(patterns: NDArray[Any], views: NDArray[np.uint8]) -> NDArray[Any]:
+    """The views take turns. A tile with too few patterns repeats one, which then has no lanes."""
+    having = patterns["goal"][:, None] >> views[:, :, None] & 1  # By view, tile and pattern.
+    rounds = np.zeros((having.sum(axis=2).max(), *views.shape), _PATTERN)
+    for view, tile in np.ndindex(views.shape):
+        own = patterns[view, np.flatnonzero(having[view, tile])]
+        rounds[:, view, tile] = np.resize(own, len(rounds))
+        rounds["lanes"][len(own) :, view, tile] = 0
+    return rounds.reshape(-1, views.shape[1])
+
+
 def _build(
     layout: Layout, notify: Notify, report: Callable[[float], object]
 ) -> Iterator[NDArray[np.int64]]:
     compile_builder(notify)
-    spaces = [space_of(layout.shape, mask.bit_count()) for mask in layout.masks]
-    sizes = [space.zone_count * space.words_per_zone for space in spaces]
+    counts = [mask.bit_count() for mask in layout.masks]
+    spaces = {tiles: Space(layout.shape, tiles) for tiles in set(counts)}
+    sizes = [math.perm(len(layout.shape.cells), tiles) for tiles in counts]
 
     def report_pattern(pattern: int, share: float) -> None:
         report((sum(sizes[:pattern]) + share * sizes[pattern]) / sum(sizes))
 
-    for pattern, (space, mask) in enumerate(zip(spaces, layout.masks, strict=True)):
-        yield build_pattern(space, mask, layout.home, partial(report_pattern, pattern))
+    for pattern, (tiles, mask) in enumerate(zip(counts, layout.masks, strict=True)):
+        yield build_pattern(spaces[tiles], mask, layout.home, partial(report_pattern, pattern))
 
 
 @inlined
-def lane_at(masks: int, cell: int) -> int:
-    """The first bit of the lane of the pattern that has a tile on `cell`."""
-    return lowest_one(masks >> cell & _EACH_LANE) & 48
+def zone_key(database: Database, pattern: Any, mask: int, blank: int) -> int:
+    rank = signed(database.high_ranks[unsigned(pattern.ranks + (mask >> LOW_BITS))])
+    rank += database.low_ranks[unsigned(mask & (1 << LOW_BITS) - 1)]
+    return int(rank * database.views.shape[1] + blank)
 
 
 @inlined
-def total_of(distances: int) -> int:
-    return distances * _EACH_LANE >> 48 & LANE
-
-
-@inlined
-def zone_key(mask: int, blank: int) -> int:
-    return mask * MAX_CELLS + blank
-
-
-@inlined
-def slide(lane: int, mask: int, order: int, cell: int, blank: int) -> tuple[int, int]:
-    """A pattern's mask and the key of its order, after its tile on `cell` slides to `blank`."""
+def slide(
+    database: Database, pattern: Any, word: int, cell: int, blank: int
+) -> tuple[int, int, int]:
+    """After a tile slides from `cell` to `blank`: the word with no order, and the two keys."""
+    mask, order = word & MASK, word >> ORDER_SHIFT & ORDER
     moved = mask ^ (1 << cell | 1 << blank)
     old_slot = count_ones(mask & (1 << cell) - 1)
     new_slot = count_ones(moved & (1 << blank) - 1)
-    row = (lane >> 4) * _MAX_ORDERS + order
-    return moved, (row * MAX_TILES + old_slot) * MAX_TILES + new_slot
+    order_key = pattern.orders + (order * MAX_TILES + old_slot) * MAX_TILES + new_slot
+    word = word >> DISTANCE_SHIFT << DISTANCE_SHIFT | moved
+    return word, zone_key(database, pattern, moved, cell), order_key
 
 
 @inlined
-def place_of(database: Database, lane: int, zone: int, order: int) -> int:
+def place_of(pattern: Any, zone: int, order: int) -> int:
     """Where the bit of a state is."""
-    pattern = lane >> 4
-    return int(database.starts[pattern] + zone * database.strides[pattern] + order)
+    return (signed(pattern.start) + signed(zone) * signed(pattern.stride)) * 64 + order
 
 
 @inlined
-def bit_at(database: Database, place: int) -> int:
-    return int(database.bits[np.uint64(place >> 6)] >> (place & 63) & 1)
+def rises(database: Database, word: int, place: int) -> int:
+    """1 if a move from the distance in `word` to the state at `place` is uphill, and else 0."""
+    bit = database.bits[unsigned(place >> 6)] >> (place & 63)
+    return int(~((word >> DISTANCE_SHIFT) + 1 >> 1 ^ bit) & 1)
 
 
 @inlined
-def change_of(distance: int, bit: int) -> int:
-    """1 or -1: how a distance changes by a move to a state that has `bit`."""
-    return 1 - 2 * (((distance + 1) >> 1 ^ bit) & 1)
+def step(database: Database, pattern: Any, word: int, cell: int, blank: int) -> tuple[int, int]:
+    """The word after a tile slides from `cell` to `blank`, and what `rises` says of that."""
+    word, zone, order_key = slide(database, pattern, word, cell, blank)
+    order = signed(database.orders[order_key])
+    rise = rises(database, word, place_of(pattern, database.zones[zone], order))
+    return word + (order << ORDER_SHIFT) + (2 * rise - 1 << DISTANCE_SHIFT), rise
 
 
 @inlined
-def distance_of(database: Database, lane: int, mask: int, order: int, blank: int) -> int:
+def distance_of(database: Database, pattern: Any, mask: int, order: int, blank: int) -> int:
     """A pattern's distance, found by walking downhill. Only its goal has no move that does so."""
-    zone = database.zones[zone_key(mask, blank)]
-    odd = count_ones((mask ^ database.goal_masks[lane >> 4]) & database.dark_cells) & 1
-    low_bits = 2 * bit_at(database, place_of(database, lane, zone, order)) + odd
-    for walked in range(MAX_DISTANCE):
-        for step in range(len(database.steps)):
-            cell, free = database.steps[step, 0], database.steps[step, 1]
-            if mask >> cell & ~mask >> free & 1 and database.zones[zone_key(mask, free)] == zone:
-                moved, order_key = slide(lane, mask, order, cell, free)
-                new_zone = database.zones[zone_key(moved, cell)]
-                new_order = signed(database.orders[order_key])
-                bit = bit_at(database, place_of(database, lane, new_zone, new_order))
-                if change_of(low_bits - walked, bit) < 0:
-                    mask, order, zone = moved, new_order, new_zone
+    zones = database.zones
+    place = place_of(pattern, zones[zone_key(database, pattern, mask, blank)], order)
+    odd = count_ones((mask ^ signed(pattern.goal)) & database.dark_cells) & 1
+    low_bits = 2 * (database.bits[place >> 6] >> (place & 63) & 1) + odd
+    word = mask | order << ORDER_SHIFT | low_bits << DISTANCE_SHIFT
+    for walked in range(_MAX_DISTANCE):
+        mask = word & MASK
+        key = zone_key(database, pattern, mask, 0)
+        for index in range(len(database.steps)):
+            cell, free = database.steps[index, 0], database.steps[index, 1]
+            if mask >> cell & ~mask >> free & 1 and zones[key + free] == zones[key + blank]:
+                moved, rise = step(database, pattern, word, cell, free)
+                if not rise:
+                    word, blank = moved, cell
                     break
         else:
             return walked
-    return MAX_DISTANCE  # The file was altered just now.
+    return _MAX_DISTANCE  # The file was altered just now.

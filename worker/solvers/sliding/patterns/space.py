@@ -13,15 +13,19 @@ A state is a zone and an order. What a move does to the one doesn't depend on th
 
 import itertools
 import math
-from functools import cache
+from collections.abc import Callable
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from puzzleq.models.puzzles.sliding.board import Shape
+from puzzleq.worker.solvers import Notify
+from puzzleq.worker.solvers.sliding.storage import open_table
 
-MAX_CELLS = 16
+MAX_CELLS = 25
 MAX_TILES = 8
+LOW_BITS = 12
 
 
 @cache
@@ -49,21 +53,56 @@ def steps_of(shape: Shape) -> list[tuple[int, int]]:
     return [(cell, other) for cell in shape.cells for other in shape.neighbours[cell]]
 
 
+def words_per_zone(tiles: int) -> int:
+    """A table has a bit for each order."""
+    return math.ceil(math.factorial(tiles) / 64)
+
+
+def rank_tables(cells: int, tiles: int) -> tuple[NDArray[np.uint16], NDArray[np.uint32]]:
+    """By a mask's `LOW_BITS`, and by its others: two numbers whose sum is its place among all."""
+    counts = np.bitwise_count(np.arange(1 << LOW_BITS))
+    low = np.zeros(len(counts), np.uint16)
+    for count in range(LOW_BITS + 1):
+        low[counts == count] = np.arange(math.comb(LOW_BITS, count))
+    highs = np.arange(1 << max(cells - LOW_BITS, 0)) << LOW_BITS
+    return low, np.searchsorted(_masks(cells, tiles), highs).astype(np.uint32)
+
+
+def _masks(cells: int, tiles: int) -> NDArray[np.int64]:
+    """Every mask of so many tiles, in rising order."""
+    masks = np.zeros(1, np.int64)
+    for _ in range(tiles):
+        masks = np.concatenate([masks[masks < 1 << cell] | 1 << cell for cell in range(cells)])
+    return masks
+
+
+def open_zones(shape: Shape, tiles: int, notify: Notify) -> NDArray[np.uint32]:
+    """`Space.zones`, row after row. They take too long to work out in every process."""
+    name, title = f"zones-{shape.rows}x{shape.columns}-{tiles}", f"the {shape} zones"
+
+    def build(report: Callable[[float], object]) -> list[NDArray[np.uint32]]:
+        zones = Space(shape, tiles).zones.ravel()
+        return [zones, np.zeros(len(zones) % 2, np.uint32)]
+
+    stored = open_table(name, title, build, notify).words.view(np.uint32)
+    return stored[: math.comb(len(shape.cells), tiles) * len(shape.cells)].copy()
+
+
 class Space:
-    """The zones of any pattern of `tiles` tiles on one shape. Get it from `space_of`."""
+    """The zones of any pattern of `tiles` tiles on one shape."""
 
     def __init__(self, shape: Shape, tiles: int) -> None:
         self.shape = shape
         self.tiles = tiles
         cells = np.arange(len(shape.cells))
-        self.masks = np.flatnonzero(np.bitwise_count(np.arange(1 << len(cells))) == tiles)
+        self.masks = _masks(len(cells), tiles)
         self._taken = (self.masks >> cells[:, None] & 1).astype(bool)  # By cell and mask.
         patches = self._patches()
         starts_patch = (patches == cells[:, None]) & ~self._taken
         numbers = (starts_patch.T.cumsum() - 1).reshape(len(self.masks), -1)
-        self.zones = np.take_along_axis(numbers, patches.T, axis=1)  # By mask and blank.
+        # By mask and blank. Where the mask covers the blank, it is any zone.
+        self.zones = np.take_along_axis(numbers.clip(0).astype(np.uint32), patches.T, axis=1)
         self.zone_count = int(starts_patch.sum())
-        self.words_per_zone = math.ceil(math.factorial(tiles) / 64)  # A bit for each order.
 
     def _patches(self) -> NDArray[np.uint8]:
         """By cell and mask, the first cell of its patch."""
@@ -77,8 +116,9 @@ class Space:
                 return patches
 
     def zone_of(self, masks: ArrayLike, blank: int) -> NDArray[np.int64]:
-        return np.asarray(self.zones[np.searchsorted(self.masks, masks), blank])
+        return np.asarray(self.zones[np.searchsorted(self.masks, masks), blank], np.int64)
 
+    @cached_property
     def moves(self) -> NDArray[np.int64]:
         """A row for each move, sorted: its zone before and after, and the tile's slot likewise."""
         rows = []
@@ -94,6 +134,3 @@ class Space:
             rows.append(np.column_stack(columns))
         moves = np.concatenate(rows)
         return moves[moves[:, 0].argsort()]
-
-
-space_of = cache(Space)
