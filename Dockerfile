@@ -12,5 +12,6 @@ RUN pip install --no-cache-dir "/src[parquet]" \
 USER puzzleq
 WORKDIR /home/puzzleq
 ENV PUZZLEQ_CACHE=/cache
+EXPOSE 8000
 ENTRYPOINT ["puzzleq"]
 CMD ["worker"]

@@ -1,10 +1,10 @@
-# PostgreSQL, Redis and workers. See docs/deployment.md.
+# PostgreSQL, Redis, workers and the server. See docs/deployment.md.
 name: puzzleq
 
 services:
   postgres:
     image: postgres:17
-    # Each slot holds up to two connections, and each worker one more.
+    # Each slot holds up to two connections, each worker one more, and a server up to 15.
     command: [postgres, -c, max_connections=500, -c, max_wal_size=4GB]
     environment:
       POSTGRES_USER: puzzleq
@@ -38,16 +38,33 @@ services:
     build: .
     command: worker ${WORKER_CONCURRENCY:+--concurrency=${WORKER_CONCURRENCY}}
     init: true
-    environment:
+    environment: &urls
       PUZZLEQ_DATABASE_URL: postgresql://puzzleq:${POSTGRES_PASSWORD:?}@postgres/puzzleq
       PUZZLEQ_BROKER_URL: redis://:${REDIS_PASSWORD:?}@redis/0
     volumes:
       - cache:/cache
-    depends_on:
+    depends_on: &stores
       postgres: {condition: service_healthy}
       redis: {condition: service_healthy}
     healthcheck:
       test: [CMD-SHELL, 'puzzleq workers --json | grep -qF "\"$$(hostname)\""']
+      interval: 30s
+      start_period: 20s
+    restart: unless-stopped
+
+  server:
+    build: .
+    # With --no-link it makes no first token, which would end up in the container's log.
+    command: serve --host 0.0.0.0 --no-worker --no-link
+    init: true
+    environment:
+      <<: *urls
+      FORWARDED_ALLOW_IPS: ${PROXY_ADDRESSES:-127.0.0.1}
+    ports:
+      - ${SERVER_ADDRESS:-127.0.0.1}:${SERVER_PORT:-8000}:8000
+    depends_on: *stores
+    healthcheck:
+      test: [CMD, python, -c, "import httpx; httpx.get('http://127.0.0.1:8000/healthz').raise_for_status()"]
       interval: 30s
       start_period: 20s
     restart: unless-stopped

@@ -23,6 +23,9 @@ class RowRanges:
             self._firsts.append(first)
             self._lasts.append(max([last, *self._lasts[-1:]]))
 
+    def __str__(self) -> str:
+        return ",".join(map("{}-{}".format, self._firsts, self._lasts))
+
     def __contains__(self, row: int) -> bool:
         return self.meets(row, row)
 

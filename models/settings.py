@@ -5,6 +5,7 @@ import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import platformdirs
 
@@ -59,6 +60,15 @@ class Settings:
             )
         return cls(folder, database, broker, _lease_seconds(env.get("PUZZLEQ_LEASE_SECONDS")))
 
+    def refuse_if_remote(self, command: str) -> None:
+        """For a command that needs the database itself, where it would only make an empty one."""
+        file = self.database_url.removeprefix("sqlite:///")
+        if os.environ.get("PUZZLEQ_URL") and file != self.database_url and not Path(file).exists():
+            raise UsageError(
+                f"`puzzleq {command}` needs the database itself, and can't go through PUZZLEQ_URL. "
+                "Run it where the server runs, or unset PUZZLEQ_URL."
+            )
+
     def as_environment(self) -> dict[str, str]:
         """The variables that give another process these settings."""
         return {
@@ -66,7 +76,47 @@ class Settings:
             "PUZZLEQ_DATABASE_URL": self.database_url,
             "PUZZLEQ_BROKER_URL": self.broker_url or "",
             "PUZZLEQ_LEASE_SECONDS": str(self.lease_seconds),
+            "PUZZLEQ_URL": "",
+            "PUZZLEQ_TOKEN": "",
         }
+
+
+@dataclass(frozen=True)
+class Remote:
+    """A deployment that is used through `puzzleq serve`."""
+
+    url: str
+    token: str = field(repr=False)
+
+    @classmethod
+    def load(cls, url: str | None = None, token: str | None = None) -> "Remote | None":
+        """Take each from its argument, else its variable. None if no server is named."""
+        url = (url or os.environ.get("PUZZLEQ_URL", "")).strip()
+        if not url:
+            if token:
+                raise UsageError("A token is for a server. Give its `url` too, or set PUZZLEQ_URL.")
+            return None
+        if not _is_server_url(url):  # It is not shown, as it may be a link with a token in it.
+            raise UsageError(
+                "PUZZLEQ_URL is no address of a server. Write http://HOST:PORT or https://HOST, "
+                "and put the token in PUZZLEQ_TOKEN."
+            )
+        token = (token or os.environ.get("PUZZLEQ_TOKEN", "")).strip()
+        if not re.fullmatch("[!-~]+", token):
+            raise UsageError(
+                f"The server {url} needs a token in PUZZLEQ_TOKEN. "
+                "`puzzleq token create NAME` makes one, where the server runs."
+            )
+        return cls(url.rstrip("/").removesuffix("/api/v1"), token)
+
+
+def _is_server_url(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        is_plain = not (parts.query or parts.fragment or "@" in parts.netloc or parts.port == 0)
+    except ValueError:
+        return False
+    return parts.scheme in ("http", "https") and bool(parts.hostname) and is_plain
 
 
 def _folder(path: str | os.PathLike[str]) -> Path:

@@ -11,7 +11,7 @@ from tests.shared import ROOT, missing
 os.environ["PUZZLEQ_CACHE"] = os.environ.get("PUZZLEQ_TEST_CACHE") or str(
     ROOT / ".pytest_cache/puzzleq"
 )
-for name in ("HOME", "DATABASE_URL", "BROKER_URL", "LEASE_SECONDS"):
+for name in ("HOME", "DATABASE_URL", "BROKER_URL", "LEASE_SECONDS", "URL", "TOKEN"):
     os.environ.pop(f"PUZZLEQ_{name}", None)
 
 settings.register_profile(

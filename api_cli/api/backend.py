@@ -1,102 +1,76 @@
-"""All that `Client` needs of a deployment: its database, its broker and a worker of its own."""
+"""All that `Client` needs of a deployment, whether it is at hand or behind a server."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
-from typing import TYPE_CHECKING
+from contextlib import AbstractContextManager
+from typing import Protocol
 
 from puzzleq.api_cli.api.local_worker import LocalWorker
-from puzzleq.models.abilities import needs_of
-from puzzleq.models.options import local_abilities, require_algorithm
+from puzzleq.models.errors import UsageError
 from puzzleq.models.records import Attempt, Batch, Job, JobFilter, NewJob, Order, Worker
 from puzzleq.models.results import Options
 from puzzleq.models.row_ranges import RowRanges
-from puzzleq.models.settings import Settings
-from puzzleq.models.store import batches, control, deletion, jobs, workers
-from puzzleq.models.store.dispatch import dispatch
-from puzzleq.models.store.schema import open_database, queue_name
-from puzzleq.models.store.submission import store_batch
-
-if TYPE_CHECKING:
-    from puzzleq.worker.broker import Broker
+from puzzleq.models.settings import Remote, Settings
 
 
-class Backend:
+class Backend(Protocol):
     """It takes and gives plain values. Files, frames, reports and waiting are built above it."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._database = open_database(settings)
-
-    def close(self) -> None:
-        self._database.close()
-        if "_broker" in self.__dict__:
-            self._broker.close()
+    def close(self) -> None: ...
 
     def store(
         self, new_jobs: Iterable[NewJob], order: Order, on_progress: Callable[[int], object]
     ) -> int:
-        known = self._abilities(order.options)
-        return store_batch(self._database, new_jobs, order, known, on_progress)
+        """Return the new batch's id, or raise and leave nothing behind."""
 
-    def require_broker(self) -> None:
-        self._broker.check()
+    def require_broker(self) -> None: ...
 
     def publish(self) -> None:
         """Set stored jobs going now, rather than in some worker's next round."""
-        self._broker.check()
-        for abilities in {worker.abilities for worker in self.workers() if worker.slots}:
-            self._broker.publish(dispatch(self._database, abilities))
 
-    def local_worker(self, concurrency: int | None) -> LocalWorker:
-        return LocalWorker(self._settings, concurrency)
+    def local_worker(self, concurrency: int | None) -> AbstractContextManager[LocalWorker | None]:
+        """A worker to start on this machine, or None where there can be none."""
 
-    def batch(self, key: int | str) -> Batch:
-        return batches.get_batch(self._database, key)
+    def batch(self, key: int | str) -> Batch: ...
 
-    def batches(self) -> list[Batch]:
-        return batches.list_batches(self._database)
+    def batches(self) -> list[Batch]: ...
 
-    def jobs(self, batch_id: int, wanted: JobFilter, after: int = 0) -> Iterator[Job]:
-        return jobs.read_jobs(self._database, batch_id, wanted, after)
+    def jobs(self, batch_id: int, wanted: JobFilter, after: int = 0) -> Iterator[Job]: ...
 
-    def job(self, batch_id: int, row: int) -> Job:
-        return jobs.read_job(self._database, batch_id, row)
+    def job(self, batch_id: int, row: int) -> Job: ...
 
-    def attempts(self, batch_id: int, row: int) -> list[Attempt]:
-        return jobs.read_attempts(self._database, batch_id, row)
+    def attempts(self, batch_id: int, row: int) -> list[Attempt]: ...
 
-    def workers(self) -> list[Worker]:
-        return workers.list_workers(self._database)
+    def workers(self) -> list[Worker]: ...
 
-    def cancel(self, batch_id: int) -> int:
-        return control.cancel(self._database, batch_id)
+    def cancel(self, batch_id: int) -> int: ...
 
     def retry(
         self, batch_id: int, options: Options, wanted: JobFilter, rows: RowRanges | None
-    ) -> int:
-        """Any worker's next round publishes the jobs."""
-        batch = self.batch(batch_id)
-        known = self._abilities(options).union(batch.needs)  # Its own worker may be down for now.
-        require_algorithm(options.algorithm, batch.kinds, known)
-        needs = needs_of(batch.kinds, options.algorithm, known)
-        return control.retry(self._database, batch_id, options, wanted, rows, needs)
+    ) -> int: ...
 
-    def set_paused(self, batch_id: int, paused: bool) -> None:
-        control.set_paused(self._database, batch_id, paused)
+    def set_paused(self, batch_id: int, paused: bool) -> None: ...
 
-    def set_priority(self, batch_id: int, priority: int) -> None:
-        control.set_priority(self._database, batch_id, priority)
+    def set_priority(self, batch_id: int, priority: int) -> None: ...
 
-    def delete(self, batch_id: int) -> None:
-        deletion.delete_batch(self._database, batch_id)
+    def delete(self, batch_id: int) -> None: ...
 
-    def _abilities(self, options: Options) -> set[str]:
-        """Those of this machine, and of every live worker."""
-        ours = local_abilities(options.algorithm, self._settings.home)
-        return set(ours).union(*(worker.abilities for worker in self.workers()))
 
-    @cached_property
-    def _broker(self) -> "Broker":
-        from puzzleq.worker.broker import Broker
+def open_backend(
+    home: str | os.PathLike[str] | None,
+    database_url: str | None,
+    broker_url: str | None,
+    url: str | None,
+    token: str | None,
+) -> Backend:
+    """Arguments go before variables, and among variables PUZZLEQ_URL goes first."""
+    if home or database_url or broker_url:
+        if url or token:
+            raise UsageError("Give a server's `url` and `token`, or a database, not both.")
+    elif remote := Remote.load(url, token):
+        from puzzleq.api_cli.api.remote_backend import RemoteBackend
 
-        return Broker(self._settings, queue_name(self._database))
+        return RemoteBackend(remote)
+    from puzzleq.api_cli.api.local_backend import LocalBackend
+
+    return LocalBackend(Settings.load(home, database_url, broker_url))

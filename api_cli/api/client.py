@@ -10,8 +10,9 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
-from puzzleq.api_cli.api.backend import Backend
+from puzzleq.api_cli.api.backend import open_backend
 from puzzleq.api_cli.api.feedback import listener, reading, warn
+from puzzleq.api_cli.api.long_batches import with_time_warning
 from puzzleq.api_cli.api.waiting import progress_of, wait_for
 from puzzleq.api_cli.common.deadline import within
 from puzzleq.api_cli.common.formats import REPORT_EXTENSIONS
@@ -25,7 +26,6 @@ from puzzleq.models.progress import OnProgress, Progress
 from puzzleq.models.records import Attempt, Batch, Job, JobFilter, NewJob, Order, Worker
 from puzzleq.models.results import Options
 from puzzleq.models.row_ranges import RowRanges
-from puzzleq.models.settings import Settings
 
 if TYPE_CHECKING:
     from puzzleq.api_cli.api.report import Report
@@ -37,6 +37,7 @@ class Client:
     """Submits batches and reads their results.
 
     An argument left out comes from its `PUZZLEQ_*` variable, as for the command line.
+    With `url` and `token` it works through `puzzleq serve`, and otherwise on the database itself.
     Wherever a method takes `batch`, that is an id, a name, "last" or a `Batch`. Wherever it takes
     `progress`, True shows a bar, and a function is called with each `Progress`.
     """
@@ -47,8 +48,10 @@ class Client:
         home: str | os.PathLike[str] | None = None,
         database_url: str | None = None,
         broker_url: str | None = None,
+        url: str | None = None,
+        token: str | None = None,
     ) -> None:
-        self._backend = Backend(Settings.load(home, database_url, broker_url))
+        self._backend = open_backend(home, database_url, broker_url, url, token)
 
     def __enter__(self) -> Self:
         return self
@@ -66,6 +69,7 @@ class Client:
         *,
         resume: BatchKey | None = None,
         out: Out | None = None,
+        notation: str | None = None,
         concurrency: int | None = None,
         progress: bool | OnProgress = False,
         on_warning: Warn = warn,
@@ -82,7 +86,9 @@ class Client:
                 "--resume takes one batch, as it was submitted. To change its limits, use `retry`."
             )
         require_concurrency(concurrency)
-        export = None if out is None else results.plan_export(out, None)
+        if notation and out is None:
+            raise UsageError("--notation spells the solutions of an export. Add -o FILE.")
+        export = None if out is None else results.plan_export(out, None, notation=notation)
         self._backend.require_broker()
         with listener(progress) as tell:
             if resume is None:
@@ -93,11 +99,11 @@ class Client:
                     on_warning=on_warning,
                     **submission,
                 )
-            else:
-                resume = self.resume(
-                    resume if priority is None else self.priority(resume, priority)
-                )
+            elif priority is not None:
+                resume = self.priority(resume, priority)
             batch = self.status(resume)
+            if batch.paused:
+                batch = self.resume(batch)
             if concurrency and not batch.finished and any(w.slots for w in self.workers()):
                 on_warning("A worker is already alive, so --concurrency applies only if it ends.")
             batch = self.wait(batch, concurrency=concurrency, progress=tell)
@@ -118,18 +124,21 @@ class Client:
         from_batch: BatchKey | None = None,
         input_format: str | None = None,
         encoding: str | None = None,
+        column: Mapping[str, str] | Iterable[str] | None = None,
+        fields: str | Iterable[str] | None = None,
         progress: bool | OnProgress = False,
         on_warning: Warn = warn,
-        **fields: Any,
+        **optional: Any,
     ) -> int:
         """Store and queue one job for each puzzle, and return the batch's id.
 
-        `puzzles` is a path, several paths, an open file, dicts, boards or a data frame. `fields`
-        fill optional fields, as in `goal="first"`. A bad row raises `InputError` and nothing is
+        `puzzles` is a path, several paths, an open file, dicts, boards or a data frame. `optional`
+        fills optional fields, as in `goal="first"`. A bad row raises `InputError` and nothing is
         stored, unless `keep_going` makes it an `invalid` job.
         """
         options = choose_options(algorithm, time_limit, node_limit)
-        how = ReadOptions(input_format, kind, {**(defaults or {}), **fields}, keep_going, encoding)
+        filled = {**(defaults or {}), **optional}
+        how = ReadOptions(input_format, kind, filled, keep_going, encoding, column, fields)
         if (puzzles is None) == (from_batch is None):
             raise UsageError("Give either FILE (- for standard input) or --from-batch.")
         if from_batch is None:
@@ -142,9 +151,7 @@ class Client:
             raise UsageError("--from-batch takes the puzzles as they are stored.")
         order = Order(options, name, source, checked_priority(priority))
         with listener(progress) as tell:
-            batch_id = self._backend.store(
-                new_jobs, order, lambda rows: tell(Progress("storing", rows))
-            )
+            batch_id = self._store(with_time_warning(new_jobs, options, on_warning), order, tell)
             with suppress(Unreachable):
                 batch = self.status(batch_id)
                 tell(Progress("storing", batch.total, batch.total, batch=batch))
@@ -238,6 +245,7 @@ class Client:
         out: Out,
         *,
         format: str | None = None,
+        notation: str | None = None,
         status: str | None = None,
         outcome: str | None = None,
         kind: str | None = None,
@@ -248,7 +256,7 @@ class Client:
         from puzzleq.api_cli.api import results
 
         wanted = JobFilter(status, outcome, kind, mismatches)
-        export = results.plan_export(out, format, wanted)
+        export = results.plan_export(out, format, wanted, notation)
         found = self.status(batch)
         with listener(progress) as tell:
             return export(found, self._read(found, tell, wanted))
@@ -336,6 +344,9 @@ class Client:
     def delete(self, batch: BatchKey) -> None:
         """Stop the batch and remove it with its results."""
         self._backend.delete(self.status(batch).id)
+
+    def _store(self, new_jobs: Iterable[NewJob], order: Order, tell: OnProgress) -> int:
+        return self._backend.store(new_jobs, order, lambda rows: tell(Progress("storing", rows)))
 
     def _read(
         self, batch: Batch, tell: OnProgress, wanted: JobFilter | None = None

@@ -9,6 +9,7 @@ from puzzleq.models.progress import OnProgress, Progress
 from puzzleq.models.records import Batch, Job
 
 _REPORT_EVERY_ROWS = 20_000
+_BETWEEN = ("puzzleq.", "httpx.", "httpcore.")  # An upload reads its rows from within httpx.
 
 
 def listener(progress: bool | OnProgress) -> AbstractContextManager[OnProgress]:
@@ -38,6 +39,6 @@ def reading(batch: Batch, jobs: Iterable[Job], tell: OnProgress) -> Iterator[Job
 def warn(message: str) -> None:
     """Issue a Python warning that points to the caller's line, not to ours."""
     level, frame = 1, inspect.currentframe()
-    while frame and frame.f_globals.get("__name__", "").startswith("puzzleq."):
+    while frame and frame.f_globals.get("__name__", "").startswith(_BETWEEN):
         level, frame = level + 1, frame.f_back
     warnings.warn(message, stacklevel=level)

@@ -26,4 +26,7 @@ def work(
         raise UsageError(
             "work() must run in the main thread. Client.wait starts a worker anywhere."
         )
-    run_worker(Settings.load(home, database_url, broker_url), concurrency, parent)
+    settings = Settings.load(home, database_url, broker_url)
+    if not (home or database_url):
+        settings.refuse_if_remote("worker")
+    run_worker(settings, concurrency, parent)

@@ -7,28 +7,19 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import click
 
 import puzzleq
 from puzzleq import Batch, Progress
 from puzzleq.api_cli.commands.options import batch_argument, json_option
+from puzzleq.api_cli.common.as_json import batch_as_json
 from puzzleq.api_cli.common.deadline import within
 from puzzleq.api_cli.common.phrases import activity, counts, pace, plural, search_state, title
 from puzzleq.api_cli.terminal.console import redrawing, say
-from puzzleq.models.results import STATUSES
 
 _WATCH_SECONDS = 0.5
 _SEARCHES_SHOWN = 5
-_JSON_KEYS = (
-    *("id", "name", "total", *STATUSES, "limits", "mismatches", "finished", "kinds"),
-    *("submitted_at", "jobs_per_second", "seconds_left", "priority", "paused"),
-)
-
-
-def batch_as_json(batch: Batch) -> dict[str, Any]:
-    return {name: getattr(batch, name) for name in _JSON_KEYS}
 
 
 def say_obstacle(progress: Progress) -> None:

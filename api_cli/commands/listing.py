@@ -8,12 +8,12 @@ from typing import Any
 import click
 
 import puzzleq
-from puzzleq.api_cli.commands.following import batch_as_json
 from puzzleq.api_cli.commands.options import batch_argument, filter_options, json_option
+from puzzleq.api_cli.common.as_json import batch_as_json, job_as_json
 from puzzleq.api_cli.common.phrases import activity, counts, duration, plural, printable
 from puzzleq.api_cli.terminal.console import print_json_array, say
 from puzzleq.api_cli.terminal.tables import print_table
-from puzzleq.models.records import RESULT_COLUMNS, Batch, Job, RunningChunk
+from puzzleq.models.records import Batch, RunningChunk
 
 _TABLE_ROWS = 1_000  # `jobs` streams, so it aligns this many lines at a time.
 
@@ -47,7 +47,7 @@ def jobs(batch: str, as_json: bool, **filters: Any) -> None:
     with puzzleq.Client() as client:
         found = client.results(batch, **filters)
         if as_json:
-            print_json_array(map(_job_as_json, found))
+            print_json_array(map(job_as_json, found))
             return
         header = ("row", "id", "kind", "status", "outcome", "answer", "seconds", "reason")
         lines = (tuple(getattr(job, name) for name in header) for job in found)
@@ -92,11 +92,6 @@ def _doing(chunk: RunningChunk) -> str:
         rows = f"{plural(chunk.jobs, 'job')} from {rows}"
     text = f"batch {chunk.batch}, {rows}, for {duration(chunk.seconds)}"
     return f"{text}: {activity(chunk.activity, chunk.share)}" if chunk.activity else text
-
-
-def _job_as_json(job: Job) -> dict[str, Any]:
-    own = {"row": job.row, "id": job.id, "kind": job.kind}
-    return own | job.input | {name: getattr(job, name) for name in RESULT_COLUMNS}
 
 
 def _when(unix_time: float) -> str:

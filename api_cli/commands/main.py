@@ -23,6 +23,8 @@ _COMMANDS = {
     "run": "submitting",
     "submit": "submitting",
     "worker": "worker",
+    "serve": "serving",
+    "token": "serving",
     "status": "following",
     "wait": "following",
     "batches": "listing",

@@ -7,7 +7,14 @@ from typing import Any
 import click
 
 import puzzleq
-from puzzleq.api_cli.commands.options import F, batch_argument, filter_options, one_of, out_option
+from puzzleq.api_cli.commands.options import (
+    F,
+    batch_argument,
+    filter_options,
+    notation_option,
+    one_of,
+    out_option,
+)
 from puzzleq.api_cli.common.comparison_formats import COMPARISON_FORMATS
 from puzzleq.api_cli.common.formats import EXPORT_FORMATS, REPORT_FORMATS
 from puzzleq.api_cli.common.output_files import is_standard_output
@@ -56,6 +63,7 @@ def compare(a: str, b: str, others: tuple[str, ...], **options: Any) -> None:
 @batch_argument
 @_format_option(EXPORT_FORMATS, "them")
 @out_option
+@notation_option
 @filter_options
 def export(batch: str, out: Path, **options: Any) -> None:
     """Write a batch's rows with their results, in input order.

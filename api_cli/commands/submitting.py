@@ -9,7 +9,13 @@ import click
 
 import puzzleq
 from puzzleq.api_cli.commands.following import resumable, say_obstacle
-from puzzleq.api_cli.commands.options import concurrency_option, read_options, search_options, stack
+from puzzleq.api_cli.commands.options import (
+    concurrency_option,
+    notation_option,
+    read_options,
+    search_options,
+    stack,
+)
 from puzzleq.api_cli.commands.streams import even_if_closed
 from puzzleq.api_cli.common.phrases import plural
 from puzzleq.api_cli.terminal.console import say, show
@@ -54,6 +60,7 @@ def submit(files: tuple[str, ...], priority: int | None, **options: Any) -> None
     metavar="OUT",
     help="Export the results to this file, in the format of its extension.",
 )
+@notation_option
 @concurrency_option
 @click.option("--resume", is_flag=True, help="Finish the stored BATCH given in place of FILE.")
 @_submission_options

@@ -16,6 +16,11 @@ def worker(concurrency: int | None, parent: int | None) -> None:
 
     On SIGTERM or Ctrl-C it saves its results, queues the rest again and ends within 3 seconds.
     """
+    log_to_standard_error()
+    puzzleq.work(concurrency=concurrency, parent=parent)
+
+
+def log_to_standard_error() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     logging.getLogger("puzzleq").addHandler(handler)
@@ -23,4 +28,3 @@ def worker(concurrency: int | None, parent: int | None) -> None:
     logging.getLogger().addHandler(logging.NullHandler())  # Libraries repeat what we log.
     logging.captureWarnings(True)
     logging.raiseExceptions = False
-    puzzleq.work(concurrency=concurrency, parent=parent)

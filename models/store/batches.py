@@ -62,6 +62,13 @@ def list_batches(database: Database) -> list[Batch]:
         return [_as_batch(row) for row in db.execute(_READY.order_by(batches.c.id))]
 
 
+def newest_batches(database: Database, before: int | None, count: int) -> list[Batch]:
+    """Newest first, and only those with an id below `before` if that is given."""
+    query = _READY if before is None else _READY.where(batches.c.id < before)
+    with database.reading() as db:
+        return list(map(_as_batch, db.execute(query.order_by(batches.c.id.desc()).limit(count))))
+
+
 def _as_batch(row: Any) -> Batch:
     unfinished = row.total - row.done - row.failed - row.cancelled - row.invalid
     is_served = not row.paused and row.now - (row.worked_at or 0) < IDLE_SECONDS

@@ -5,6 +5,7 @@ with no statistics, PostgreSQL may plan a join whose cost is the square of the p
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import orjson
@@ -23,6 +24,7 @@ from puzzleq.models.store.tables import JOB_COLUMNS, attempts, chunks, jobs, res
 
 _INPUT, _STATUS, _ANSWER = map(Job._fields.index, ("input", "status", "answer"))
 _OPEN = ("queued", "running", "cancelled")
+_FIRST_PAGE_ROWS = 200  # Many a reader wants no more.
 
 
 def read_jobs(
@@ -62,8 +64,9 @@ def pages(database: Database, batch_id: int, after: int = 0) -> Iterator[range]:
     """The batch's rows in ranges that fit in memory. A long row shortens only its own."""
     with database.reading() as db:
         batch = find_batch(db, batch_id)
-    for first in range(after + 1, batch.total + 1, PART_ROWS):
-        rows = range(first, min(first + PART_ROWS, batch.total + 1))
+    starts = [after + 1, *range(after + 1 + _FIRST_PAGE_ROWS, batch.total + 1, PART_ROWS)]
+    for first, stop in pairwise([*starts, batch.total + 1] if after < batch.total else []):
+        rows = range(first, stop)
         if batch.page_rows < PART_ROWS:
             lengths = select(jobs.c.row, func.length(jobs.c.input)).order_by(jobs.c.row)
             with database.reading() as db:
@@ -83,6 +86,8 @@ def read_page(
 ) -> list[Job]:
     """The `wanted` jobs among `rows`. Given `more` conditions, those whose result meets them."""
     kinds = find_batch(db, batch_id).kinds  # This raises if the batch was deleted meanwhile.
+    if wanted.status in _OPEN and not _may_hold(db, batch_id, rows, wanted.status):
+        return []
     counting_kinds = {name for name in kinds if stored_kind(name).answer_type is int}
     conditions = [*_conditions(wanted), *more]
     query = select(results.c.row, *results.c[Job._fields[_STATUS:]]).where(*conditions)
@@ -108,6 +113,13 @@ def read_page(
                 values[_ANSWER] = int(values[_ANSWER])
             page.append(with_cost(tuple.__new__(Job, values)))
     return page
+
+
+def _may_hold(db: Connection, batch_id: int, rows: range, status: str) -> bool:
+    """Whether a job among `rows` may have this open status. It costs less than reading them."""
+    if status == "queued":
+        return db.scalar(select(func.count()).where(_among(results, batch_id, rows))) != len(rows)
+    return status in _running_or_cancelled(db, batch_id, rows[0], rows[-1]).values()
 
 
 def _among(table: Table, batch_id: int, rows: range) -> ColumnElement[bool]:

@@ -192,3 +192,13 @@ workers = Table(
     Column("abilities", JSON, nullable=False, server_default="[]"),
     Column("profile", Text),
 )
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("role", Text, nullable=False),
+    Column("digest", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Index("tokens_by_digest", "digest", unique=True),
+)

@@ -11,6 +11,7 @@ from puzzleq.models.errors import (
     InputError,
     NotFound,
     PuzzleqError,
+    SolverFailed,
     Unreachable,
     UsageError,
     WaitTimeout,
@@ -25,7 +26,9 @@ if TYPE_CHECKING:
     from puzzleq.api_cli.api.generating import generate
     from puzzleq.api_cli.api.report import Report
     from puzzleq.api_cli.api.solving import build_tables, solve
+    from puzzleq.api_cli.api.tokens import Tokens
     from puzzleq.api_cli.api.working import work
+    from puzzleq.api_cli.server.running import serve
 
 __all__ = [
     "Attempt",
@@ -37,6 +40,8 @@ __all__ = [
     "Progress",
     "PuzzleqError",
     "Report",
+    "SolverFailed",
+    "Tokens",
     "Unreachable",
     "UsageError",
     "Verdict",
@@ -46,22 +51,25 @@ __all__ = [
     "check",
     "draw",
     "generate",
+    "serve",
     "solve",
     "work",
 ]
 
-# These names are imported on first use, each from its module of `api_cli.api`. A program that only
+# These names are imported on first use, each from its module of `api_cli`. A program that only
 # solves has no time for SQLAlchemy, nor one that only submits for Numba.
 _MODULES = {
-    "Client": "client",
-    "Report": "report",
-    "Verdict": "checking",
-    "build_tables": "solving",
-    "check": "checking",
-    "draw": "drawing",
-    "generate": "generating",
-    "solve": "solving",
-    "work": "working",
+    "Client": "api.client",
+    "Report": "api.report",
+    "Tokens": "api.tokens",
+    "Verdict": "api.checking",
+    "build_tables": "api.solving",
+    "check": "api.checking",
+    "draw": "api.drawing",
+    "generate": "api.generating",
+    "serve": "server.running",
+    "solve": "api.solving",
+    "work": "api.working",
 }
 
 if not TYPE_CHECKING:  # A type checker would take any mistyped name for one of these.
@@ -69,7 +77,7 @@ if not TYPE_CHECKING:  # A type checker would take any mistyped name for one of 
     def __getattr__(name: str) -> Any:
         if name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        globals()[name] = getattr(import_module(f"puzzleq.api_cli.api.{_MODULES[name]}"), name)
+        globals()[name] = getattr(import_module(f"puzzleq.api_cli.{_MODULES[name]}"), name)
         return globals()[name]
 
 

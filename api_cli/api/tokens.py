@@ -1,0 +1,43 @@
+"""`Tokens`: who may use a server."""
+
+import os
+from contextlib import closing
+
+from puzzleq.models.settings import Settings
+from puzzleq.models.store import tokens
+from puzzleq.models.store.database import Database
+from puzzleq.models.store.schema import open_database
+from puzzleq.models.tokens import Token
+
+
+class Tokens:
+    """The tokens in a database. They are managed there, and never through a server."""
+
+    def __init__(
+        self,
+        *,
+        home: str | os.PathLike[str] | None = None,
+        database_url: str | None = None,
+        broker_url: str | None = None,
+    ) -> None:
+        self._settings = Settings.load(home, database_url, broker_url)
+        if not (home or database_url):
+            self._settings.refuse_if_remote("token")
+
+    def create(self, name: str, *, role: str = "submit") -> str:
+        """Make a token and return its secret. `role` is "read", "submit" or "admin"."""
+        with self._open() as database:
+            return tokens.create_token(database, name, role)
+
+    def list(self) -> list[Token]:
+        """Every token, oldest first."""
+        with self._open() as database:
+            return tokens.list_tokens(database)
+
+    def revoke(self, name: str) -> None:
+        """End a token. Its batches stay, and belong to the next token of that name."""
+        with self._open() as database:
+            tokens.revoke_token(database, name)
+
+    def _open(self) -> "closing[Database]":
+        return closing(open_database(self._settings))

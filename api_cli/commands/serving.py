@@ -1,0 +1,87 @@
+"""`serve` and `token`."""
+
+import signal
+import time
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+import puzzleq
+from puzzleq.api_cli.commands.options import concurrency_option, json_option, one_of
+from puzzleq.api_cli.commands.worker import log_to_standard_error
+from puzzleq.api_cli.server.limits import Limits
+from puzzleq.api_cli.terminal.console import print_json_array, say
+from puzzleq.api_cli.terminal.tables import print_table
+from puzzleq.models.tokens import ROLES
+
+
+@click.command(context_settings={"show_default": True})
+@click.option("--host", default="127.0.0.1", metavar="ADDRESS", help="Where to listen.")
+@click.option("--port", type=int, default=8000, metavar="N", help="0 takes any free port.")
+@click.option("--no-worker", is_flag=True, help="Don't start a worker when none is alive.")
+@click.option("--no-link", is_flag=True, help="Make no first token, as where output is logged.")
+@concurrency_option
+@click.option("--max-body-mb", default=Limits.max_body_mb, metavar="MB", help="The largest upload.")
+@click.option(
+    "--max-time-limit",
+    default=Limits.max_time_limit,
+    metavar="SECONDS",
+    help="The highest --time-limit that a request may ask for.",
+)
+@click.option(
+    "--max-waiting",
+    default=Limits.max_waiting,
+    metavar="N",
+    help="How many requests may wait for a batch at once.",
+)
+def serve(**options: Any) -> None:
+    """Serve the HTTP API and the dashboard until stopped.
+
+    If there is no token yet, it makes one for an admin and prints a link that signs in.
+    """
+    log_to_standard_error()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        puzzleq.serve(on_link=click.echo, **options)
+
+
+@click.group()
+def token() -> None:
+    """Create, list and revoke the tokens that a server accepts."""
+
+
+@token.command()
+@click.argument("name")
+@click.option("--role", type=one_of(ROLES), default="submit", show_default=True)
+def create(name: str, role: str) -> None:
+    """Make a token and print it. It can't be shown again.
+
+    `read` sees everything. `submit` also submits, and controls the batches that NAME owns.
+    `admin` controls all batches, and alone may raise a priority above 0.
+    """
+    click.echo(puzzleq.Tokens().create(name, role=role))
+
+
+@token.command("list")
+@json_option
+def list_tokens(as_json: bool) -> None:
+    """List the tokens' names and roles."""
+    found = puzzleq.Tokens().list()
+    if as_json:
+        print_json_array(map(asdict, found))
+    elif not found:
+        say("There is no token yet. Make one with `puzzleq token create NAME`.")
+    else:
+        days = (time.strftime("%Y-%m-%d %H:%M", time.localtime(t.created_at)) for t in found)
+        lines = [(one.name, one.role, day) for one, day in zip(found, days, strict=True)]
+        print_table(("name", "role", "created"), lines)
+
+
+@token.command()
+@click.argument("name")
+def revoke(name: str) -> None:
+    """End a token, and sign its browsers out. Its batches stay."""
+    puzzleq.Tokens().revoke(name)
+    say(f"The token {name} is revoked.")

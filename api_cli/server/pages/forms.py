@@ -1,0 +1,38 @@
+"""Reading a form that a page has posted."""
+
+from collections.abc import AsyncIterator
+from typing import Annotated, TypeVar
+
+from fastapi import Depends, Request
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, ValidationError
+from starlette.datastructures import FormData
+
+from puzzleq.api_cli.server.access import Who, require_csrf
+from puzzleq.api_cli.server.limits import PASTED_BYTES
+
+M = TypeVar("M", bound=BaseModel)
+
+
+async def _posted(request: Request, caller: Who) -> AsyncIterator[FormData]:
+    with caller.service.uploads.place():
+        async with request.form(max_files=1, max_fields=50, max_part_size=PASTED_BYTES) as form:
+            require_csrf(request, caller.session, form.get("csrf"))
+            yield form
+
+
+Posted = Annotated[FormData, Depends(_posted)]
+
+
+def typed(form: FormData) -> dict[str, str]:
+    """The fields that were filled in."""
+    filled = {name: text for name, text in form.items() if isinstance(text, str) and text.strip()}
+    return {name: text for name, text in filled.items() if name != "csrf"}
+
+
+def checked(model: type[M], fields: dict[str, str]) -> M:
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        faults = [{**fault, "loc": ("form", *fault["loc"])} for fault in error.errors()]
+        raise RequestValidationError(faults) from None

@@ -1,0 +1,70 @@
+"""The one place that turns an error into a problem document, as RFC 9457 describes it."""
+
+import logging
+from http import HTTPStatus
+from typing import Any
+
+from fastapi.exceptions import RequestValidationError
+from sqlalchemy.exc import TimeoutError as NoFreeConnection
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from puzzleq.api_cli.common.phrases import clip, printable
+from puzzleq.models.errors import InputError, NotFound, PuzzleqError, Unreachable
+
+MEDIA_TYPE = "application/problem+json"
+
+log = logging.getLogger("puzzleq.server")
+
+_CODES = {
+    401: "unauthorized",
+    403: "forbidden",
+    404: NotFound.code,
+    408: "too_slow",
+    413: "too_large",
+    429: "busy",
+    503: "stopping",
+}
+
+
+class Refusal(HTTPException):
+    """A request that the server won't serve. `detail` names the cause and the fix."""
+
+
+def as_problem(error: BaseException) -> dict[str, Any]:
+    """An error that nobody expected goes to the log, and none of it to the client."""
+    if isinstance(error, InputError):
+        return _problem(422, error.code, str(error)) | {"problems": error.problems}
+    if isinstance(error, PuzzleqError):
+        status = 404 if isinstance(error, NotFound) else 422
+        return _problem(503 if isinstance(error, Unreachable) else status, error.code, str(error))
+    if isinstance(error, HTTPException):
+        return _problem(error.status_code, _CODES.get(error.status_code, "usage"), error.detail)
+    if isinstance(error, RequestValidationError):
+        return _problem(422, "usage", " ".join(map(_complaint, error.errors()[:5])))
+    if isinstance(error, ClientDisconnect):
+        return _problem(400, "usage", "The connection was closed before the request ended.")
+    if isinstance(error, NoFreeConnection):
+        return _problem(503, Unreachable.code, "The database is too busy to answer. Try again.")
+    log.error("A request failed.", exc_info=error)
+    return _problem(500, PuzzleqError.code, "The server failed. Its log has the cause.")
+
+
+def _problem(status: int, code: str, detail: str) -> dict[str, Any]:
+    return {
+        "type": "about:blank",
+        "title": HTTPStatus(status).phrase,
+        "status": status,
+        "detail": "\n".join(map(printable, detail.split("\n"))),
+        "code": code,
+    }
+
+
+def _complaint(fault: dict[str, Any]) -> str:
+    place, *names = fault["loc"]
+    if place == "body" and not (names and isinstance(names[0], str)):
+        return "The body must be a JSON object, sent with Content-Type: application/json."
+    name = clip(str(names[0] if names else place), 40)
+    if fault["type"] == "extra_forbidden":
+        return f"There is no option {name!r} here. /openapi.json lists them."
+    return f"{name}: {fault['msg']}."

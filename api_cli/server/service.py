@@ -1,0 +1,41 @@
+"""What the requests to one server share. All that lasts is in the database."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from puzzleq.api_cli.api.local_backend import LocalBackend
+from puzzleq.api_cli.server.limits import TRANSFERS, Limits
+from puzzleq.api_cli.server.problems import Refusal
+from puzzleq.models.settings import Settings
+
+
+class Room:
+    """Holds so many slow requests of one sort, and turns the next away at once."""
+
+    def __init__(self, size: int, what: str) -> None:
+        self._places = threading.Semaphore(size)
+        self._full = f"The server is at its limit of {size:,} {what}. Try again in a moment."
+
+    @contextmanager
+    def place(self) -> Iterator[None]:
+        if not self._places.acquire(blocking=False):
+            raise Refusal(429, self._full, {"Retry-After": "1"})
+        try:
+            yield
+        finally:
+            self._places.release()
+
+
+class Service:
+    def __init__(self, settings: Settings, limits: Limits) -> None:
+        self.backend = LocalBackend(settings)
+        self.database = self.backend.database
+        self.limits = limits
+        self.waiting = Room(limits.max_waiting, "waiting requests")
+        self.uploads = Room(TRANSFERS, "uploads")
+        self.downloads = Room(TRANSFERS, "downloads")
+        self.stopping = threading.Event()
+
+    def close(self) -> None:
+        self.backend.close()

@@ -1,0 +1,123 @@
+// What the pages do in a browser. Without it they still work, but stand still.
+"use strict";
+
+const REFRESH_MS = 1000;
+const byId = (id) => document.getElementById(id);
+
+function showLocalTimes(root) {
+  for (const time of root.querySelectorAll("time[data-unix]")) {
+    const style = { dateStyle: "medium", timeStyle: "short" };
+    time.textContent = new Date(time.dataset.unix * 1000).toLocaleString([], style);
+  }
+}
+
+// Each part marked data-live is replaced by its twin in a fresh copy of the page.
+function keepLive() {
+  const shown = new Map();
+
+  function replace(part, fresh) {
+    const hasEnded = part.dataset.live === "going" && fresh.dataset.live !== "going";
+    if (hasEnded && "reload" in part.dataset) return location.reload();
+    if (hasEnded) document.querySelector("iframe.report")?.contentWindow.location.reload();
+    if (shown.get(part.id) === fresh.outerHTML) return;
+    shown.set(part.id, fresh.outerHTML);
+    const focused = part.contains(document.activeElement) && document.activeElement.id;
+    const ticked = [...part.querySelectorAll("input:checked")].map((box) => box.id);
+    showLocalTimes(fresh);
+    part.replaceWith(fresh);
+    for (const box of ticked.map(byId)) if (box) box.checked = true;
+    if (focused) byId(focused)?.focus({ preventScroll: true });
+  }
+
+  async function refresh() {
+    const response = await fetch(location.href).catch(() => null);
+    const text = response?.ok && (await response.text().catch(() => null));
+    byId("stale").hidden = Boolean(text);
+    if (!text) return;
+    const page = new DOMParser().parseFromString(text, "text/html");
+    for (const part of document.querySelectorAll("[data-live]")) {
+      const isInUse = part.matches(":active") || getSelection().containsNode(part, true) && !getSelection().isCollapsed;
+      if (!isInUse) replace(part, page.getElementById(part.id));
+    }
+  }
+
+  async function loop() {
+    if (!document.hidden) await refresh();
+    setTimeout(loop, REFRESH_MS);
+  }
+
+  for (const part of document.querySelectorAll("[data-live]")) shown.set(part.id, part.outerHTML);
+  if (shown.size) setTimeout(loop, REFRESH_MS);
+}
+
+// A report's frame grows to hold it, and loses the heading that the page has already.
+function fitReport(frame) {
+  function fit() {
+    const report = frame.contentDocument;
+    const main = report?.querySelector("main");
+    if (!main) return;
+    byId("making").hidden = true;
+    report.querySelector("header").style.display = "none";
+    main.style.padding = "0";
+    new ResizeObserver(() => (frame.style.height = `${report.body.offsetHeight + 60}px`)).observe(main);
+  }
+  frame.addEventListener("load", fit);
+  fit();
+}
+
+function playSteps(player) {
+  player.style.setProperty("--columns", player.dataset.columns);
+  const frames = [...player.querySelectorAll(".frame")];
+  if (frames.length < 2) return;
+  const [step, play, last] = [byId("step"), byId("play"), frames.length - 1];
+  let timer = null;
+
+  function show(number) {
+    step.value = number;
+    frames.forEach((frame, at) => (frame.hidden = at !== step.valueAsNumber));
+    player.querySelector("output").value = `${step.value} of ${last}`;
+    if (step.valueAsNumber === last) stop();
+  }
+  function stop() {
+    clearInterval(timer);
+    [timer, play.textContent] = [null, "Play"];
+  }
+  function start() {
+    if (step.valueAsNumber === last) show(0);
+    timer = setInterval(() => show(step.valueAsNumber + 1), Math.min(700, Math.max(60, 12000 / last)));
+    play.textContent = "Pause";
+  }
+  const moveBy = (steps) => () => {
+    stop();
+    show(step.valueAsNumber + steps);
+  };
+
+  play.onclick = () => (timer ? stop() : start());
+  byId("back").onclick = moveBy(-1);
+  byId("forward").onclick = moveBy(1);
+  step.oninput = moveBy(0);
+  byId("transport").hidden = false;
+  show(0);
+}
+
+// A file may be dropped anywhere on the page.
+function takeDrops(form) {
+  const hasFile = (event) => event.dataTransfer.types.includes("Files");
+  for (const type of ["dragover", "dragleave", "drop"]) {
+    document.addEventListener(type, (event) => {
+      if (!hasFile(event)) return;
+      event.preventDefault();
+      byId("drop").classList.toggle("over", type === "dragover");
+      if (type === "drop") form.elements.file.files = event.dataTransfer.files;
+    });
+  }
+  const button = form.querySelector("button");
+  form.addEventListener("submit", () => (button.disabled = true));
+  addEventListener("pageshow", () => (button.disabled = false));
+}
+
+keepLive();
+showLocalTimes(document);
+document.querySelectorAll("iframe.report").forEach(fitReport);
+document.querySelectorAll("#player").forEach(playSteps);
+document.querySelectorAll("#submit").forEach(takeDrops);
