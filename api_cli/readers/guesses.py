@@ -197,9 +197,14 @@ class Guesser:
         """Any two words would pass for codes of letters, so those need their kind to be named."""
         for fields in self._splits(kind, text):
             cells = fitting(kind, fields, self.options)
-            if cells and (self.options.kind or is_usual(cells)):
+            if cells and (self._is_named(kind) or is_usual(cells)):
                 return cells
         return None
+
+    def _is_named(self, kind: Kind[Any]) -> bool:
+        return bool(
+            self.options.kind or self.options.defaults.keys() & {f.name for f in kind.fields}
+        )
 
     def _splits(self, kind: Kind[Any], text: str) -> Iterator[Cells]:
         """The ways to part a line into the fields that a kind requires."""

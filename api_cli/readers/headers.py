@@ -16,7 +16,7 @@ from puzzleq.models.records import RESULT_COLUMNS
 HEADER_WITHIN = 50  # The rows at the top of a table that may hold its header.
 EXPORTED = ("row", *RESULT_COLUMNS)
 
-_LABELS = ("id", "kind", "expected")
+LABELS = ("id", "kind", "expected")
 _ALIASES = {
     **dict.fromkeys(("expectedanswer", "expectedoutput", "expectedresult"), "expected"),
     **dict.fromkeys(("goalboard", "goalstate", "targetboard", "targetstate"), "goal"),
@@ -36,7 +36,7 @@ def field_names() -> frozenset[str]:
 
 @cache
 def _our_names() -> dict[str, str]:
-    return {_NOISE.sub("", name): name for name in (*_LABELS, *EXPORTED, *field_names())} | _ALIASES
+    return {_NOISE.sub("", name): name for name in (*LABELS, *EXPORTED, *field_names())} | _ALIASES
 
 
 def our_name(name: str) -> str | None:

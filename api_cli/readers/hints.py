@@ -43,6 +43,8 @@ def reviewed(
         hint = column_hint(names, texts, options)
         return job._replace(problem=f"{job.problem}; {hint}") if hint else job
     kind, ours = kind_named(str(job.kind)), set(map(our_name, names))
+    if "_" in names:  # The user has been through the columns.
+        return job
     spare = {n: text for n, text in zip(names, texts, strict=True) if text and not our_name(n)}
     first, *others = (field.name for field in kind.fields)
     if spare and first not in ours:  # It may be left out.

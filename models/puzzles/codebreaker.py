@@ -273,6 +273,17 @@ def generate(dice: Dice, clues: int, length: int, digits: str, repeats: str) -> 
         yield Game(given, length, digits, may_repeat)
 
 
+def doubt(games: Iterator[Game]) -> str | None:
+    for game in games:
+        won = [clue for clue in game.clues if clue.bulls == game.length]
+        if won and won[0] != game.clues[-1] and not _secrets(game).size:
+            return (
+                f"More clues follow the winning guess {won[0]}. If the rows are several games, "
+                "part them with a column named game, or with empty lines under --fields."
+            )
+    return None
+
+
 def aim(dice: Dice, wanted: Mapping[int, int], **dials: Any) -> Draw[Game]:
     """Counting the secrets is far quicker than the search for a guess."""
     games = generate(dice, **dials)
@@ -309,6 +320,7 @@ KIND: Kind[Game] = Kind(
     check=check,
     render=render,
     generate=generate,
+    doubt=doubt,
     aim=aim,
     moves=(re.compile(r"[0-9]+"), re.compile(rf"[A-Z]+|(?i:{'|'.join(COLOURS)})")),
     dials=(

@@ -81,7 +81,7 @@ def test_csv_spells_booleans_and_seconds_plainly_and_guards_formulas(exported):
     unsolvable = job(id="=2+2", answer=-1, seconds=1e-6, matches=True, input={"@x": "a,b"})
     assert exported([unsolvable, at_limit(2, input={})], "csv").read_text().split("\n") == [
         "row,id,kind,'@x," + ",".join(RESULT_COLUMNS),
-        """1,'=2+2,sliding,"a,b",done,solved,-1,5 6,true,2,true,,ida-pdb,2,7,0.000001,w1,1,""",
+        """1,'=2+2,sliding,"a,b",done,solved,-1,5 6,true,2,true,,ida-pdb,2,7,0.000001,w1,1,2""",
         "2,,sliding,,done,limit,,,false,2,,the time limit of 60 s ran out,"
         "ida-pdb,2,7,60.001000,w1,1,",
         "",

@@ -15,8 +15,7 @@ if TYPE_CHECKING:
 
 _LISTED_TILES = 2_000_000  # A layer with more is the last. Up to 10 cells, none has that many.
 _LONGEST_WALK = 1_000
-# Past these lengths, under one random board in a thousand has the length, if any has. On other
-# shapes it is the proof that takes too long.
+# Longer boards of these shapes are too rare to be met by chance. On larger ones the proof is slow.
 _REACH = {(3, 4): 45, (2, 6): 65, (4, 4): 65, (3, 5): 68, (2, 7): 85, (2, 8): 105}
 _OTHER_REACH = 60
 

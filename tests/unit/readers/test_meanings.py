@@ -246,3 +246,14 @@ def test_marks_of_empty_cells_are_no_codes(files):
 def test_a_row_that_lost_both_leading_zeros_gets_a_warning(files, other, is_doubted):
     files.jobs(f"secret,guess\n1234,{other}\n123,132\n5678,8765")
     assert any("'123' and '132' are shorter" in text for text in files.warnings) == is_doubted
+
+
+def test_a_log_that_goes_on_after_a_win_gets_a_warning(files):
+    files.jobs("guess,score\n12,0A2B\n21,2A0B\n34,1A0B")
+    assert "a column named game" in files.warnings[0]
+
+
+def test_an_option_of_a_kind_lets_its_lines_hold_letters(files):
+    assert files.puzzles("AB=0/2 AC=0/1", defaults={"digits": "a-c"}) == [
+        "AB=0A2B AC=0A1B|2|ABC|yes"
+    ]
