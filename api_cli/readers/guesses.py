@@ -153,17 +153,18 @@ class Guesser:
         )
 
     def _rivals(self, texts: Sequence[str], but: Sequence[str] = (), usual: bool = False) -> str:
-        """The `--fields` options that fit all the texts, and take the fewest fields to do so."""
+        """The `--fields` options that fit all the texts, the likeliest first."""
         found = []
         for kind in self._kinds:
-            for names in _field_lists(kind, texts):
+            for names in _field_lists(kind, texts, "id" in but):
                 with suppress(PuzzleError):
                     fits = [self._parter(kind.name, names).cells([text]) for text in texts]
-                    if names != but and (not usual or all(map(is_usual, fits))):
+                    # A few tiles pass for codes of one digit, which is no cause to doubt a board.
+                    is_idle = but and len(fits[0].get(kind.fields[0].name, "..")) < 2
+                    if names != but and not is_idle and (not usual or all(map(is_usual, fits))):
                         found.append(names)
-        return " or ".join(
-            map(_flag, sorted(found, key=lambda n: (not headers.item_columns(n), len(n)))[:3])
-        )
+        found.sort(key=lambda n: (not headers.item_columns(n), len({*n} - headers.field_names())))
+        return " or ".join(map(_flag, found[:3]))
 
     def _kind_of_arguments(self, texts: Sequence[str]) -> str | None:
         """The kind that some lines may be, if they are read as one argument a line."""
@@ -239,16 +240,15 @@ class Guesser:
         return f"{should} and no more"
 
 
-def _field_lists(kind: Kind[Any], texts: Sequence[str]) -> Iterator[tuple[str, ...]]:
+def _field_lists(kind: Kind[Any], texts: Sequence[str], has_id: bool) -> Iterator[tuple[str, ...]]:
     """What lines of a kind tend to hold: a number, the puzzle, its goal, its answer."""
-    names = [field.name for field in kind.fields]
-    needed = len(required(kind))
+    needed, names = len(required(kind)), tuple(field.name for field in kind.fields)
     is_numbered = all(_LABEL.match(text) for text in texts)
-    for lead in [(), ("id" if len({text[:2] for text in texts}) > 1 else "_",)][: 1 + is_numbered]:
-        for fields in dict.fromkeys([tuple(names[:needed]), tuple(names[: needed + 1])]):
-            yield from [(*lead, *fields), (*lead, *fields, "expected")]
-    if len(texts) > 1:
-        yield from (tuple(n.partition("|")[0] for n in item) for item in kind.fields[0].items[:1])
+    for lead in [(), ("_",)] if is_numbered else [()]:
+        yield from [(*lead, *item) for item in headers.item_names(kind)[:1] if len(texts) > 1]
+        own = ("id",) if lead and has_id else lead
+        for fields in dict.fromkeys([names[:needed], names[: needed + 1]]):
+            yield from [(*own, *fields), (*own, *fields, "expected")]
 
 
 def _flag(names: Sequence[str]) -> str:

@@ -48,6 +48,10 @@ def _plain(name: str) -> str:
     return _NOISE.sub("", name).lower()
 
 
+def item_names(kind: Kind[Any]) -> list[list[str]]:
+    return [[part.partition("|")[0] for part in item] for item in kind.fields[0].items]
+
+
 def item_columns(names: Collection[str], kind: Kind[Any] | None = None) -> list[int]:
     """The places of the columns that make an item of a kind's first field, if all are there."""
     plain = list(map(_plain, names))

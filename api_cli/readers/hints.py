@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, islice, permutations
 
-from puzzleq.api_cli.readers.headers import flag, our_name, required
+from puzzleq.api_cli.readers.headers import flag, item_names, our_name, required
 from puzzleq.api_cli.readers.limits import Unreadable
 from puzzleq.api_cli.readers.options import ReadOptions, Warn
 from puzzleq.api_cli.readers.parting import fitting, is_usual
@@ -23,14 +23,18 @@ def column_hint(names: Sequence[str], texts: Sequence[str], options: ReadOptions
         (f"{names[a]}..{names[z]}", ",".join(texts[a : z + 1])) for a, z in combinations(spare, 2)
     ]
     hints = []
-    for kind in options.kinds():
-        lacking = [name for name in required(kind) if name not in ours]
-        sources = one + runs if len(required(kind)) == 1 else one[:20]
+    for kind, needs in ((k, n) for k in options.kinds() for n in (required(k), *item_names(k))):
+        lacking = [name for name in needs if name not in ours]
+        sources = (
+            one + runs
+            if len(needs) == 1 and not item_names(kind)
+            else one[: 110 // len(needs) ** 2]
+        )
         for picks in permutations(sources, len(lacking)) if lacking else ():
             taken = dict(zip(lacking, picks, strict=True))
             if cells := fitting(kind, ours | {f: text for f, (_, text) in taken.items()}, options):
-                size = sum(len(cells[name]) for name in required(kind))
-                flags = " ".join(flag(field, name) for field, (name, _) in taken.items())
+                size = sum(len(cells[name]) for name in needs)
+                flags = " ".join(flag(f, name) for f, (name, _) in taken.items() if f != name)
                 hints.append(((is_usual(cells), size), f"for {kind.name}, use {flags}"))
     return max(hints, key=lambda hint: hint[0])[1] if hints else None
 

@@ -25,7 +25,11 @@ def rows_in_frame(members: dict[str, Any], guesser: Guesser) -> list[dict[str, A
         return [{name: column.get(key) for name, column in members.items()} for key in index]
     if all(type(column) is list for column in columns) and len(set(map(len, columns))) == 1:
         rows = [dict(zip(members, row, strict=True)) for row in zip(*columns, strict=True)]
-        return rows if _are_puzzles(rows[:_ROWS_THAT_TELL], guesser) else []
+        return (
+            rows
+            if headers.item_columns(members) or _are_puzzles(rows[:_ROWS_THAT_TELL], guesser)
+            else []
+        )
     return []
 
 
@@ -39,7 +43,8 @@ def _is_split(members: dict[str, Any]) -> bool:
 def _are_puzzles(rows: list[dict[str, Any]], guesser: Guesser) -> bool:
     """Tell rows from the parts of one puzzle: its balls, its digits, its tiles or its clues."""
     fields = {name for kind in all_kinds() for name in headers.required(kind)}
-    if not rows or list(map(headers.our_name, rows[0])) == ["clues"]:
+    lists = [headers.required(kind) for kind in all_kinds() if kind.fields[0].items]
+    if not rows or list(map(headers.our_name, rows[0])) in lists:
         return False
     texts = [
         [str(cell) for name, cell in row.items() if cell and headers.our_name(name) in fields]

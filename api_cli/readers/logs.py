@@ -8,6 +8,7 @@ from puzzleq.api_cli.readers.layout import Layout
 from puzzleq.api_cli.readers.limits import Unreadable
 from puzzleq.api_cli.readers.options import Warn
 from puzzleq.api_cli.readers.rows import Garbled, Header, Line, Rows, mapping_row
+from puzzleq.api_cli.readers.tidying import tidied
 
 
 def gathered(rows: Rows, layout_of: Callable[[Header], Layout], warn: Warn) -> Rows:
@@ -26,7 +27,7 @@ def gathered(rows: Rows, layout_of: Callable[[Header], Layout], warn: Warn) -> R
         }
         labels |= {name: text for name, text in cells.items() if headers.tells_games_apart(name)}
         _, items, columns = games.setdefault(tuple(labels.values()), (row[0], [], {}))
-        items.append("=".join(texts[at] for at in places))
+        items.append("=".join(tidied(texts[at]) for at in places))
         for name, text in (cells | labels).items():
             columns.setdefault(name, []).append(text)
     if len(games) > 1 and all(len(items) == 1 for _, items, _ in games.values()):

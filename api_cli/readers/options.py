@@ -79,7 +79,7 @@ def _columns(given: Any) -> dict[str, str]:
 def _fields(given: Any, option: str = "--fields") -> tuple[str, ...]:
     texts = given.split(",") if isinstance(given, str) else map(str, given)
     names = tuple(headers.our_name(text) or text.strip().lower() for text in texts)
-    items = (n.split("|")[0] for k in all_kinds() for item in k.fields[0].items for n in item)
+    items = (name for kind in all_kinds() for item in headers.item_names(kind) for name in item)
     known = [*sorted({*headers.field_names(), *items}), *headers.LABELS, "answer", "solution"]
     for name in (name for name in names if name != "_"):
         if name not in known:

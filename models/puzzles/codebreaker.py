@@ -49,7 +49,7 @@ _PEG = f"(?:{'|'.join(COLOURS)}|[0-9A-Z])\\b"
 _GUESS = re.compile(
     rf"""({_PEG}(?:[ ,"']{{1,9}}{_PEG}){{1,{MAX_LENGTH}}}(?=["' ]{{0,9}}(?:[\])=:]|->|\u2192))"""
     rf"""|(?![0-9]){_PEG}(?:[ ,"']{{1,9}}(?![0-9]){_PEG}){{1,{MAX_LENGTH}}}|[0-9A-Z]++)"""
-    rf"[{_PUNCTUATION}=:>\u2192-]+"
+    rf"(?:\.0)?[{_PUNCTUATION}=:>\u2192-]+"
 )
 _SPAN = re.compile(r"(\w)(?:-|\.\.)(\w)")
 _YES_OR_NO = dict.fromkeys(("", "yes", "y", "true", "1", "1.0"), True) | dict.fromkeys(

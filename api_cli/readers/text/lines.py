@@ -61,6 +61,9 @@ class Lines:
         """Put what is left of the next line in its place."""
         self._ahead[0] = self._ahead[0]._replace(text=text)
 
+    def put_back(self, number: int, texts: list[str]) -> None:
+        self._ahead.extendleft(TextLine(number, text) for text in reversed(texts))
+
     def take(self) -> str:
         """The next line, with those that it takes to close its brackets."""
         number, text, _ = self._ahead.popleft()

@@ -7,6 +7,7 @@ from itertools import chain
 
 from puzzleq.api_cli.readers import headers
 from puzzleq.api_cli.readers.guesses import Guesser
+from puzzleq.api_cli.readers.json_rows import is_list_of_puzzles
 from puzzleq.api_cli.readers.naming import named
 from puzzleq.api_cli.readers.options import ReadOptions, Warn
 from puzzleq.api_cli.readers.parting import is_one_word
@@ -15,6 +16,8 @@ from puzzleq.api_cli.readers.text import grids, pasted
 from puzzleq.api_cli.readers.text.lines import Lines, TextLine, heading
 from puzzleq.models.puzzles import sliding
 from puzzleq.models.puzzles.kind import PuzzleError
+
+_INNER_LIST = re.compile(r"\[(?:[^\[\]]++|\[[^\[\]]*+\])*+\]")
 
 
 def text_rows(lines: Iterable[str], is_page: bool, options: ReadOptions, warn: Warn) -> Rows:
@@ -184,6 +187,9 @@ class _TextReader:
             size, rows = None, []  # It may count the puzzles.
         text = "\n".join(rows) if len(rows) > 1 else lines.take()
         lines.drop(len(rows) if len(rows) > 1 else 0)
+        if text.startswith("[[") and is_list_of_puzzles(text):  # A printed array of several.
+            text, *others = _INNER_LIST.findall(text, 1) or [text]
+            lines.put_back(number, others)
         cells = {"kind": sliding.KIND.name} if size or len(rows) > 1 else {}
         return _Entry(number, cells, text, size and grids.size_fault(text, size))
 

@@ -68,6 +68,8 @@ DOUBTFUL = [
     ("1234,0,1\n5678,1,1", "--fields guess,score", [GAME]),
     ('[["1234",[0,1]],["5678",[1,1]]]', "--fields guess,score", [GAME]),
     ("1234 0/1\n5678 1/1\n\n1234 0/1\n5678 1/1", "--fields guess,score", [GAME, GAME]),
+    ("1. 1234 0A1B\n2. 5678 1A1B", "--fields _,guess,score", [GAME]),
+    ("guess,hit,near\n1234,0,1\n5678,1,1", "--column bulls=hit --column cows=near", [GAME]),
     (f"level,start state\n3,{A}", "--column 'board=start state'", [f"{A}|last"]),
     (f"state\n{A}", "--column board=state", [f"{A}|last"]),
     (f"board;end\n{A};{B}", "--column goal=end", [f"{A}|{B}"]),
@@ -174,6 +176,8 @@ def test_a_bad_option_is_a_usage_error(files, options):
     "text",
     [
         "turn,Guess,Bulls,Cows\n1,1234,0,1\n2,5678,1,1",
+        '{"guess": ["1234", "5678"], "feedback": ["0A1B", "1A1B"]}',
+        'guess,bulls,cows\n1234.0,0.0,1.0\n="5678",1.0,1.0',
         "guess;feedback\n1 2 3 4;0/1\n5 6 7 8;1 bull 1 cow",
         '[{"guess": "1234", "black": 0, "white": 1}, {"guess": 5678, "black": 1, "white": 1}]',
         '{"clues": [{"guess": "1234", "bulls":0,"cows":1}, {"guess": [5,6,7,8], "score": [1,1]}]}',
@@ -257,3 +261,17 @@ def test_an_option_of_a_kind_lets_its_lines_hold_letters(files):
     assert files.puzzles("AB=0/2 AC=0/1", defaults={"digits": "a-c"}) == [
         "AB=0A2B AC=0A1B|2|ABC|yes"
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "array([[[1, 2],\n  [0, 3]],\n\n [[1, 2],\n  [3, 0]],\n\n [[0, 1],\n  [3, 2]]])",
+        "tensor([[1, 2, 0, 3],\n [1, 2, 3, 0],\n [0, 1, 3, 2]])",
+        "101 1 2 0 3\n102 1 2 3 0\n103 0 1 3 2",
+        "1 2 0 3\n1 2 3 0\n0 1 3 2",
+    ],
+)
+def test_plain_lists_of_boards_raise_no_doubt(files, text):
+    assert files.puzzles(text) == ["1 2/0 3|last", "1 2/3 0|last", "0 1/3 2|last"]
+    assert files.warnings == []
