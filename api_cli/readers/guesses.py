@@ -31,7 +31,6 @@ _LABEL = re.compile(r"([0-9]+)(?:[.):,;|]\s*|\s+)|([^\s:]{1,80}):\s+")
 _SYMBOL = re.compile(r"[^\W_]")
 _NAME = re.compile(r"[^\W\d]")
 _SHORT_ARGUMENT = 4
-_LINES_THAT_TELL = 24
 _ALIKE = 0.7
 _ADVISED_FAULTS = 20
 
@@ -97,15 +96,10 @@ class Guesser:
         return [cells for kind in self._kinds if (cells := self._as_kind(kind, text))]
 
     def review_top(self, top: Sequence[Bare]) -> None:
-        """Refuse a text whose first records show that it is no list of puzzles."""
+        """Refuse a table whose header has other names than ours."""
         if self.options.fields or not (top and self._has_lines):
             return
         first, *others = (record.text for record in top)
-        lines = [line.strip() for text in (first, *others) for line in text.split("\n")]
-        is_free = not (self.options.kind or top[0].cells.keys() - {"kind"})
-        if is_free and (kind := self._kind_of_arguments(lines[:_LINES_THAT_TELL])):
-            advice = f"use --kind {kind}, or the kind that it is"
-            raise Unreadable(f"this looks like one argument a line; {advice}", top[0].line)
         mark = max("\t;|,", key=first.count)
         if others and _NAME.search(first) and (mark in first or is_one_word(first)):
             names, texts = (cells_of(text.partition("\n")[0], mark) for text in (first, others[0]))
@@ -123,7 +117,7 @@ class Guesser:
                 names = tuple(name for name in quiet._labelled(record.text) if name != "kind")
                 ways.setdefault(names, []).append(record.text)
         for names, texts in ways.items():
-            if rivals := self._rivals(texts, but=names):
+            if rivals := self._rivals(texts, but=names, usual=len({*names} - {"id"}) < 2):
                 self.warn(
                     f"was read as {_flag(names)}, as in {quote(texts[0])}. Give that option to "
                     f"confirm it, or else {rivals}."
@@ -166,18 +160,22 @@ class Guesser:
         found.sort(key=lambda n: (not headers.item_columns(n), len({*n} - headers.field_names())))
         return " or ".join(map(_flag, found[:3]))
 
-    def _kind_of_arguments(self, texts: Sequence[str]) -> str | None:
-        """The kind that some lines may be, if they are read as one argument a line."""
-        if any(len(WORD.findall(text)) != 1 for text in texts):
-            return None
+    def refuse_arguments(self, texts: Sequence[str], line: int) -> None:
+        """Refuse first lines that may be one argument each, unless an option says what they are."""
+        if (
+            self.options.kind
+            or self.options.fields
+            or any(len(WORD.findall(t)) != 1 for t in texts)
+        ):
+            return
         if all(len(text) > _SHORT_ARGUMENT and self.readings(text) for text in texts):
-            return None  # Two long codes are hardly both boards by chance.
+            return  # Two long codes are hardly both boards by chance.
         for kind in self._kinds:
             size = len(required(kind))
             lines = [" ".join(texts[at : at + size]) for at in range(0, len(texts), size)]
-            if size > 1 and all(self._as_kind(kind, line) for line in lines):
-                return kind.name
-        return None
+            if size > 1 and all(self._as_kind(kind, text) for text in lines):
+                advice = f"use --kind {kind.name}, or the kind that it is"
+                raise Unreadable(f"this looks like one argument a line; {advice}", line)
 
     def _whole(self, text: str) -> Cells | None:
         if not _SYMBOL.search(text):

@@ -17,6 +17,7 @@ from puzzleq.api_cli.readers.text.lines import Lines, TextLine, heading
 from puzzleq.models.puzzles import sliding
 from puzzleq.models.puzzles.kind import PuzzleError
 
+_LINES_THAT_TELL = 24
 _INNER_LIST = re.compile(r"\[(?:[^\[\]]++|\[[^\[\]]*+\])*+\]")
 
 
@@ -31,7 +32,8 @@ def headless_rows(lines: Iterable[str], options: ReadOptions, warn: Warn) -> Row
     top = next(lines, "")
     rows = text_rows(chain([top], lines), False, options, warn)
     first = next(rows, None)
-    if isinstance(first, Garbled) and pasted.is_prose(first.text) and "--fields" not in first.cause:
+    is_advised = options.fields or "--fields" in getattr(first, "cause", "")
+    if isinstance(first, Garbled) and pasted.is_prose(first.text) and not is_advised:
         raise headers.no_header(options.kinds(), first.line, None)
     names = re.findall(r"[^\s,;]+", top)
     if len(names) > 3 and names == list(map(str, range(len(names)))) and not options.fields:
@@ -64,6 +66,9 @@ class _TextReader:
     def records(self) -> Records:
         """Each record, once the next has begun."""
         lines = self._lines
+        if first := lines.next_filled():
+            top = list(filter(None, map(lines.text, range(2 * _LINES_THAT_TELL))))
+            self._guesser.refuse_arguments(top[:_LINES_THAT_TELL], first.number)
         while lines.peek():
             after_gap = not lines.text()
             if (line := lines.next_filled()) and (entry := self._step(line, after_gap)):

@@ -55,6 +55,7 @@ def test_the_shared_samples_are_read_without_a_warning(files, name, options, puz
         ("1 2 3 0\n1 2 0 3", ["1 2/3 0|last", "1 2/0 3|last"]),
         ("1 2 3\n4 _ 5\n7 8 6\n# next\n4 1 2\n5 x 3", [THREE, WIDE]),
         ("1,2,3\n4,0,5\n7,8,6\n,,\n4;1;2\n5;-;3\n---\n123\n405\n786", [THREE, WIDE, THREE]),
+        ("2x3\n412\n503", [WIDE]),
         ("4 1 2\r\r\n5 0 3\r\r\n", [WIDE]),
         (">>> board = [[4, 1, 2],\n...          [5, 0, 3]]", [WIDE]),
         ("1234\n5678\n9ABC\nDE0F", [FOUR]),
