@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from rich.cells import set_cell_size
+from rich.cells import cell_len, set_cell_size
 from rich.console import RenderableType
 from rich.text import Text
 
@@ -26,7 +26,7 @@ from puzzleq.api_cli.reports.screen import WIDTH, aligned, joined, wrapped
 from puzzleq.api_cli.reports.wording import amount, seconds
 
 _EXAMPLES = 5
-_SHORTEST_NAME = 12
+_NAME_WIDTH = 30
 
 
 def render(comparison: Comparison) -> RenderableType:
@@ -46,11 +46,10 @@ def render(comparison: Comparison) -> RenderableType:
 
 
 def _table(comparison: Comparison) -> Iterator[RenderableType]:
-    """The names give way to the numbers, though a table of huge ones outgrows the screen."""
+    """It may outgrow the screen, as the end of a name often tells the runs apart."""
     header, rows, caption = table(comparison)
     _, *widths = (max(map(len, column)) for column in zip(header, *rows, strict=True))
-    room = max(WIDTH - sum(width + 2 for width in widths), _SHORTEST_NAME)
-    room = min(room, max(len(row[0]) for row in (header, *rows)))
+    room = min(max(cell_len(row[0]) for row in (header, *rows)), _NAME_WIDTH)
     for name, *cells in (header, *rows):
         numbers = "".join(cell.rjust(width + 2) for cell, width in zip(cells, widths, strict=True))
         line = set_cell_size(clip(name, room), room) + numbers
@@ -60,14 +59,14 @@ def _table(comparison: Comparison) -> Iterator[RenderableType]:
 
 def _disputes(comparison: Comparison) -> Iterator[RenderableType]:
     yield Text(f"{harmony(comparison)}.", f"bold {'red' if comparison.disputed else 'green'}")
-    names = [clip(run.name, _SHORTEST_NAME) for run in comparison.runs]
+    names = [clip(run.name, 16) for run in comparison.runs]
     rows = [_pair(puzzle.pair(a, b), names[a], names[b]) for puzzle, a, b in comparison.disputes]
     yield from _examples(rows, comparison.disputed)
 
 
 def _provenance(comparison: Comparison) -> Iterator[RenderableType]:
     for run in comparison.runs:
-        yield from wrapped(f"{clip(run.name, 30)}: {provenance(run)}", 3)
+        yield from wrapped(f"{clip(run.name, _NAME_WIDTH)}: {provenance(run)}", 3)
 
 
 def _heading(duel: Duel) -> Iterator[RenderableType]:
