@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Self, get_args, get_type_hints
 
 from puzzleq.models.errors import UsageError
-from puzzleq.models.puzzles import KIND_NAMES
+from puzzleq.models.puzzles import kind_names
 from puzzleq.models.results import OUTCOMES, STATUSES, Answer, Options, Outcome, Status
 
 
@@ -93,7 +93,8 @@ class JobFilter:
     mismatches: bool = False
 
     def __post_init__(self) -> None:
-        for name, choices in (("status", STATUSES), ("outcome", OUTCOMES), ("kind", KIND_NAMES)):
+        kinds = () if self.kind is None else kind_names()
+        for name, choices in (("status", STATUSES), ("outcome", OUTCOMES), ("kind", kinds)):
             if (value := getattr(self, name)) not in (None, *choices):
                 raise UsageError(f"There is no {name} {value!r}. Use one of {', '.join(choices)}.")
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from typing import Protocol
+from typing import Any, Protocol
 
 from puzzleq.api_cli.api.local_worker import LocalWorker
 from puzzleq.models.errors import UsageError
@@ -42,6 +42,8 @@ class Backend(Protocol):
     def attempts(self, batch_id: int, row: int) -> list[Attempt]: ...
 
     def workers(self) -> list[Worker]: ...
+
+    def kinds(self) -> list[dict[str, Any]]: ...
 
     def cancel(self, batch_id: int) -> int: ...
 

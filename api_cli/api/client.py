@@ -200,6 +200,10 @@ class Client:
         """The workers that are alive."""
         return self._backend.workers()
 
+    def kinds(self) -> list[dict[str, Any]]:
+        """The kinds of puzzle, with their fields and algorithms and where each comes from."""
+        return self._backend.kinds()
+
     def results(
         self,
         batch: BatchKey = "last",

@@ -46,6 +46,8 @@ def generate(
     "10-50" over which the answers are spread evenly. It adds the column `expected`.
     """
     rules = kind_named(kind.lower())
+    if not rules.generates:
+        raise UsageError(f"{rules.name} can't generate puzzles. Give them in a file.")
     if _whole(count, "count") < 1:
         raise UsageError(f"count is {count}. Give a number from 1 up.")
     dice = Dice(secrets.randbits(64) if seed is None else _whole(seed, "seed"))

@@ -3,8 +3,9 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from puzzleq.api_cli.api.kinds import list_kinds
 from puzzleq.api_cli.api.local_worker import LocalWorker
 from puzzleq.models.abilities import needs_of
 from puzzleq.models.options import local_abilities, require_algorithm
@@ -71,6 +72,9 @@ class LocalBackend:
 
     def workers(self) -> list[Worker]:
         return workers.list_workers(self.database)
+
+    def kinds(self) -> list[dict[str, Any]]:
+        return list_kinds(self._settings.home, self.workers())
 
     def cancel(self, batch_id: int) -> int:
         return control.cancel(self.database, batch_id)

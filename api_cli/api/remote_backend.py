@@ -97,6 +97,9 @@ class RemoteBackend:
     def workers(self) -> list[Worker]:
         return self._get(list[Worker], "/workers")
 
+    def kinds(self) -> list[dict[str, Any]]:
+        return self._get(list[dict[str, Any]], "/kinds")
+
     def cancel(self, batch_id: int) -> int:
         return int(self._server.ask("POST", f"/batches/{batch_id}/cancel")["jobs"])
 

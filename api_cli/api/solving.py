@@ -14,7 +14,7 @@ from puzzleq.models.puzzles import kind_named
 from puzzleq.models.records import Job
 from puzzleq.models.results import Options
 from puzzleq.models.settings import cache_folder
-from puzzleq.worker.solvers import SOLVER_NAMES, Runner, solver_named
+from puzzleq.worker.solvers import Runner, prepare_all
 
 _SOLVING, _FINISHED = Progress("solving"), Progress("finished")
 
@@ -67,8 +67,7 @@ def search(
 def build_tables(*, large: bool = False, progress: bool | OnProgress = False) -> None:
     """Build the tables and compile the solvers now, instead of when a puzzle first needs them."""
     with listener(progress) as tell, _explaining_cache():
-        for name in SOLVER_NAMES:
-            solver_named(name).prepare_all(lambda activity: tell(_preparing(activity)), large)
+        prepare_all(lambda activity: tell(_preparing(activity)), large)
         tell(_FINISHED)
 
 

@@ -1,12 +1,45 @@
-"""Commands that have a subcommand for each kind, built from what the kind declares."""
+"""`puzzleq kinds`, and the commands that have a subcommand for each kind."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import click
 
+import puzzleq
+from puzzleq.api_cli.commands.options import json_option
+from puzzleq.api_cli.common.phrases import printable
+from puzzleq.api_cli.terminal.console import print_json_array
 from puzzleq.models.puzzles import all_kinds, kind_named
 from puzzleq.models.puzzles.kind import Kind
+
+
+@click.command()
+@json_option
+def kinds(as_json: bool) -> None:
+    """List the kinds of puzzle, with their fields and algorithms.
+
+    Each comes from a package, from solvers.toml or from a live worker.
+    """
+    with puzzleq.Client() as client:
+        found = client.kinds()
+    if as_json:
+        print_json_array(found)
+    else:
+        click.echo("\n\n".join("\n".join(map(printable, _lines(kind))) for kind in found))
+
+
+def _lines(kind: dict[str, Any]) -> Iterator[str]:
+    yield f"{kind['name']} (from {kind['source']})"
+    if kind["summary"]:
+        yield f"  {kind['summary']}"
+    if fields := [f["name"] if f["required"] else f"[{f['name']}]" for f in kind["fields"]]:
+        yield f"  fields      {' '.join(fields)}"
+    by_source: dict[str, list[str]] = {}
+    for name, source in kind["algorithms"].items():
+        by_source.setdefault(source, []).append(name)
+    yield f"  algorithms  {', '.join(by_source.pop(kind['source']))}"
+    for source, names in by_source.items():
+        yield f"              {', '.join(names)} (from {source})"
 
 
 class KindGroup(click.Group):

@@ -13,37 +13,43 @@ import click
 import puzzleq
 from puzzleq.api_cli.commands.streams import even_if_closed, reopen_closed_streams, silence
 from puzzleq.api_cli.terminal.console import say
+from puzzleq.models.puzzles import broken_kinds
 
-BAD_USAGE, NO_ANSWER, INTERRUPTED = 2, 3, 130
+UNSETTLED, BAD_USAGE, NO_ANSWER, INTERRUPTED = 1, 2, 3, 130
 
 _OUTPUT_FAULTS = (errno.EBADF, errno.ENOSPC)  # Our own files explain theirs.
 
-# Each command, in the order of `--help`, with the module of this package that defines it.
+# Each command, in the order of `--help`, with its module and its summary. The summary is repeated
+# here so that `--help` imports no command, and so no plug-in.
 _COMMANDS = {
-    "run": "submitting",
-    "submit": "submitting",
-    "worker": "worker",
-    "serve": "serving",
-    "token": "serving",
-    "status": "following",
-    "wait": "following",
-    "batches": "listing",
-    "jobs": "listing",
-    "workers": "listing",
-    "show": "show",
-    "retry": "controlling",
-    "priority": "controlling",
-    "pause": "controlling",
-    "resume": "controlling",
-    "cancel": "controlling",
-    "delete": "controlling",
-    "report": "results",
-    "compare": "results",
-    "export": "results",
-    "solve": "solve",
-    "generate": "generate",
-    "check": "check",
-    "tables": "build_tables",
+    "run": ("submitting", "Solve a batch from start to end, and print its report."),
+    "submit": ("submitting", "Store and queue a batch, and print its id."),
+    "worker": ("worker", "Solve queued jobs until stopped."),
+    "serve": ("serving", "Serve the HTTP API and the dashboard until stopped."),
+    "token": ("serving", "Create, list and revoke the tokens that a server accepts."),
+    "status": ("following", "Count a batch's jobs, and show its rate and time left."),
+    "wait": ("following", "Block until no job of a batch is queued or running."),
+    "batches": ("listing", "List the batches."),
+    "jobs": ("listing", "List a batch's jobs."),
+    "workers": ("listing", "List the live workers, and what each is doing."),
+    "show": (
+        "show",
+        "Show one job: its result, its solution drawn step by step, and its attempts.",
+    ),
+    "retry": ("controlling", "Queue the failed, cancelled and `limit` jobs again."),
+    "priority": ("controlling", "Set a batch's priority."),
+    "pause": ("controlling", "Hold a batch, and free its slots."),
+    "resume": ("controlling", "Let a paused batch go on."),
+    "cancel": ("controlling", "Stop a batch, and keep the results that it has."),
+    "delete": ("controlling", "Stop a batch, and remove it with its results."),
+    "report": ("results", "Summarise a batch: outcomes, answers, effort and problems."),
+    "compare": ("results", "Set two or more runs of the same puzzles side by side."),
+    "export": ("results", "Write a batch's rows with their results, in input order."),
+    "solve": ("solve", "Solve one puzzle at once, with no queue, and draw its solution."),
+    "generate": ("generate", "Write random puzzles as CSV."),
+    "check": ("check", "Judge other people's solutions and answers, with no queue."),
+    "kinds": ("kinds", "List the kinds of puzzle, with their fields and algorithms."),
+    "tables": ("build_tables", "Build the solver tables and compile the solvers ahead of time."),
 }
 
 
@@ -54,8 +60,13 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         if name not in _COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"{__package__}.{_COMMANDS[name]}"), name)
+        module, _ = _COMMANDS[name]
+        command: click.Command = getattr(import_module(f"{__package__}.{module}"), name)
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in _COMMANDS.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -66,6 +77,8 @@ class _Commands(click.Group):
                     sys.stdout.flush()
         except puzzleq.PuzzleqError as error:
             say(str(error))
+            if isinstance(error, puzzleq.SolverFailed):
+                ctx.exit(UNSETTLED)
             is_unanswered = isinstance(error, puzzleq.Unreachable | puzzleq.WaitTimeout)
             ctx.exit(NO_ANSWER if is_unanswered else BAD_USAGE)
         except KeyboardInterrupt as interrupt:
@@ -87,6 +100,8 @@ def cli() -> None:
 
     Start with `puzzleq run FILE`. A BATCH is an id, a name or `last`.
     """
+    for fault in broken_kinds():
+        say(f"Warning: {fault}.")
 
 
 def main() -> None:

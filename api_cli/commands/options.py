@@ -8,7 +8,8 @@ import click
 
 from puzzleq.api_cli.common.formats import INPUT_FORMATS
 from puzzleq.models.options import MAX_SLOTS
-from puzzleq.models.puzzles import KIND_NAMES, all_kinds, optional_fields
+from puzzleq.models.puzzles import all_kinds, kind_names, optional_fields
+from puzzleq.models.puzzles.kind import Field
 from puzzleq.models.results import OUTCOMES, STATUSES
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -27,6 +28,10 @@ def stack(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
 
 def one_of(names: Iterable[str]) -> click.Choice[str]:
     return click.Choice(names, case_sensitive=False)
+
+
+def field_flag(field: Field) -> str:
+    return f"--{field.name.replace('_', '-')}"
 
 
 batch_argument = click.argument("batch", default="last")
@@ -74,7 +79,7 @@ read_options = stack(
     ),
     click.option(
         "--kind",
-        type=one_of(KIND_NAMES),
+        type=one_of(kind_names()),
         help="The kind of rows that name none.  [default: by their columns]",
     ),
     click.option(
@@ -89,7 +94,7 @@ read_options = stack(
         help="What each record of a file without a header holds: board,goal. _ skips one.",
     ),
     *(
-        click.option(f"--{f.name}", help=f"{f.help} For rows without it.")
+        click.option(field_flag(f), help=f"{f.help} For rows without it.")
         for f in optional_fields()
     ),
 )
@@ -103,6 +108,6 @@ notation_option = click.option(
 filter_options = stack(
     click.option("--status", type=one_of(STATUSES), help="Only jobs with this status."),
     click.option("--outcome", type=one_of(OUTCOMES), help="Only jobs with this outcome."),
-    click.option("--kind", type=one_of(KIND_NAMES), help="Only puzzles of this kind."),
+    click.option("--kind", type=one_of(kind_names()), help="Only puzzles of this kind."),
     click.option("--mismatches", is_flag=True, help="Only answers that contradict `expected`."),
 )

@@ -12,6 +12,7 @@ from puzzleq.api_cli.commands.details import print_facts, print_steps, result_fa
 from puzzleq.api_cli.commands.kinds import KindGroup
 from puzzleq.api_cli.commands.options import (
     drawing_options,
+    field_flag,
     json_option,
     one_of,
     search_options,
@@ -33,7 +34,7 @@ def _command_for(kind: Kind[Any]) -> click.Command:
 
     @click.command(kind.name, help="\n\n".join(paragraphs), epilog=algorithms)
     @click.argument("words", nargs=-1, metavar=" ".join(field.name.upper() for field in required))
-    @stack(*(click.option(f"--{field.name}", default="", help=field.help) for field in optional))
+    @stack(*(click.option(field_flag(field), default="", help=field.help) for field in optional))
     @search_options
     @stack(*_notation_options(kind))
     @json_option

@@ -90,7 +90,7 @@ def _fields(given: Any, option: str = "--fields") -> tuple[str, ...]:
 
 
 def examples(kind: Kind[Any]) -> Iterator[Any]:
-    """Ordinary puzzles of a kind, always the same."""
+    """Ordinary puzzles of a kind, always the same. There are none if it does not generate."""
     return kind.generate(Dice(0), **{dial.name: dial.default for dial in kind.dials})
 
 
@@ -107,7 +107,7 @@ def _require_some_puzzle(kind: Kind[Any], defaults: Mapping[str, str]) -> None:
     """Refuse defaults that suit no puzzle once, instead of at every row."""
     optional = {f.name: defaults.get(f.name, "") for f in kind.fields if not f.required}
     given = {name: text for name, text in optional.items() if text}
-    if not given:
+    if not (given and kind.generates):
         return
     count = len(kind.fields) - len(optional)
     sample = next(examples(kind))

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from puzzleq.api_cli.reports.summary import Summary, Trouble
 from puzzleq.models.options import MAX_NODE_LIMIT
+from puzzleq.models.puzzles import kind_names
 from puzzleq.models.records import Batch
 from puzzleq.models.results import Options
 
@@ -50,7 +51,8 @@ def repeat_command(batch: Batch) -> str:
 
 def listing_command(batch: Batch, trouble: Trouble, kind: str | None = None) -> str:
     """The command that prints every row with that trouble."""
-    return f"puzzleq export {batch.id} {_FILTERS[trouble]}" + (f" --kind {kind}" if kind else "")
+    of_kind = f" --kind {kind}" if kind in kind_names() else ""
+    return f"puzzleq export {batch.id} {_FILTERS[trouble]}{of_kind}"
 
 
 def as_flags(options: Options) -> str:

@@ -5,12 +5,11 @@ from typing import Any, NamedTuple
 
 from puzzleq.api_cli.reports.page import fill
 from puzzleq.api_cli.reports.summary import KindSummary, Summary, state_of
-from puzzleq.models.puzzles.kind import Cell, Frame, Kind
+from puzzleq.models.puzzles.kind import Cell, Kind
 from puzzleq.models.records import Job
 
 _MAX_SIDE = 24  # Of a drawing, in cells.
 _CUT = Cell("…", "faint")
-_NO_DRAWING = Frame("", [])
 
 
 class Drawing(NamedTuple):
@@ -31,7 +30,7 @@ def _draw_hardest(summary: KindSummary) -> list[Drawing]:
 def _draw(kind: Kind[Any], job: Job) -> Drawing:
     """The puzzle as it stands before the first move."""
     solution = job.solution if job.outcome == "solved" else None
-    frame = next(kind.render(kind.decode(job.puzzle or ""), solution), _NO_DRAWING)
+    frame = next(kind.render(kind.decode(job.puzzle or ""), solution))
     rows = [[*row[:_MAX_SIDE], _CUT] if row[_MAX_SIDE:] else row for row in frame.rows]
     if rows[_MAX_SIDE:]:
         rows[_MAX_SIDE:] = [[_CUT]]

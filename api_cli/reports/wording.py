@@ -1,5 +1,6 @@
 """The numbers and phrases that the text and the HTML share."""
 
+import re
 from datetime import UTC, datetime
 
 from puzzleq.api_cli.common.phrases import clip, duration, plural
@@ -162,7 +163,8 @@ def result(kind: str, state: str, answer: Answer | None, cost: int | None) -> st
     if state != "solved":
         return label(state)
     if isinstance(answer, int):
-        return plural(answer, stored_kind(kind).answer_label.removesuffix("s"))
+        unit = stored_kind(kind).answer_label
+        return f"1 {re.sub('(?<=ss)es$|s$', '', unit)}" if answer == 1 else f"{answer:,} {unit}"
     return clip(str(answer), 20)
 
 

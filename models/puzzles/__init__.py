@@ -1,38 +1,88 @@
-"""The kinds of puzzle: their rules, and the checkers that replay a solution."""
+"""The kinds of puzzle: their rules, and the checkers that replay a solution.
+
+Each is an entry point in the group `puzzleq.kinds`, ours like anyone's.
+"""
 
 from functools import cache
-from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from puzzleq.models.errors import UsageError
 from puzzleq.models.puzzles.kind import Field, Kind, PuzzleError
+from puzzleq.models.puzzles.plug_ins import describe, load, stand_in
 
-# Each name is a module of this package.
-KIND_NAMES = (
-    "zuma",
-    "sliding",
-    "bulls",
-    "tilt",
-    "codebreaker",
-)
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
+
+@cache
+def _entry_points() -> dict[str, list["EntryPoint"]]:
+    """By name. Where packages claim the same one, the first has it, and we come first."""
+    from importlib.metadata import entry_points
+
+    found: dict[str, list[EntryPoint]] = {}
+    for entry in sorted(entry_points(group="puzzleq.kinds"), key=_precedence):
+        found.setdefault(entry.name, []).append(entry)
+    if not found:
+        raise UsageError("puzzleq finds none of its kinds of puzzle. Install it again, with pip.")
+    return found
+
+
+def _precedence(entry: "EntryPoint") -> tuple[bool, str]:
+    return not entry.value.startswith("puzzleq."), entry.value
+
+
+@cache
+def _loaded(name: str) -> Kind[Any] | str:
+    return load(_entry_points()[name][0])
 
 
 @cache
 def kind_named(name: str) -> Kind[Any]:
-    if name not in KIND_NAMES:
-        raise PuzzleError(f"{name[:40]!r} is no kind of puzzle; use one of {', '.join(KIND_NAMES)}")
-    kind: Kind[Any] = import_module(f"{__name__}.{name}").KIND
+    if name not in _entry_points():
+        choices = ", ".join(kind_names())
+        raise PuzzleError(f"{name[:40]!r} is no kind of puzzle; use one of {choices}")
+    if isinstance(kind := _loaded(name), str):
+        raise PuzzleError(kind)
     return kind
 
 
-def all_kinds() -> list[Kind[Any]]:
-    return [kind_named(name) for name in KIND_NAMES]
+@cache
+def all_kinds() -> tuple[Kind[Any], ...]:
+    """Those that load."""
+    kinds = [kind for kind in map(_loaded, _entry_points()) if isinstance(kind, Kind)]
+    return tuple(sorted(kinds, key=lambda kind: (kind.place, kind.name)))
+
+
+def kind_names() -> tuple[str, ...]:
+    return tuple(kind.name for kind in all_kinds())
+
+
+def package_of(name: str) -> str:
+    """The package that a kind comes from, with its version."""
+    return describe(_entry_points()[name][0])
+
+
+def broken_kinds() -> list[str]:
+    """A sentence, without its full stop, for each plug-in that is left out."""
+    faults = [fault for fault in map(_loaded, _entry_points()) if isinstance(fault, str)]
+    return faults + [
+        f"the kind {name!r} of {describe(late)} is left out, as {describe(first)} has that name"
+        for name, (first, *others) in _entry_points().items()
+        for late in others
+    ]
 
 
 def optional_fields() -> list[Field]:
-    """The fields that an option can fill for rows without them."""
-    return [field for kind in all_kinds() for field in kind.fields if not field.required]
+    """The fields that an option can fill for rows without them. Kinds may share one."""
+    fields = (field for kind in all_kinds() for field in kind.fields if not field.required)
+    by_name: dict[str, Field] = {}
+    for field in fields:
+        by_name.setdefault(field.name, field)
+    return list(by_name.values())
 
 
+@cache
 def stored_kind(name: str) -> Kind[Any]:
-    """The kind of a stored job."""
-    return kind_named(name)
+    """The kind of a stored job or, if that is not installed here, enough of one to show the job."""
+    kind = _loaded(name) if name in _entry_points() else None
+    return kind if isinstance(kind, Kind) else stand_in(name)

@@ -152,6 +152,7 @@ def generate(dice: Dice, length: int, distinct: bool) -> Iterator[Codes]:
 
 KIND: Kind[Codes] = Kind(
     name="bulls",
+    place=3,
     summary="Score a guess in Bulls and Cows.",
     fields=(
         Field("secret", "The code to be guessed: digits such as 1807, letters or colours."),
@@ -165,6 +166,7 @@ KIND: Kind[Codes] = Kind(
     write=write,
     parse_answer=parse_answer,
     check=check,
+    solve="puzzleq.worker.solvers.bulls",
     render=render,
     generate=generate,
     doubt=doubt,

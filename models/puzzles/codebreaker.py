@@ -296,6 +296,7 @@ def aim(dice: Dice, wanted: Mapping[int, int], **dials: Any) -> Draw[Game]:
 
 KIND: Kind[Game] = Kind(
     name="codebreaker",
+    place=5,
     summary="Count the secrets that fit some clues, and find the best next guess.",
     fields=(
         Field(
@@ -318,6 +319,7 @@ KIND: Kind[Game] = Kind(
     write=write,
     parse_answer=parse_answer,
     check=check,
+    solve="puzzleq.worker.solvers.codebreaker",
     render=render,
     generate=generate,
     doubt=doubt,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from puzzleq.models.errors import UsageError
 from puzzleq.models.results import Answer
@@ -17,6 +17,9 @@ Tone: TypeAlias = Literal[
 # Gives a random puzzle that is likely to have an answer, and its answer if that needs no search.
 # The second argument grows for as long as the answers of such puzzles turn out too low.
 Draw: TypeAlias = Callable[[int, float], tuple[P, int | None]]
+
+# Gives a best solution, or None if there is none. It calls its second argument for each node.
+Solve: TypeAlias = Callable[[P, Callable[[], None]], str | None]
 
 
 class PuzzleError(UsageError):
@@ -89,31 +92,48 @@ class Notation(Generic[P]):
     read: Callable[[P, str], str] = lambda puzzle, solution: solution
 
 
-@dataclass(frozen=True)
+def _write_as_text(puzzle: object) -> tuple[str, ...]:
+    return tuple(map(str, puzzle)) if isinstance(puzzle, tuple) else (str(puzzle),)
+
+
+def _parse_count(text: str) -> Answer:
+    from puzzleq.models.puzzles.text import parse_move_count  # It imports this module.
+
+    return parse_move_count(text)
+
+
+def _nothing(*_: object) -> Iterator[Any]:
+    return iter(())
+
+
+@dataclass(frozen=True, kw_only=True)
 class Kind(Generic[P]):
-    """A family of puzzles. Its module defines one of these, named `KIND`."""
+    """A family of puzzles. docs/extending.md says which parts other packages can rely on."""
 
     name: str
     summary: str
     fields: tuple[Field, ...]  # The required ones first.
-    algorithms: tuple[str, ...]  # The choices besides `auto`.
-    answer_type: type[int] | type[str]
-    answer_label: str  # What an answer is, as on the axis of a chart: "moves".
-    cost_label: str | None  # The unit of `Replay.cost`, in the plural.
+    algorithms: tuple[str, ...] = ()  # The choices besides `auto`.
+    answer_type: type[int] | type[str] = int
+    answer_label: str = "moves"  # What an answer is, as on the axis of a chart: "moves".
+    cost_label: str | None = ""  # The unit of `Replay.cost`, in the plural; "" is `answer_label`.
+    place: int = 100  # In lists, and among the readings of a row that names no kind.
 
     # Takes one text for each field, in order, as people write it; "" where it is left out.
     # Returns a hashable puzzle that is safe to solve, or raises `PuzzleError`.
     parse: Callable[..., P]
     # The one spelling of each field. `parse(*write(puzzle)) == puzzle`, and no text holds "|".
-    write: Callable[[P], tuple[str, ...]]
+    write: Callable[[P], tuple[str, ...]] = _write_as_text
     # Reads an `expected` or a claimed answer, or raises `PuzzleError`.
-    parse_answer: Callable[[str], Answer]
+    parse_answer: Callable[[str], Answer] = _parse_count
     # Replays a solution without the solver, or raises `BadSolution`.
     check: Callable[[P, str], Replay]
+    # A plain function, or the name of a module that is a `Solver` of `worker.solvers`.
+    solve: Solve[P] | str
     # Draws the puzzle and then, given a valid solution, each of its steps.
-    render: Callable[[P, str | None], Iterator[Frame]]
+    render: Callable[[P, str | None], Iterator[Frame]] = _nothing
     # Takes `Dice` and one keyword for each dial, and yields random puzzles without end.
-    generate: Callable[..., Iterator[P]]
+    generate: Callable[..., Iterator[P]] = _nothing
 
     dials: tuple[Dial, ...] = ()
     notations: tuple[Notation[P], ...] = ()
@@ -125,6 +145,19 @@ class Kind(Generic[P]):
     # For `generate --answer`, where plain `generate` would do badly. Takes `Dice`, how many puzzles
     # are wanted for each answer, and the dials. Raises `PuzzleError` for what can't be had.
     aim: Callable[..., Draw[P]] | None = None
+
+    def __post_init__(self) -> None:
+        if self.cost_label == "":
+            object.__setattr__(self, "cost_label", self.answer_label)
+        if self.render is _nothing:
+            object.__setattr__(self, "render", self._render_as_text)
+
+    @property
+    def generates(self) -> bool:
+        return self.generate is not _nothing
+
+    def _render_as_text(self, puzzle: P, solution: str | None) -> Iterator[Frame]:
+        yield Frame("puzzle", [[Cell(text)] for text in self.write(puzzle) if text])
 
     def encode(self, puzzle: P) -> str:
         """The text under which a puzzle is stored and compared."""

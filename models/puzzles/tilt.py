@@ -210,6 +210,7 @@ def generate(dice: Dice, length: int, solvable: bool) -> Iterator[str]:
 
 KIND: Kind[str] = Kind(
     name="tilt",
+    place=4,
     summary="Design the smallest maze that a sequence of tilts solves.",
     fields=(Field("moves", "1 to 20 tilts from L, R, U and D, no two neighbours equal."),),
     algorithms=(),
@@ -220,6 +221,7 @@ KIND: Kind[str] = Kind(
     write=lambda tilts: (tilts,),
     parse_answer=parse_answer,
     check=check,
+    solve="puzzleq.worker.solvers.tilt",
     render=render,
     generate=generate,
     moves=(re.compile(r"(?i:ball|blocks?)|[-+]?[0-9]{1,18}"),),

@@ -16,7 +16,7 @@ from puzzleq.models import __version__
 from puzzleq.models.abilities import needs_of
 from puzzleq.models.errors import Unreachable, UsageError
 from puzzleq.models.options import require_algorithm
-from puzzleq.models.puzzles import all_kinds
+from puzzleq.models.puzzles import kind_names
 from puzzleq.models.records import NewJob, Order
 from puzzleq.models.results import Options
 from puzzleq.models.store.bulk import insert_rows
@@ -60,8 +60,7 @@ def store_batch(
     options, name = order.options, order.name
     if earlier := _with_same_key(database, order):
         return earlier
-    # A mistyped one needn't wait for the end.
-    require_algorithm(options.algorithm, [kind.name for kind in all_kinds()], known)
+    require_algorithm(options.algorithm, kind_names(), known)  # A mistyped one needn't wait.
     if name is not None:
         _require_free_name(database, name)
     while clear_away(database):  # What a killed submit left, in case no worker runs.

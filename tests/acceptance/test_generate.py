@@ -7,7 +7,7 @@ import puzzleq
 from puzzleq.api_cli.commands.main import cli
 from puzzleq.api_cli.readers import ReadOptions, read_input
 from puzzleq.api_cli.readers.inputs import Input
-from puzzleq.models.puzzles import KIND_NAMES
+from puzzleq.models.puzzles import kind_names
 
 
 def generate(*arguments, code=0):
@@ -37,7 +37,7 @@ def test_a_seed_gives_the_same_file_on_any_machine(kind, fields, second):
     assert (header, row, end) == (f"id,kind,{fields}", f"{kind}-2,{kind},{second}", "")
 
 
-@pytest.mark.parametrize("kind", KIND_NAMES)
+@pytest.mark.parametrize("kind", kind_names())
 def test_the_file_is_valid_input(kind, tmp_path):
     out = tmp_path / "puzzles.csv"
     assert generate(kind, "--count", 1500, "--seed", 1, "-o", out).stdout == ""

@@ -8,7 +8,7 @@ import puzzleq
 from puzzleq.api_cli.api.results import plan_export
 from puzzleq.api_cli.commands.main import cli
 from puzzleq.api_cli.common.svg import as_svg
-from puzzleq.models.puzzles import KIND_NAMES, kind_named
+from puzzleq.models.puzzles import kind_named, kind_names
 from puzzleq.models.puzzles.kind import Cell, Frame
 from tests import samples
 
@@ -44,7 +44,7 @@ def test_an_export_respells_only_the_kinds_that_have_the_notation(tmp_path):
     assert [json.loads(line)["solution"] for line in lines] == ["LUL", None, jobs[2].solution]
 
 
-@pytest.mark.parametrize("name", KIND_NAMES)
+@pytest.mark.parametrize("name", kind_names())
 def test_a_picture_holds_what_its_kind_renders(name, tmp_path):
     job = puzzleq.solve(puzzleq.generate(name, count=1, seed=2)[0])
     puzzleq.draw(job, out=tmp_path / "steps.svg")

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from puzzleq.api_cli.commands.main import cli
-from puzzleq.models.puzzles import KIND_NAMES, kind_named
+from puzzleq.models.puzzles import kind_named, kind_names
 
 
 def solve(*arguments, code=0):
@@ -88,7 +88,7 @@ def test_bad_usage_exits_with_2_and_names_the_fix(arguments, message):
     assert done.stdout == ""
 
 
-@pytest.mark.parametrize("name", KIND_NAMES)
+@pytest.mark.parametrize("name", kind_names())
 def test_the_help_names_each_field(name):
     text = solve(name, "--help").stdout
     for field in kind_named(name).fields:

@@ -295,6 +295,12 @@ def test_a_program_that_is_not_there_is_refused_before_anything_is_stored(lab, d
     assert default.client.batches() == []
 
 
+def test_solve_says_why_the_solver_failed_and_exits_as_for_any_unsettled_puzzle(lab, default):
+    lab.shell("echo oops >&2; exit 5")
+    done = default.cli("solve", "sliding", BOARD, "--algorithm", "mine", code=1)
+    assert "mine exited with code 5: oops" in done.stderr
+
+
 def test_check_does_not_take_an_outside_solvers_cost_for_the_best(lab):
     lab.shell("echo RLRD")
     assert puzzleq.check({"board": BOARD}, answer=2, algorithm="mine").verdict == "unknown"

@@ -8,18 +8,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from puzzleq.api_cli.terminal.drawing import draw
-from puzzleq.models.puzzles import KIND_NAMES, all_kinds, optional_fields
+from puzzleq.models.puzzles import all_kinds, kind_names
 from puzzleq.models.puzzles.dice import Dice
 from puzzleq.models.puzzles.kind import BadSolution, PuzzleError
 from puzzleq.models.records import RESULT_COLUMNS
 from puzzleq.models.results import Options
-from puzzleq.worker.solvers import SOLVER_NAMES, Runner
+from puzzleq.worker.solvers import Runner
 from puzzleq.worker.solvers.budget import Budget, Interrupted
 
 NODES = 200_000  # Enough for most puzzles, and a stop for the slow algorithms.
 FEW = 100
 
-every_kind = pytest.mark.parametrize("kind", all_kinds(), ids=KIND_NAMES)
+every_kind = pytest.mark.parametrize("kind", all_kinds(), ids=kind_names())
 every_algorithm = pytest.mark.parametrize(
     ("kind", "algorithm"),
     [
@@ -68,12 +68,12 @@ def tiny_slices(monkeypatch):
     return lambda: monkeypatch.setattr(Budget, "grant", grant_little)
 
 
-def test_every_kind_has_a_solver():
-    assert SOLVER_NAMES == KIND_NAMES == tuple(kind.name for kind in all_kinds())
+def test_each_of_our_kinds_loads():
+    assert kind_names() == ("zuma", "sliding", "bulls", "tilt", "codebreaker")
 
 
 def test_no_two_kinds_have_an_optional_field_of_one_name():
-    names = [field.name for field in optional_fields()]
+    names = [field.name for kind in all_kinds() for field in kind.fields if not field.required]
     assert len(set(names)) == len(names)
 
 

@@ -6,23 +6,15 @@ from importlib import import_module
 from typing import Any, Protocol, TypeAlias, cast
 
 from puzzleq.models.progress import Activity
-from puzzleq.models.puzzles import kind_named
+from puzzleq.models.puzzles import all_kinds, kind_named
 from puzzleq.models.puzzles.kind import BadSolution, Kind
 from puzzleq.models.records import Job
 from puzzleq.models.results import Options, Result
 from puzzleq.models.solver_file import OutsideSolver, load_solvers
 from puzzleq.models.turns import Handover, Turn
+from puzzleq.worker.solvers import plain
 from puzzleq.worker.solvers.budget import FIRST_TURN, Budget
 from puzzleq.worker.solvers.locks import no_fork
-
-# Each name is a module of this package, and the name of the kind that it solves.
-SOLVER_NAMES = (
-    "zuma",
-    "sliding",
-    "bulls",
-    "tilt",
-    "codebreaker",
-)
 
 # Told what a slow preparation is doing, several times a second.
 Notify: TypeAlias = Callable[[Activity], object]
@@ -40,11 +32,16 @@ class Solver(Protocol):
 
 
 @cache
-def solver_named(name: str) -> Solver:
-    if name not in SOLVER_NAMES:
-        raise LookupError(f"this release of puzzleq has no solver for {name!r}")
+def solver_named(kind: str) -> Solver:
+    """The solver module of a kind that has one."""
     with no_fork:
-        return cast(Solver, import_module(f"{__name__}.{name}"))
+        return cast(Solver, import_module(str(kind_named(kind).solve)))
+
+
+def prepare_all(notify: Notify, large: bool) -> None:
+    for kind in all_kinds():
+        if isinstance(kind.solve, str):
+            solver_named(kind.name).prepare_all(notify, large)
 
 
 class Runner:
@@ -106,6 +103,8 @@ class Runner:
     def _prepare(self, kind: Kind[Any], puzzle: Any, algorithm: str) -> Search:
         """The search by `algorithm`, or by auto if the kind has none of that name."""
         if algorithm == "auto" or algorithm in kind.algorithms:
+            if not isinstance(kind.solve, str):
+                return partial(plain.search, kind, kind.solve)
             return solver_named(kind.name).prepare(puzzle, algorithm, self._notify)
         if self._solvers is None:
             self._solvers = load_solvers()

@@ -20,6 +20,7 @@ __all__ = ["GOALS", "KIND", "Puzzle", "is_solvable"]
 
 KIND = Kind[Puzzle](
     name="sliding",
+    place=2,
     summary="Slide tiles into the blank until the board shows its goal, in the fewest moves.",
     fields=(
         Field("board", "The tiles, row by row, with 0 for the blank: 1 2 3/4 0 5/7 8 6."),
@@ -33,6 +34,7 @@ KIND = Kind[Puzzle](
     write=write,
     parse_answer=parse_move_count,
     check=check,
+    solve="puzzleq.worker.solvers.sliding",
     render=render,
     generate=generate,
     dials=DIALS,

@@ -10,6 +10,7 @@ __all__ = ["COLOURS", "KIND", "MAX_BALLS", "Zuma"]
 
 KIND: Kind[Zuma] = Kind(
     name="zuma",
+    place=1,
     summary="Clear a row of coloured balls with the fewest balls from a hand.",
     fields=(
         Field("board", "The row: 1 to 16 balls of R, Y, B, G and W, such as WWRRBBWW."),
@@ -24,6 +25,7 @@ KIND: Kind[Zuma] = Kind(
     write=write,
     parse_answer=parse_move_count,
     check=check,
+    solve="puzzleq.worker.solvers.zuma",
     render=render,
     generate=generate,
     dials=DIALS,

@@ -14,7 +14,7 @@ from puzzleq.api_cli import exporters
 from puzzleq.api_cli.common.formats import EXPORT_FORMATS, INPUT_FORMATS
 from puzzleq.api_cli.readers.headers import required
 from puzzleq.models.errors import InputError
-from puzzleq.models.puzzles import KIND_NAMES, kind_named
+from puzzleq.models.puzzles import kind_named, kind_names
 from puzzleq.models.puzzles.dice import Dice
 from tests import samples
 
@@ -24,7 +24,7 @@ SIDES = st.integers(2, 10)
 @st.composite
 def puzzles(draw):
     """A kind, and a few of its puzzles as the texts of their required fields."""
-    kind = kind_named(draw(st.sampled_from(KIND_NAMES)))
+    kind = kind_named(draw(st.sampled_from(kind_names())))
     dials = {dial.name: dial.default for dial in kind.dials}
     made = kind.generate(Dice(draw(st.integers(0, 999))), **dials)
     count = len(required(kind))
@@ -135,7 +135,7 @@ junk = st.one_of(
     junk,
     st.sampled_from(["in", "in.csv", "in.json"]),
     st.none() | st.none() | st.sampled_from(INPUT_FORMATS),
-    st.none() | st.sampled_from(KIND_NAMES),
+    st.none() | st.sampled_from(kind_names()),
 )
 def test_arbitrary_bytes_give_puzzles_or_a_clear_error(files, content, name, input_format, kind):
     with suppress(InputError):

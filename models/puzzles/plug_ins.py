@@ -1,0 +1,74 @@
+"""Loading a kind from its package, and doing without one whose package is not here."""
+
+import re
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from puzzleq.models.puzzles.kind import Field, Kind, PuzzleError
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
+_NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")
+
+# The columns that every kind has, and the options beside which a kind's own ones stand.
+_COLUMNS = """row id kind expected status outcome answer solution optimal lower_bound matches reason
+    algorithm nodes_expanded nodes_generated seconds worker attempts solution_cost"""
+_OPTIONS = """all_steps by column concurrency defaults encoding extract fields format from_batch
+    help input_format json keep_going name node_limit notation out priority progress resume steps
+    time_limit"""
+_DIALS = "answer count help kind out progress seed"
+
+
+def load(entry: "EntryPoint") -> Kind[Any] | str:
+    """The kind, or why it can't be used."""
+    try:
+        kind = entry.load()
+        if not isinstance(kind, Kind):
+            raise TypeError(f"{entry.value} is no puzzleq.kinds.Kind")
+        if kind.name != entry.name:
+            raise ValueError(f"it calls itself {kind.name!r}, unlike its entry point")
+        require_usable_names(kind)
+    except (Exception, SystemExit) as error:
+        cause = f"{type(error).__name__}: {' '.join(str(error).split())[:300]}".rstrip(".: ")
+        return f"the kind {entry.name!r} of {describe(entry)} can't be loaded: {cause}"
+    return kind
+
+
+def describe(entry: "EntryPoint") -> str:
+    return f"{entry.dist.name} {entry.dist.version}" if entry.dist else entry.module
+
+
+def require_usable_names(kind: Kind[Any]) -> None:
+    """Raise `ValueError` unless the kind's names can be commands, columns and options."""
+    fields, dials = [f.name for f in kind.fields], [dial.name for dial in kind.dials]
+    for name in (kind.name, *fields, *dials):
+        if not _NAME.fullmatch(name):
+            raise ValueError(f"the name {name!r} must be small letters, digits and underscores")
+    required = [field.required for field in kind.fields]
+    if not any(required) or required != sorted(required, reverse=True):
+        raise ValueError("it needs a required field, and those must come first")
+    optional = fields[sum(required) :]
+    for names, taken in ((fields, _COLUMNS), (optional, _OPTIONS), (dials, _DIALS)):
+        for name in names:
+            if name in taken.split() or names.count(name) > 1:
+                raise ValueError(f"the name {name!r} is already that of a column or an option")
+
+
+def stand_in(name: str) -> Kind[tuple[str, ...]]:
+    """It takes a stored puzzle for what it says, and has answers of text."""
+
+    def refuse(*_: object) -> NoReturn:
+        raise PuzzleError(f"The kind {name!r} is not installed here. Install its package.")
+
+    return Kind(
+        name=name,
+        summary="Not installed here.",
+        fields=(Field("puzzle", "As it is stored."),),
+        parse=lambda *texts: texts,
+        check=refuse,
+        solve=refuse,
+        answer_type=str,
+        answer_label="answer",
+        cost_label="cost",
+        parse_answer=str,
+    )
