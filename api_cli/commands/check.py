@@ -67,19 +67,13 @@ def check(files: tuple[str, ...], as_json: bool, out: Path | None, **options: An
     if as_json and rows_are_printed:
         raise click.UsageError("Only one of --json and -o can go to standard output.")
     tally = _Tally()
-    verdicts = tally.counted(
-        puzzleq.check(files, out=out, progress=True, on_warning=say, **options)
-    )
-    if sys.stdout.isatty():  # Lines would break into the progress bar.
-        verdicts = iter(list(verdicts))
-    with even_if_closed(sys.stdout):
-        if as_json:
-            print_json_array(map(asdict, verdicts))
-        elif out is None:
-            sys.stdout.writelines(_lines(verdicts))
-        sys.stdout.flush()
-    for _ in verdicts:  # After a closed pipe, the rest still decide the exit code.
-        pass
+    notes: list[str] = []
+    try:
+        found = puzzleq.check(files, out=out, progress=True, on_warning=notes.append, **options)
+        _print(tally.counted(found), as_json, with_lines=out is None)
+    finally:  # Above thousands of lines, nobody would see them.
+        for note in notes:
+            say(note)
     if options["by"]:
         stream = sys.stderr if as_json or rows_are_printed else sys.stdout
         with even_if_closed(stream), redirect_stdout(stream):
@@ -89,6 +83,19 @@ def check(files: tuple[str, ...], as_json: bool, out: Path | None, **options: An
     say(f"Judged {' and '.join(f'`{name}`' for name in tally.judged)}.{written}")
     say(str(tally))
     click.get_current_context().exit(0 if tally.counts.keys() <= {"right", "unanswered"} else 1)
+
+
+def _print(verdicts: Iterator["puzzleq.Verdict"], as_json: bool, with_lines: bool) -> None:
+    if sys.stdout.isatty():  # Lines would break into the progress bar.
+        verdicts = iter(list(verdicts))
+    with even_if_closed(sys.stdout):
+        if as_json:
+            print_json_array(map(asdict, verdicts))
+        elif with_lines:
+            sys.stdout.writelines(_lines(verdicts))
+        sys.stdout.flush()
+    for _ in verdicts:  # After a closed pipe, the rest still decide the exit code.
+        pass
 
 
 class _Tally:

@@ -196,7 +196,7 @@ class Guesser:
         """Any two words would pass for codes of letters, so those need their kind to be named."""
         for fields in self._splits(kind, text):
             cells = fitting(kind, fields, self.options)
-            if cells and (self._is_named(kind) or is_usual(cells)):
+            if cells and (is_usual(cells) or self._is_named(kind)):
                 return cells
         return None
 

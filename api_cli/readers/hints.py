@@ -1,5 +1,6 @@
 """Noticing what a row may have meant, and naming the option that says so."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, islice, permutations
 
@@ -7,10 +8,11 @@ from puzzleq.api_cli.readers.headers import flag, item_names, our_name, required
 from puzzleq.api_cli.readers.limits import Unreadable
 from puzzleq.api_cli.readers.options import ReadOptions, Warn
 from puzzleq.api_cli.readers.parting import fitting, is_usual
-from puzzleq.models.puzzles import kind_named
+from puzzleq.models.puzzles import all_kinds, kind_named
 from puzzleq.models.records import NewJob
 
 _WATCHED_ROWS = 20_000
+_LONGEST = 1_000  # Of a puzzle that is kept for its kind to look at.
 _MOST_COLUMNS = 110
 
 
@@ -68,16 +70,24 @@ def reviewed(
 
 
 def with_doubts(jobs: Iterator[NewJob], options: ReadOptions, warn: Warn) -> Iterator[NewJob]:
-    """The same jobs. Each kind looks at its first puzzles, but not at those that say their mind."""
+    """The same jobs. Each kind looks at those of the first that set no optional field."""
 
     def watched() -> Iterator[NewJob]:
-        puzzles: dict[str, list[str]] = {}
+        puzzles: dict[str, list[str]] = defaultdict(list)
+        usual = {
+            kind.name: [
+                (f.name, options.defaults.get(f.name)) for f in kind.fields if not f.required
+            ]
+            for kind in all_kinds()
+        }
         for job in islice(jobs, _WATCHED_ROWS):
             yield job
-            if job.kind and job.puzzle and len(job.puzzle) < 1000 and job.expected != "-1":
-                fields = (f.name for f in kind_named(job.kind).fields if not f.required)
-                if all(job.input.get(f) in (None, "", options.defaults.get(f)) for f in fields):
-                    puzzles.setdefault(job.kind, []).append(job.puzzle)
+            if job.kind and job.puzzle and len(job.puzzle) < _LONGEST and job.expected != "-1":
+                for name, option in usual[job.kind]:
+                    if job.input.get(name) not in (None, "", option):
+                        break
+                else:
+                    puzzles[job.kind].append(job.puzzle)
         for kind in map(kind_named, puzzles):
             if doubt := kind.doubt(map(kind.decode, puzzles[kind.name])):
                 warn(doubt)

@@ -52,8 +52,8 @@ def _row(ahead: deque[Any], guesser: Guesser, game: int) -> tuple[Row | Garbled,
     except PuzzleError as error:
         return garbled(first.line, error, first.text), used or 1
     for record in islice(ahead, used):
-        cells = cells | record.cells | cells
-    is_spelled = first.text and not headers.field_names() & first.cells.keys()
+        cells = cells | record.cells | cells if record.cells else cells
+    is_spelled = first.text and headers.field_names().isdisjoint(first.cells)
     return mapping_row(first.line, cells if is_spelled else guesser.respelled(cells)), used
 
 

@@ -51,9 +51,10 @@ def fitting(kind: Kind[Any], cells: Cells, options: ReadOptions) -> Cells | None
 
 
 def is_usual(cells: Cells) -> bool:
-    """Whether a puzzle has only the symbols that those of its kind tend to have."""
-    text = "".join(cells.get(name, "") for name in headers.required(kind_named(cells["kind"])))
-    return not any(map(str.isalnum, set(text) - alphabet(cells["kind"])))
+    """Whether a puzzle's first field has only the symbols that those of its kind tend to have."""
+    known = alphabet(cells["kind"])  # It is empty for a kind that makes no puzzles.
+    text = cells.get(kind_named(cells["kind"]).fields[0].name, "")
+    return not known or known.issuperset(text) or not any(map(str.isalnum, set(text) - known))
 
 
 @cache
