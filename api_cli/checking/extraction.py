@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, partial
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from puzzleq.models.puzzles.kind import Kind, PuzzleError
@@ -12,12 +13,16 @@ _THINK_TAG = re.compile(r"(?i)<(/?)think(?:ing)?>")
 _MARK = re.compile(
     r"(?i)(?P<tag><answer>)|(?P<box>\\boxed\{)"
     r"""|\b(?:final (?:answer|solution)[*_" ]{0,4}(?:[:=\r\n]|is\b)"""
-    r"""|answer[*_" ]{0,4}(?:[:=]|is\b))"""
+    r"""|answer[*_" ]{0,4}[:=])"""
 )
+_WEAK_MARK = re.compile(r"(?i)\b(?:answer|solution) is\b")
+_LETTERS = re.compile(r"[A-Za-z]{2}|```")
 _TAG_END = re.compile(r"(?i)</answer>|\Z")
 _IN_BRACES = re.compile(r"(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+")
 _CODE_BLOCK = re.compile(r"(?s)```(?:\w{1,20}\r?\n)?(.*?)```")
 _MARKUP = re.compile(r"\\[a-zA-Z]+|[{}$*`\\~\r]|(?m:^[-+=|\u2500-\u257f]{3,}\n)")
+
+_BORDER = re.compile(r"(?m)^[-+=|: \u2500-\u257f]{3,}$")
 
 _FILLER = r"\.? ?\b(?:and|then|next|finally|move|slide|tiles?|the|blank|space)\b"
 _BETWEEN = re.compile(rf"""(?i)(?:{_FILLER}|[ \t,;|/()\[\]"'>\u2022\u2192-])*+\.? *""")
@@ -48,7 +53,7 @@ def extract_solution(kind: Kind[Any], reply: str) -> str | None:
     """The moves, or `unsolvable`. A kind that has no moves gives its answer."""
     if not kind.cost_label:
         return extract_answer(kind, reply)
-    return _final(reply, partial(_solutions, kind))
+    return _final(_without_drawings(kind, reply), partial(_solutions, kind))
 
 
 def extract_answer(kind: Kind[Any], reply: str) -> str | None:
@@ -65,14 +70,18 @@ def _final(reply: str, finder: Callable[[str, bool], Iterator[_Find]]) -> str | 
         for find in sorted(found, key=lambda find: (find.start, -find.end)):
             if not kept or find.start >= kept[-1].end:
                 kept.append(find)
-        loose = [find for find in kept if not find.text.islower() or find.text == part.strip()]
+        loose = [find for find in kept if not find.text.islower()]
         return [find for find in kept if find.is_clear] or loose[: int(is_marked)]
 
     start, marked = _last_marked(text)
     for block in reversed(list(_CODE_BLOCK.finditer(text))):
         if block.start() >= start and (found := finds(block[1], False)):
             return found[-1].text
-    found = finds(marked, True)[:1] if marked else finds(text, False)
+    if marked:
+        found = finds(marked, True)[:1]
+    else:
+        *before, said = _WEAK_MARK.split(text)
+        found = (finds(said, False)[:1] if before else []) or finds(text, False)
     return found[-1].text if found else None
 
 
@@ -84,6 +93,19 @@ def _without_thinking(reply: str) -> str:
         if closes:
             kept = [*kept, text] if is_inside else [text]
         is_inside = not closes
+    return "\n".join(kept)
+
+
+def _without_drawings(kind: Kind[Any], reply: str) -> str:
+    """Lines without words that together make a puzzle show a position, and no moves."""
+    kept = []
+    for has_words, lines in groupby(reply.split("\n"), lambda s: not s or bool(_LETTERS.search(s))):
+        block = "\n".join(lines)
+        if not has_words and len(block.split()) > block.count("\n") + 1 > 1:
+            with suppress(PuzzleError):
+                kind.parse(_BORDER.sub("", block), *[""] * (len(kind.fields) - 1))
+                block = ""
+        kept.append(block)
     return "\n".join(kept)
 
 
@@ -103,8 +125,10 @@ def _last_marked(text: str) -> tuple[int, str]:
 def _solutions(kind: Kind[Any], text: str, is_marked: bool) -> Iterator[_Find]:
     yield from _statements(_NO_SOLUTION, text, "unsolvable")
     yield from _statements(_NO_MOVE, text, "")
-    if is_marked and (not kind.moves or len(text.split()) == 1):
-        yield _Find(len(text), len(text), text.strip(), is_clear=not kind.moves)
+    if is_marked and not kind.moves:
+        yield _Find(0, len(text), text.strip())
+    if len(text.split()) == 1 and not any(move.search(text) for move in map(_as_word, kind.moves)):
+        text = text.upper()  # As `rdr`.
     patterns = list(map(_as_word, kind.moves))
     yield from _numbered_steps(patterns, text)
     for pattern in patterns:
@@ -144,7 +168,7 @@ def _runs(pattern: re.Pattern[str], text: str) -> Iterator[list[re.Match[str]]]:
 
 
 def _numbered_steps(patterns: list[re.Pattern[str]], text: str) -> Iterator[_Find]:
-    """Each list that counts up from 1, as the first move of each step. Each must have one."""
+    """Each list that counts up from 1, read in the first way that finds a move in each step."""
     lists: list[list[re.Match[str]]] = []
     for step in _STEP.finditer(text):
         if step[1] == "1":
@@ -157,12 +181,15 @@ def _numbered_steps(patterns: list[re.Pattern[str]], text: str) -> Iterator[_Fin
             text[step.end() : end].lstrip().partition("\n")[0]
             for step, end in zip(steps, ends, strict=True)
         ]
-        found = [[move for pattern in patterns if (move := pattern.search(line))] for line in lines]
-        starts_a_line = "\n" in f"\n{text[: steps[0].start()][-_NEAR:]}".rstrip(" #")[-1:]
-        if all(found) and (len(steps) > 1 or starts_a_line):
-            firsts = [min(moves, key=lambda move: (move.start(), -move.end())) for moves in found]
+        found = (list(filter(None, map(pattern.search, lines))) for pattern in patterns)
+        moves = next((moves for moves in found if len(moves) == len(lines)), None)
+        starts_a_line = (
+            "\n"
+            in f"\n{text[max(steps[0].start() - _NEAR, 0) : steps[0].start()]}".rstrip(" #")[-1:]
+        )
+        if moves and (len(steps) > 1 or starts_a_line):
             end = text.index(lines[-1], steps[-1].end()) + len(lines[-1])
-            yield _Find(steps[0].start(), end, " ".join(move[0] for move in firsts))
+            yield _Find(steps[0].start(), end, " ".join(move[0] for move in moves))
 
 
 def _answers(kind: Kind[Any], text: str, is_marked: bool) -> Iterator[_Find]:

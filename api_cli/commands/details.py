@@ -22,6 +22,8 @@ def result_facts(job: Job) -> Iterator[Fact]:
     yield "outcome", f"{job.outcome}: {job.reason}" if job.reason and job.outcome else job.outcome
     if job.lower_bound is not None:
         yield "optimal", _proof(job)
+    elif job.optimal is False and job.solution is not None:
+        yield "optimal", "not proved"
     yield "algorithm", job.algorithm
     if job.nodes_generated:
         yield "nodes", f"{job.nodes_expanded:,} expanded, {job.nodes_generated:,} generated"
