@@ -71,7 +71,7 @@ def newest_batches(database: Database, before: int | None, count: int) -> list[B
 
 def _as_batch(row: Any) -> Batch:
     unfinished = row.total - row.done - row.failed - row.cancelled - row.invalid
-    is_served = not row.paused and row.now - (row.worked_at or 0) < IDLE_SECONDS
+    is_served = not row.paused and (row.running or row.now - (row.worked_at or 0) < IDLE_SECONDS)
     is_moving = unfinished and row.pace_jobs and is_served
     return Batch(
         id=row.id,
