@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -13,6 +14,9 @@ os.environ["PUZZLEQ_CACHE"] = os.environ.get("PUZZLEQ_TEST_CACHE") or str(
 )
 for name in ("HOME", "DATABASE_URL", "BROKER_URL", "LEASE_SECONDS", "URL", "TOKEN"):
     os.environ.pop(f"PUZZLEQ_{name}", None)
+
+# A shell starts a background job with Ctrl-C ignored, and our commands would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded",

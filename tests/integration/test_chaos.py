@@ -175,3 +175,25 @@ def test_random_faults_change_no_result(deployment, request):
         deployment.finished(batch)
         assert comparable(deployment, batch) == expected
     assert [batch.id for batch in client.batches()] == [quiet, *batches]
+
+
+@pytest.mark.slow
+def test_a_proof_in_pieces_spreads_and_stays_sound_under_faults(deployment, request):
+    """Korf's third board takes this algorithm some ten seconds."""
+    client, rng = deployment.client, random.Random(request.config.getoption("--chaos-seed"))
+    deployment.shorten_leases(LEASE_SECONDS)
+    chaos = Chaos(deployment, rng)
+    board = {"board": "14 7 8 2/13 11 10 4/9 12 5 0/3 6 1 15", "goal": "first"}
+    chaos.batch = client.submit([board], algorithm="ida-manhattan", time_limit=600)
+    eventually(lambda: [len(worker.running) for worker in client.workers()] == [1, 1], 120)
+    bounds = []
+    faults = [chaos.kill_slot, chaos.kill_worker, chaos.stop_worker, chaos.repeat_messages]
+    faults += [chaos.lose_messages, chaos.pause_and_resume, chaos.freeze_worker]
+    for fault in rng.sample(faults, len(faults)):
+        fault()
+        bounds.append(client.job(chaos.batch, 1).lower_bound)
+    assert deployment.finished(chaos.batch).succeeded
+    job = client.job(chaos.batch, 1)
+    assert (job.answer, job.optimal) == (59, True)
+    assert bounds == sorted(bounds)
+    assert bounds[0] < 59

@@ -7,7 +7,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import inspect, select, text
+from sqlalchemy import JSON, inspect, select, text
 
 from puzzleq.models.store import tables
 from puzzleq.models.store.database import Database
@@ -16,10 +16,19 @@ from tests.released.record import restore
 from tests.shared import ROOT
 
 
+def defaults_differ(context, found, column, found_default, default, rendered):
+    """PostgreSQL can't compare JSON values. None leaves any other type to Alembic."""
+    if isinstance(column.type, JSON):
+        return (found_default or "").strip("'").removesuffix("'::json") != (rendered or "").strip(
+            "'"
+        )
+    return None
+
+
 def test_the_migrations_give_the_tables_in_models(deployment):
     with deployment.database.reading() as db:
         context = MigrationContext.configure(
-            db, opts={"compare_server_default": True, "version_table": VERSION_TABLE}
+            db, opts={"compare_server_default": defaults_differ, "version_table": VERSION_TABLE}
         )
         assert compare_metadata(context, tables.metadata) == []
         for name, table in tables.metadata.tables.items():  # Alembic doesn't compare these.
