@@ -94,7 +94,9 @@ def _read_goal(text: str, shape: Shape) -> bytes:
 
 
 def _read_ours(text: str) -> tuple[Shape, bytes] | None:
-    """A board of any size in the spelling of `write`, which is how every stored one comes."""
+    """A board of any size as `write` spells it, or as an array or nested lists reach us."""
+    if text.startswith("[[") and text.endswith("]]"):
+        text = text[2:-2].replace("],[", "/").replace(",", " ")
     rows = text.count("/") + 1
     if rows in SIDES and (columns := text.count(" ") // rows + 1) in SIDES:
         shape = shape_of(rows, columns)
