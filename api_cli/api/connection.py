@@ -109,6 +109,8 @@ class Connection:
                 "User-Agent": f"puzzleq/{__version__}",
             },
             timeout=_TIMEOUT,
+            # Certificates take long to load, and plain HTTP with no redirects meets none.
+            verify=not self._remote.url.startswith("http://"),
         )
 
 

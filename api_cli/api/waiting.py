@@ -12,6 +12,7 @@ from puzzleq.models.progress import OnProgress, Phase, Progress
 from puzzleq.models.records import Batch, Worker
 
 _LONGEST_POLL_SECONDS = 0.2
+_REST_PER_LOOK = 10  # A look through a server costs more, so it is taken less often.
 
 
 def progress_of(batch: Batch, alive: Sequence[Worker]) -> Progress:
@@ -76,7 +77,7 @@ def wait_for(
     tell: OnProgress,
 ) -> Batch:
     """Call `look` until `batch` is finished. `local` works on it whenever no other worker does."""
-    now = progress_of(batch, [])
+    now, quickest = progress_of(batch, []), _LONGEST_POLL_SECONDS / 4
     while not batch.finished:
         waited = time.monotonic() - started
         try:
@@ -86,6 +87,7 @@ def wait_for(
         except Unreachable as error:
             now = _held(batch, "blocked", str(error))
         else:
+            quickest = min(quickest, time.monotonic() - started - waited)
             now = progress_of(batch, alive)
             if batch.finished:
                 break
@@ -99,6 +101,7 @@ def wait_for(
                 f"Batch {batch.id} still has {batch.unfinished:,} job(s) "
                 f"to go after {timeout:g} s. They stay queued."
             )
-        time.sleep(min(0.02 + waited / 100, _LONGEST_POLL_SECONDS))
+        usual = min(0.02 + waited / 100, _LONGEST_POLL_SECONDS)
+        time.sleep(max(usual, min(_REST_PER_LOOK * quickest, waited / 4)))
     tell(now)
     return batch

@@ -1,6 +1,8 @@
 """`serve` and `token`, and what only a `Client` with a URL meets."""
 
 import re
+import shutil
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -17,6 +19,7 @@ from tests.batches import quick
 from tests.samples import batch_of, job
 from tests.servers import eventually, free_port
 from tests.service import Site
+from tests.shared import ROOT, missing
 
 
 @pytest.fixture
@@ -37,6 +40,20 @@ def test_with_no_set_up_it_prints_a_link_solves_and_leaves_no_process(default):
     assert server.log.count(link[2]) == 1
     assert "Traceback" not in server.log
     assert default.processes() == []
+
+
+@pytest.mark.slow
+def test_the_commands_of_the_service_page_run(default):
+    if shutil.which("curl") is None:
+        missing("curl")
+    (default.folder / "examples").symlink_to(ROOT / "examples")
+    port, page = free_port(), (ROOT / "docs/service.md").read_text()
+    blocks = "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL))
+    moved = blocks.replace("8000", str(port)).replace("serve &", f"serve --port {port} &")
+    start = f"set -e; PATH='{sys.prefix}/bin':$PATH; trap 'kill $!' EXIT"
+    default.cli(f"{start}\n{moved}", program=["sh", "-c"])
+    assert "two-chains,zuma" in (default.folder / "results.csv").read_text()
+    assert [(b.owner, b.succeeded) for b in default.client.batches()] == [("me", True)] * 2
 
 
 def test_only_an_address_beyond_loopback_gets_a_warning():
