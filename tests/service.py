@@ -14,7 +14,7 @@ from puzzleq.models.store.tokens import create_token
 from tests.deployment import Deployment
 from tests.servers import eventually
 
-ROLES = {"root": "admin", "ann": "submit", "bob": "submit", "eve": "read"}
+ROLES = {"root": "admin", "lab": "submit", "club": "submit", "guest": "read"}
 
 
 class Site:

@@ -33,13 +33,13 @@ def site(default):
 
 @pytest.fixture
 def page(browser, site):
-    """Signed in as `ann`. The test fails if a page asks another site, or breaks its policy."""
+    """Signed in as `lab`. The test fails if a page asks another site, or breaks its policy."""
     requests, complaints = [], []
     with browser.new_page(base_url=site.url, viewport=DESKTOP) as page:
         page.on("request", lambda request: requests.append(request.url))
         page.on("console", lambda message: complaints.append(message.text))
         page.on("pageerror", lambda error: complaints.append(str(error)))
-        page.goto(f"/sign-in?token={site.tokens['ann']}")
+        page.goto(f"/sign-in?token={site.tokens['lab']}")
         yield page
     assert [url for url in requests if not url.startswith(site.url)] == []
     assert [text for text in complaints if "Failed to load resource" not in text] == []
@@ -116,10 +116,10 @@ def test_a_dropped_file_is_submitted_controlled_and_deleted_after_a_question(sit
 
 
 def test_a_reader_signs_in_by_the_form_and_gets_no_controls(site, page):
-    site.client("ann").submit([*quick(120), {"secret": "x"}], keep_going=True)
+    site.client("lab").submit([*quick(120), {"secret": "x"}], keep_going=True)
     press(page, "Sign out")
     assert page.goto("/batches/1/jobs").status == 401
-    for token in ("wrong", site.tokens["eve"]):
+    for token in ("wrong", site.tokens["guest"]):
         page.get_by_label("Token").fill(token)
         press(page, "Sign in")
     page.get_by_role("link", name="Next page").click()
@@ -146,7 +146,7 @@ def test_ticks_outlast_live_updates_and_lead_to_a_comparison(site, page):
 
 
 def test_every_kind_is_drawn_and_every_page_fits_a_phone_and_keeps_text_as_text(site, page):
-    client = site.client("ann")
+    client = site.client("lab")
     site.deployment.start_worker(1)
     rows = [
         puzzleq.generate(kind.name, count=1, seed=1)[0] | {"id": MARKUP, MARKUP: MARKUP * 9}

@@ -62,12 +62,12 @@ def test_only_an_address_beyond_loopback_gets_a_warning():
 
 
 def test_tokens_are_made_listed_and_revoked(default):
-    secret = default.cli("token", "create", "ann", "--role", "read").stdout
+    secret = default.cli("token", "create", "lab", "--role", "read").stdout
     assert re.fullmatch(r"pzq_[\w-]{43}\n", secret)
-    assert "already named" in default.cli("token", "create", "ann", code=2).stderr
-    assert [(t["name"], t["role"]) for t in default.json("token", "list")] == [("ann", "read")]
-    default.cli("token", "revoke", "ann")
-    assert "No token is named" in default.cli("token", "revoke", "ann", code=2).stderr
+    assert "already named" in default.cli("token", "create", "lab", code=2).stderr
+    assert [(t["name"], t["role"]) for t in default.json("token", "list")] == [("lab", "read")]
+    default.cli("token", "revoke", "lab")
+    assert "No token is named" in default.cli("token", "revoke", "lab", code=2).stderr
 
 
 @pytest.mark.parametrize("command", ["worker", "token list"])
@@ -92,12 +92,12 @@ def test_a_wrong_address_or_token_is_explained_and_not_shown(site):
             Client(**arguments).batches()
         assert "hidden" not in str(raised.value)
     with pytest.raises(UsageError, match="may only read") as raised:
-        site.client("eve").submit(quick(1))
+        site.client("guest").submit(quick(1))
     assert raised.value.code == "forbidden"
 
 
 def test_values_are_the_same_as_from_the_database(site):
-    local, remote = site.deployment.client, site.client("ann")
+    local, remote = site.deployment.client, site.client("lab")
     rows = [{"board": "1 2/0 3", "id": "é", "tags": {"a": [1.5, None]}}, {"board": "?"}, *quick(2)]
     batch = local.wait(remote.submit(rows, name="a/b ../?#%", keep_going=True, node_limit=99))
     assert remote.status("a/b ../?#%") == batch == remote.batches()[0]
@@ -114,7 +114,7 @@ def test_fields_of_a_later_release_are_dropped():
 
 def test_a_bad_row_far_into_an_upload_leaves_nothing(site):
     with pytest.raises(InputError, match="row 30001"):
-        site.client("ann").submit([*quick(1) * 30_000, {"secret": "x"}])
+        site.client("lab").submit([*quick(1) * 30_000, {"secret": "x"}])
     assert site.deployment.client.batches() == []
 
 
@@ -124,13 +124,13 @@ def test_a_source_that_fails_as_a_network_does_is_not_taken_to_have_ended(site):
         raise httpx.ReadError("my own download")
 
     with pytest.raises(httpx.ReadError, match="my own"):
-        site.client("ann").submit(rows())
+        site.client("lab").submit(rows())
     assert site.deployment.client.batches() == []
 
 
 def test_a_batch_that_is_deleted_while_it_is_read_is_an_error(site):
     batch = site.deployment.client.submit([quick(1)[0] | {"note": "x" * 4_000}] * 10_000)
-    jobs = site.client("eve").results(batch)
+    jobs = site.client("guest").results(batch)
     next(jobs)
     site.deployment.client.delete(batch)
     with pytest.raises(NotFound, match="no batch 1"):
@@ -148,14 +148,14 @@ def test_an_upload_whose_answer_is_lost_makes_one_batch(site, monkeypatch):
         return answer
 
     monkeypatch.setattr(Connection, "ask", lose_the_first)
-    assert site.client("ann").submit(iter(quick(50)), name="once") == 1
+    assert site.client("lab").submit(iter(quick(50)), name="once") == 1
     assert len(posts) == 2
     assert [batch.total for batch in site.deployment.client.batches()] == [50]
 
 
 @pytest.mark.slow
 def test_an_upload_a_wait_and_a_download_ride_out_restarts(site):
-    client, local = site.client("ann"), site.deployment.client
+    client, local = site.client("lab"), site.deployment.client
 
     def restart():
         site.stop()

@@ -47,13 +47,13 @@ def stored(site, table):
 def begin_upload(site, length, body=b""):
     connection = socket.create_connection(("127.0.0.1", site.port), timeout=30)
     head = f"POST /api/v1/batches HTTP/1.1\r\nHost: here\r\nContent-Length: {length}\r\n"
-    connection.sendall(f"{head}Authorization: Bearer {site.tokens['ann']}\r\n\r\n".encode() + body)
+    connection.sendall(f"{head}Authorization: Bearer {site.tokens['lab']}\r\n\r\n".encode() + body)
     return connection
 
 
 def test_a_batch_goes_up_and_comes_back_as_the_commands_give_it(deployment):
     with Site(deployment) as site:
-        http, client = site.http("ann"), deployment.client
+        http, client = site.http("lab"), deployment.client
         options = {"name": "two", "time_limit": 5, "filename": "two.csv", "goal": "last"}
         made = http.post("/batches", content=gzip.compress(BOARDS.encode()), params=options)
         assert (made.status_code, made.headers["Location"]) == (201, "/api/v1/batches/1")
@@ -63,7 +63,7 @@ def test_a_batch_goes_up_and_comes_back_as_the_commands_give_it(deployment):
             waiting = threads.submit(http.get, "/batches/two", params={"wait": 50})
             batch = client.wait("two")
             assert waiting.result(10).json()["done"] == 2
-        assert (batch.owner, batch.source, batch.options.time_limit) == ("ann", "two.csv", 5)
+        assert (batch.owner, batch.source, batch.options.time_limit) == ("lab", "two.csv", 5)
         assert http.get("/batches/1/jobs").json()["jobs"] == deployment.json("jobs")
         job = http.get("/batches/last/jobs/1").json()
         assert (job["answer"], [attempt["cause"] for attempt in job["attempts"]]) == (2, ["solved"])
@@ -78,7 +78,7 @@ def test_a_batch_goes_up_and_comes_back_as_the_commands_give_it(deployment):
         assert http.get("/compare?batch=1&batch=2").json() == client.compare(1, 2).to_dict()
         assert http.get("/compare?a=1&b=2&batch=3&format=csv").text.count("\n") == 4
 
-        text = site.http("eve", "").get("/metrics").text
+        text = site.http("guest", "").get("/metrics").text
         samples = [s for family in text_string_to_metric_families(text) for s in family.samples]
         values = {(s.name, *s.labels.values()): s.value for s in samples}
         assert values["puzzleq_jobs", "done"] + 6 == values["puzzleq_jobs", "queued"] == 8
@@ -87,17 +87,27 @@ def test_a_batch_goes_up_and_comes_back_as_the_commands_give_it(deployment):
 
 
 def test_the_options_of_the_readers_and_of_an_export_are_offered(site):
-    http = site.http("ann")
+    http = site.http("lab")
     http.post("/batches?column=board=x&column=id=y", content="x,y\n1 2/0 3,mine\n")
-    site.client("ann").submit(io.StringIO("mine,1 2/0 3\n"), fields="id,board")
+    site.client("lab").submit(io.StringIO("mine,1 2/0 3\n"), fields="id,board")
     for batch in (1, 2):
         site.deployment.client.wait(batch, concurrency=1)
         job = http.get(f"/batches/{batch}/export?format=jsonl&notation=directions").json()
         assert (job["id"], job["solution"]) == ("mine", "R")
 
 
+def test_only_an_admin_is_told_where_an_outside_solver_lies(site):
+    home = site.deployment.home
+    (home / "solvers.toml").write_text('[mine]\nkind = "sliding"\ncommand = ["./mine"]\n')
+    assert site.client("root").kinds() == site.deployment.client.kinds()
+    told = site.http("guest").get("/kinds").text
+    assert '"mine"' in told
+    assert str(home) in site.http("root").get("/kinds").text
+    assert str(home) not in told
+
+
 def test_pages_hold_every_row_once(site):
-    http = site.http("eve")
+    http = site.http("guest")
     rows = [row if at % 7 else {"secret": "x"} for at, row in enumerate(quick(700))]
     for _ in range(3):
         site.deployment.client.submit(rows, keep_going=True)
@@ -116,29 +126,29 @@ def test_pages_hold_every_row_once(site):
 
 def test_bad_rows_are_listed_and_nothing_is_stored(site):
     body = BOARDS + "twice,1 1 3/4 5 6/7 8 0\n"
-    refused = site.http("ann").post("/batches?filename=mine.csv", content=body)
+    refused = site.http("lab").post("/batches?filename=mine.csv", content=body)
     assert [p.split(": ")[0] for p in problem(refused, 422, "bad_input")["problems"]] == [
         "mine.csv:4"
     ]
     assert stored(site, batches) == []
-    assert site.http("ann").post("/batches?keep_going=true", content=body).json()["invalid"] == 1
+    assert site.http("lab").post("/batches?keep_going=true", content=body).json()["invalid"] == 1
 
 
 def test_a_key_gives_each_owner_one_batch_even_in_a_race(site):
-    ann, bob = site.http("ann"), site.http("bob")
+    lab, club = site.http("lab"), site.http("club")
 
     def post(http):
         return http.post("/batches", content=BOARDS, headers={"Idempotency-Key": "k"}).json()["id"]
 
     with ThreadPoolExecutor(6) as threads:
-        (first,) = set(threads.map(post, [ann] * 6))
-    assert post(bob) != first == post(ann)
+        (first,) = set(threads.map(post, [lab] * 6))
+    assert post(club) != first == post(lab)
     assert len(site.deployment.client.batches()) == 2
 
 
 def test_every_route_but_the_health_check_needs_a_token(site):
     stranger = site.http(root="")
-    described = site.http("eve", "").get("/openapi.json").json()["paths"]
+    described = site.http("guest", "").get("/openapi.json").json()["paths"]
     routes = [(method, path) for path in described for method in described[path]]
     others = ["/", "/openapi.json", "/submit", "/workers", "/batches/1", "/api/v1/values/batches"]
     assert len(routes) > 15
@@ -153,48 +163,48 @@ def test_every_route_but_the_health_check_needs_a_token(site):
 
 
 def test_a_role_bounds_what_a_token_may_change(site):
-    ann, bob, eve, root = map(site.http, ("ann", "bob", "eve", "root"))
-    problem(eve.post("/batches", content=BOARDS), 403, "forbidden")
-    problem(ann.post("/batches?priority=1", content=BOARDS), 403, "forbidden")
-    assert ann.post("/batches?priority=-1", content=BOARDS).json()["priority"] == -1
-    before = eve.get("/batches/1").json()
+    lab, club, guest, root = map(site.http, ("lab", "club", "guest", "root"))
+    problem(guest.post("/batches", content=BOARDS), 403, "forbidden")
+    problem(lab.post("/batches?priority=1", content=BOARDS), 403, "forbidden")
+    assert lab.post("/batches?priority=-1", content=BOARDS).json()["priority"] == -1
+    before = guest.get("/batches/1").json()
     actions = [("POST", f"/batches/1/{name}") for name in ("pause", "resume", "cancel", "retry")]
     for method, path in [*actions, ("PATCH", "/batches/1?priority=0"), ("DELETE", "/batches/1")]:
-        for other in (bob, eve):
+        for other in (club, guest):
             problem(other.request(method, path), 403, "forbidden")
-    problem(ann.patch("/batches/1", json={"priority": 1}), 403, "forbidden")
-    assert eve.get("/batches/1").json() == before
+    problem(lab.patch("/batches/1", json={"priority": 1}), 403, "forbidden")
+    assert guest.get("/batches/1").json() == before
     assert root.patch("/batches/1", json={"priority": 3}).json()["priority"] == 3
-    assert ann.patch("/batches/1?priority=2").json()["priority"] == 2
-    assert ann.post("/batches/1/pause").json()["paused"] is True
+    assert lab.patch("/batches/1?priority=2").json()["priority"] == 2
+    assert lab.post("/batches/1/pause").json()["paused"] is True
     assert root.post("/batches/1/resume").json()["paused"] is False
-    assert ann.post("/batches/1/cancel").json()["jobs"] == 2
-    assert ann.post("/batches/1/retry?rows=2", json={"node_limit": 9}).json()["queued"] == 1
+    assert lab.post("/batches/1/cancel").json()["jobs"] == 2
+    assert lab.post("/batches/1/retry?rows=2", json={"node_limit": 9}).json()["queued"] == 1
     assert site.deployment.client.status().latest_options.node_limit == 9
-    assert ann.delete("/batches/1").status_code == 204
-    problem(eve.get("/batches/1"), 404, "not_found")
+    assert lab.delete("/batches/1").status_code == 204
+    problem(guest.get("/batches/1"), 404, "not_found")
     site.deployment.client.submit(quick(1))
-    problem(ann.delete("/batches/last"), 403, "forbidden")
+    problem(lab.delete("/batches/last"), 403, "forbidden")
 
 
 def test_a_revocation_ends_even_a_request_that_is_waiting(site):
-    ann = site.http("ann")
-    ann.post("/batches", content=BOARDS)
+    lab = site.http("lab")
+    lab.post("/batches", content=BOARDS)
     with ThreadPoolExecutor() as threads:
-        waiting = threads.submit(ann.get, "/batches/1?wait=50")
+        waiting = threads.submit(lab.get, "/batches/1?wait=50")
         time.sleep(0.2)
-        Tokens(home=site.deployment.home).revoke("ann")
-        problem(ann.get("/batches/1"), 401, "unauthorized")
+        Tokens(home=site.deployment.home).revoke("lab")
+        problem(lab.get("/batches/1"), 401, "unauthorized")
         problem(waiting.result(20), 401, "unauthorized")
 
 
 def test_no_token_is_stored_or_logged(site, caplog):
     caplog.set_level(logging.INFO, "puzzleq")
-    secret, browser = site.tokens["ann"], site.http(root="")
+    secret, browser = site.tokens["lab"], site.http(root="")
     for path in (f"/sign-in?token={secret}x", f"/{secret}", f"/sign-in?token={secret}"):
         browser.get(path)
-    site.http("ann").post("/batches", content=BOARDS)
-    eventually(lambda: "ann POST /api/v1/batches: 201" in caplog.text)
+    site.http("lab").post("/batches", content=BOARDS)
+    eventually(lambda: "lab POST /api/v1/batches: 201" in caplog.text)
     cookie, kept = browser.cookies["puzzleq_session"], str(stored(site, tokens))
     assert secret not in caplog.text + kept + cookie
     assert cookie not in caplog.text + kept
@@ -222,7 +232,7 @@ def test_a_cookie_changes_nothing_without_its_csrf_token(site):
 def test_signing_in_leads_to_no_other_site(site, then):
     browser = site.http(root="")
     csrf = re.search('name="csrf" value="(.*?)"', browser.get("/sign-in").text)[1]
-    form = {"token": site.tokens["eve"], "csrf": csrf, "then": then}
+    form = {"token": site.tokens["guest"], "csrf": csrf, "then": then}
     assert browser.post("/sign-in", data=form).headers["Location"] == "/"
 
 
@@ -270,7 +280,7 @@ def test_what_makes_no_sense_is_explained(site):
 
 def test_a_fault_of_ours_shows_no_traceback(site, monkeypatch, caplog):
     monkeypatch.setattr(Caller, "workers", lambda self: {}["private"])
-    assert "private" not in str(problem(site.http("eve").get("/workers"), 500, "error"))
+    assert "private" not in str(problem(site.http("guest").get("/workers"), 500, "error"))
     assert "private" in caplog.text
 
 
@@ -278,7 +288,7 @@ def test_a_body_over_the_limit_is_refused_before_it_is_sent_or_as_it_passes_it(s
     with begin_upload(site, 2 << 20) as connection:
         assert connection.recv(100).startswith(b"HTTP/1.1 413")
     unsized = iter([b"secret,guess\n", *[b"1234,4321\n" * 10_000] * 12])
-    problem(site.http("ann").post("/batches", content=unsized), 413, "too_large")
+    problem(site.http("lab").post("/batches", content=unsized), 413, "too_large")
     assert stored(site, batches) == stored(site, jobs) == []
 
 
@@ -288,8 +298,8 @@ def test_an_unfinished_upload_holds_nobody_up_and_leaves_nothing(site, monkeypat
     body = b"secret,guess\n" + b"1234,4321\n" * 80_000
     with begin_upload(site, len(body) + 1, body) as connection:
         eventually(lambda: stored(site, jobs))
-        other = site.http("bob").post("/batches", content=BOARDS).json()["id"]
-        assert [batch["id"] for batch in site.http("eve").get("/batches").json()["batches"]] == [
+        other = site.http("club").post("/batches", content=BOARDS).json()["id"]
+        assert [batch["id"] for batch in site.http("guest").get("/batches").json()["batches"]] == [
             other
         ]
         if ending == "silent":
@@ -298,7 +308,7 @@ def test_an_unfinished_upload_holds_nobody_up_and_leaves_nothing(site, monkeypat
 
 
 def test_one_waiting_request_too_many_is_turned_away(site):
-    http = site.http("eve")
+    http = site.http("guest")
     site.deployment.client.submit(quick(1))
     with ThreadPoolExecutor() as threads:
         waiting = [threads.submit(http.get, "/batches/1?wait=50") for _ in range(3)]
@@ -312,7 +322,7 @@ def test_one_waiting_request_too_many_is_turned_away(site):
 def test_an_export_that_can_not_be_finished_does_not_look_whole(site):
     wide = [row | {"note": f"{at:02000}"} for at, row in enumerate(quick(20_000))]
     site.deployment.client.submit(wide)
-    with site.http("eve").stream("GET", "/batches/1/export") as response:
+    with site.http("guest").stream("GET", "/batches/1/export") as response:
         lines = response.iter_lines()
         assert next(csv.reader(lines))[0] == "row"
         site.deployment.client.delete(1)
@@ -339,15 +349,15 @@ def test_an_export_that_can_not_be_finished_does_not_look_whole(site):
 )
 def test_jobs_that_a_client_has_parsed_are_checked_again(site, row):
     good = [None, "bulls", "12|21", None, {}, None]
-    assert site.http("ann").post("/values/batches", json=[good, row]).status_code == 422
+    assert site.http("lab").post("/values/batches", json=[good, row]).status_code == 422
     assert stored(site, batches) == []
-    assert site.http("ann").post("/values/batches", json=[good]).json()["id"] == 1
+    assert site.http("lab").post("/values/batches", json=[good]).json()["id"] == 1
 
 
 @pytest.mark.slow
 def test_a_database_that_is_down_gives_503_until_it_is_back(scaled):
     with Site(scaled) as site:
-        http = site.http("eve", "")
+        http = site.http("guest", "")
         scaled.postgres.stop()
         for path in ("/healthz", "/api/v1/batches", "/metrics"):
             assert "postgresql" not in str(problem(http.get(path), 503, "unreachable"))
