@@ -15,7 +15,7 @@ from puzzleq.models.puzzles.sliding.board import shape_of
 from puzzleq.models.results import Options
 from puzzleq.worker.solvers import Runner
 from puzzleq.worker.solvers.sliding import anytime, patterns
-from puzzleq.worker.solvers.sliding.beam import layers
+from puzzleq.worker.solvers.sliding.beam import layers, widening
 from puzzleq.worker.solvers.sliding.beam.score import UNIT
 from puzzleq.worker.solvers.sliding.beam.weights import Weights, weights_for
 from puzzleq.worker.solvers.sliding.effort import ENDLESS
@@ -125,3 +125,18 @@ def test_a_proof_takes_tables_once_it_needs_them(monkeypatch):
     for puzzle in boards("3x6", 3, scramble=60):
         both, alone = solve(puzzle, "auto")[0], solve(puzzle, "ida-pdb")[0]
         assert (both.algorithm, both.answer) == (f"beam+{alone.algorithm}", alone.answer)
+
+
+@pytest.mark.parametrize("limit", [300_000, 700_000, 1_500_000])
+def test_the_pass_that_takes_the_rest_of_the_budget_ends_with_some_to_spare(limit, monkeypatch):
+    def run_pass(effort, width, seed):
+        end = honest(effort, width, seed)
+        passes.append((width, effort.total))
+        return end
+
+    honest = widening.run_pass
+    monkeypatch.setattr(widening, "run_pass", run_pass)
+    for puzzle in boards("6x6", 4):
+        passes = []
+        solve(puzzle, node_limit=limit)
+        assert 0.8 * limit < max(passes)[1] < 0.99 * limit

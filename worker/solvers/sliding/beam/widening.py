@@ -12,6 +12,9 @@ _WIDENING = 4
 _LAST_PASS = 16  # A pass takes all that is left, if that is less than so many times its own need.
 _CHILDREN = 2  # Of a board, roughly.
 _JITTER = 0.1
+# The share of a limit that passes plan with. A pass finds its solution in its very last layers,
+# which it would often miss if it aimed at the limit itself.
+_PLANNED = 0.97
 
 # The one pass that had to give way, in case its next turn comes to this process.
 _suspended: dict[object, Pass] = {}
@@ -48,7 +51,7 @@ def run_pass(effort: Effort, width: int, seed: int) -> int:
         return budget.must_pause
 
     if budget.node_limit is not None:
-        progress["allowance"] = budget.node_limit - effort.total
+        progress["allowance"] = _nodes_left(effort, pace=0)
     end = effort.run(search, between_slices)
     if end == PAUSED:
         _suspended.clear()
@@ -69,8 +72,9 @@ def _nodes_left(effort: Effort, pace: float) -> int:
     """Under a node limit the clock has no say, so that the result repeats."""
     budget = effort.budget
     if budget.node_limit is not None:
-        return budget.node_limit - effort.total
-    return int(min(pace * (budget.time_limit - budget.turn.seconds - budget.seconds()), ENDLESS))
+        return int(_PLANNED * min(budget.node_limit, ENDLESS)) - effort.total
+    seconds = _PLANNED * budget.time_limit - budget.turn.seconds - budget.seconds()
+    return int(min(pace * seconds, ENDLESS))
 
 
 def _weights(effort: Effort, seed: int) -> Weights:
