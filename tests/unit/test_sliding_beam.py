@@ -13,7 +13,8 @@ from puzzleq.models.puzzles.dice import Dice
 from puzzleq.models.puzzles.sliding import KIND, Puzzle, is_solvable
 from puzzleq.models.puzzles.sliding.board import shape_of
 from puzzleq.models.results import Options
-from puzzleq.worker.solvers import Runner
+from puzzleq.worker.solvers import Runner, sliding
+from puzzleq.worker.solvers.budget import Budget
 from puzzleq.worker.solvers.sliding import anytime, patterns
 from puzzleq.worker.solvers.sliding.beam import layers, widening
 from puzzleq.worker.solvers.sliding.beam.score import UNIT
@@ -140,3 +141,22 @@ def test_the_pass_that_takes_the_rest_of_the_budget_ends_with_some_to_spare(limi
         passes = []
         solve(puzzle, node_limit=limit)
         assert 0.8 * limit < max(passes)[1] < 0.99 * limit
+
+
+def test_the_budget_is_asked_before_every_pass_however_narrow(monkeypatch):
+    class Watched(Budget):
+        def grant(self, generated, first):
+            events.append("asked")
+            return super().grant(generated, first)
+
+    class Narrow(layers.Pass):
+        def __init__(self, puzzle, weights, width, deepest):
+            events.append("pass")
+            super().__init__(puzzle, weights, layers.MIN_WIDTH, deepest)
+
+    puzzle, events = boards("5x5")[0], []
+    search = sliding.prepare(puzzle, "beam", print)
+    monkeypatch.setattr(widening, "Pass", Narrow)
+    search(puzzle, Watched(Options(node_limit=100_000)))
+    assert events.count("pass") > 10
+    assert "pass pass" not in " ".join(events)

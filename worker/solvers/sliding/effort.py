@@ -65,6 +65,10 @@ class Effort:
             if end != PAUSED or most <= done < limit:
                 return end
 
+    def end_slice(self) -> None:
+        """Have the next `run` ask the budget at once, as time has passed that no nodes show."""
+        self._slice_end = min(self._slice_end, self.generated)
+
     def count(self, search: Sliced) -> int:
         """Add the nodes of `search`, and give those that it generated."""
         generated = int(search.progress["generated"])

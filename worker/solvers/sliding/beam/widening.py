@@ -52,6 +52,7 @@ def run_pass(effort: Effort, width: int, seed: int) -> int:
 
     if budget.node_limit is not None:
         progress["allowance"] = _nodes_left(effort, pace=0)
+    effort.end_slice()  # Setting up a narrow pass takes longer than running it.
     end = effort.run(search, between_slices)
     if end == PAUSED:
         _suspended.clear()
