@@ -170,4 +170,11 @@ def test_no_plan_for_reading_a_batch_costs_more_than_its_page(scaled, statistics
 def test_a_huge_cell_shortens_only_its_own_page(deployment):
     huge = quick(1)[0] | {"note": "x" * 2_500_000}
     batch = deployment.client.submit([huge] * 4 + quick(1) * 25_000)
-    assert list(map(len, jobs.pages(deployment.database, batch))) == [2, 2, 9996, 10_000, 5004]
+    assert list(map(len, jobs.pages(deployment.database, batch))) == [
+        2,
+        2,
+        196,
+        10_000,
+        10_000,
+        4804,
+    ]
