@@ -47,9 +47,16 @@ def submit_gated(deployment, gated=1, before=50, after=50):
 
 
 def deep_in_search(deployment, row):
-    """Wait until the search of `row` of the last batch has had a turn, and return the batch."""
+    """Wait until the search of `row` has gone on for a second, and return the last batch."""
     client = deployment.client
-    eventually(lambda: client.batches() and [s.row for s in client.status().searches] == [row])
+
+    def is_there():
+        chunks = [chunk for worker in client.workers() for chunk in worker.running]
+        return [(c.first_row, c.jobs, c.activity) for c in chunks] == [(row, 1, None)] and (
+            chunks[0].seconds > 1 or client.status().searches
+        )
+
+    eventually(is_there)
     batch = deployment.client.status()
     assert batch.done > 0
     return batch

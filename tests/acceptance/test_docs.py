@@ -25,6 +25,7 @@ def test_the_python_of_a_page_runs_and_prints_what_its_comments_say(default, pag
     assert default.processes() == []
 
 
+@pytest.mark.slow
 def test_the_commands_of_the_readme_run(default):
     lines = "".join(code_blocks("README.md", "sh")).splitlines()
     commands = [line for line in lines if line.startswith("puzzleq ")]
@@ -34,6 +35,7 @@ def test_the_commands_of_the_readme_run(default):
     assert default.client.status().succeeded
 
 
+@pytest.mark.slow
 def test_a_notebook_gets_one_bar_and_a_drawn_report(default, monkeypatch):
     monkeypatch.setenv("PUZZLEQ_HOME", str(default.home))
     cells = [

@@ -2,6 +2,8 @@
 
 import sys
 
+import pytest
+
 HEAVY = "{'numba', 'sqlalchemy', 'celery', 'matplotlib', 'pandas', 'polars', 'pyarrow'}"
 
 EVERYTHING = """
@@ -64,6 +66,7 @@ def test_importing_loads_nothing_heavy_and_no_call_loads_a_frame_library(default
     ]
 
 
+@pytest.mark.slow
 def test_nothing_is_printed_and_no_global_state_changes(default):
     program = f"""{STATE}
 matplotlib.rcParams["font.size"] = 17

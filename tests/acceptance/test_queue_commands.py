@@ -12,6 +12,7 @@ from tests.servers import PASSWORD, free_port
 from tests.shared import ROOT, case_file, case_rows
 
 
+@pytest.mark.slow
 def test_the_shared_cases_run_with_no_mismatch(deployment):
     names = ["worked.csv", "zuma.csv", "sliding.csv", "fifteen.csv"]
     deployment.cli("run", *map(case_file, names))

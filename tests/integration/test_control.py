@@ -49,6 +49,7 @@ def test_cancel_stops_a_running_search_and_retry_takes_it_up_again(deployment):
     assert (status.done, status.cancelled, status.limits) == (11, 0, 1)
 
 
+@pytest.mark.slow
 def test_retry_reruns_only_what_hit_a_limit_under_the_new_options(deployment):
     rows = [HARDEST_3X3, *quick(3), HARDEST_3X3]
     file = deployment.write("in.csv", rows)
@@ -81,6 +82,7 @@ def test_delete_asks_then_stops_the_batch_and_leaves_no_rows(deployment):
     assert deployment.client.submit(quick(1)) > batch
 
 
+@pytest.mark.slow
 def test_a_killed_submit_is_never_seen_and_its_rows_are_cleared_away(deployment):
     deployment.shorten_leases()
     deployment.start_worker()
@@ -152,6 +154,7 @@ def test_a_small_batch_gets_its_turn_behind_a_long_one(deployment):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=["Ctrl-C", "SIGTERM"])
+@pytest.mark.slow
 def test_an_interrupted_run_leaves_nothing_running_and_says_how_to_resume(deployment, stop):
     file = deployment.write("in.csv", [*quick(20), ENDLESS, *quick(20)])
     run = deployment.spawn("run", file, "-o", "my out.csv", "--concurrency", 1, "--time-limit", 5)
@@ -176,6 +179,7 @@ def test_the_worker_of_a_killed_run_ends_too(default):
     assert default.client.status().queued == 1
 
 
+@pytest.mark.slow
 def test_a_run_finishes_after_the_one_that_started_the_worker_has_ended(deployment):
     file = deployment.write("in.csv", [ENDLESS])
     first = deployment.spawn("run", file, "--concurrency", 2)

@@ -42,6 +42,7 @@ def test_the_job_of_a_killed_slot_runs_again_at_once(deployment):
     eventually(lambda: len(worker.children()) == 2)
 
 
+@pytest.mark.slow
 def test_idle_slots_that_are_killed_are_replaced(deployment):
     worker = deployment.start_worker()
     assert_all_right(deployment, deployment.client.submit(quick(10)))
@@ -50,6 +51,7 @@ def test_idle_slots_that_are_killed_are_replaced(deployment):
 
 
 @pytest.mark.parametrize("victims", ["main process", "all"])
+@pytest.mark.slow
 def test_another_worker_finishes_for_a_killed_one(deployment, victims):
     deployment.shorten_leases()
     worker = deployment.start_worker()
@@ -68,6 +70,7 @@ def test_another_worker_finishes_for_a_killed_one(deployment, victims):
         assert causes(deployment, batch, GATED_ROW) == ["lease ran out", "solved"]
 
 
+@pytest.mark.slow
 def test_a_frozen_worker_is_replaced_then_changes_nothing_and_carries_on(deployment):
     deployment.shorten_leases()
     late = deployment.start_worker(slots=1)
@@ -114,6 +117,7 @@ def test_bad_puzzles_fail_alone_and_with_their_reasons(deployment):
     assert [deployment.client.job(batch, row).attempts for row in (1, 21, 42)] == [1, 2, 4]
 
 
+@pytest.mark.slow
 def test_a_search_longer_than_the_lease_runs_once(deployment):
     deployment.shorten_leases()
     deployment.start_worker(slots=1)

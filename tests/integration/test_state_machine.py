@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -244,6 +245,7 @@ class Store(RuleBasedStateMachine):
         self.jobs_and_counts_are_the_models()
 
 
+@pytest.mark.slow
 def test_every_order_of_state_changes_keeps_each_job_in_one_state(deployment, monkeypatch):
     monkeypatch.setattr(submission, "PART_ROWS", 5)
     monkeypatch.setattr(dispatching, "FIRST_CHUNK_JOBS", 3)

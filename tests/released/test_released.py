@@ -74,6 +74,7 @@ def test_a_worker_keeps_its_json_keys(default):
     assert worker["running"][0].keys() >= {"batch", "first_row", "jobs", "seconds", "activity"}
 
 
+@pytest.mark.slow
 def test_the_exit_codes_hold(default):
     right = default.write("right.csv", quick(1))
     wrong = default.write("wrong.csv", [{"secret": "12", "guess": "21", "expected": "2A0B"}])
