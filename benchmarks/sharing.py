@@ -14,7 +14,8 @@ from benchmarks.bench import Bench, Figures, command_for, generated
 from tests.servers import Postgres, Redis, eventually, kill_all
 from tests.shared import SHARED
 
-PROOF = 40  # Of Korf and Felner's boards.
+PROOF = 28  # Of Korf and Felner's boards.
+_EASIEST = 40  # It needs the tables, and little more.
 
 
 class Parts:
@@ -27,6 +28,7 @@ class Parts:
         quick = generated(self._folder, 8_000, "sliding", "--shape=4x4")
         warm_up = generated(self._folder, 200, "sliding", "--shape=4x4")
         with self._bench() as bench, bench.worker(2, warm_up):
+            bench.solve(self._warm_up())
             alone = bench.solve(quick)[0]
             long = bench.command("submit", generated(self._folder, 120, "sliding", "--shape=5x5"))
             client = bench.client
@@ -81,14 +83,14 @@ class Parts:
         )
 
     def _warm_up(self) -> Path:
-        return generated(self._folder, 20, "sliding", "--shape=5x5", "--scramble=70")
+        return self._board(_EASIEST)
 
-    def _board(self) -> Path:
+    def _board(self, number: int = PROOF) -> Path:
         with (SHARED / "cases/korf_felner_24.csv").open(newline="") as cases:
             rows = list(csv.reader(cases))
-        file = self._folder / "proof.csv"
+        file = self._folder / f"proof-{number}.csv"
         with file.open("w", newline="") as out:
-            csv.writer(out).writerows([rows[0], rows[PROOF]])
+            csv.writer(out).writerows([rows[0], rows[number]])
         return file
 
 

@@ -47,6 +47,7 @@ class Chaos:
         self.batch = None
         self.workers = [deployment.start_worker(slots=1), deployment.start_worker(slots=1)]
         self.slot_kills = Counter()
+        self.head_starts = set()  # A retry goes on from what was found, with a new budget.
         self.faults = [self.kill_slot, self.kill_main, self.kill_worker, self.stop_worker]
         self.faults += [self.freeze_worker, self.lose_messages, self.repeat_messages]
         self.faults += [self.break_database, self.kill_submit, self.cancel_and_retry]
@@ -142,6 +143,8 @@ class Chaos:
 
     def cancel_and_retry(self):
         self.deployment.client.cancel(self.batch)
+        jobs = self.deployment.client.results(self.batch)
+        self.head_starts |= {(self.batch, job.row) for job in jobs if job.optimal is False}
         self.deployment.client.retry(self.batch)
 
 
@@ -173,7 +176,13 @@ def test_random_faults_change_no_result(deployment, request):
     expected = comparable(deployment, quiet)
     for batch in batches:
         deployment.finished(batch)
-        assert comparable(deployment, batch) == expected
+        for row, (got, wanted) in enumerate(
+            zip(comparable(deployment, batch), expected, strict=True), 1
+        ):
+            names = ("status", "outcome", "answer") if (batch, row) in chaos.head_starts else got
+            assert {
+                name: (got[name], wanted[name]) for name in names if got[name] != wanted[name]
+            } == {}
     assert [batch.id for batch in client.batches()] == [quiet, *batches]
 
 
