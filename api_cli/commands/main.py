@@ -117,6 +117,8 @@ def main() -> None:
     sys.setswitchinterval(0.0005)
     try:
         cli(prog_name="puzzleq")
+    except OSError:  # Click could not show what is wrong with the arguments, or the help.
+        sys.exit(BAD_USAGE)
     finally:
         with even_if_closed(sys.stderr, OSError):
             sys.stderr.flush()
