@@ -14,7 +14,7 @@ from benchmarks.bench import Bench, Figures, command_for, generated
 from tests.servers import Postgres, Redis, eventually, kill_all
 from tests.shared import SHARED
 
-PROOF = 28  # Of Korf and Felner's boards.
+PROOF = 13  # Of Korf and Felner's boards.
 _EASIEST = 40  # It needs the tables, and little more.
 
 
@@ -65,7 +65,7 @@ class Parts:
             def saved() -> float:
                 return sum(search.seconds for search in client.status(batch).searches)
 
-            eventually(lambda: saved() > 0.75 * self._proof_seconds, 3600)
+            eventually(lambda: saved() > 0.75 * self._proof_seconds, 4 * self._proof_seconds)
             time.sleep(0.9)  # Late in a turn.
             slots = psutil.Process(worker.pid).children()
             kill_all([psutil.Process(worker.pid), *slots])

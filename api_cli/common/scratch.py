@@ -4,11 +4,13 @@ import fcntl
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 _NAME = ".puzzleq-{}.part"
+_UNLOCKED_DRAFT_SECONDS = 3600
 
 
 @contextmanager
@@ -45,6 +47,7 @@ def _locked(path: Path) -> Iterator[None]:
 
 
 def _remove(path: Path) -> None:
-    if path.is_file():  # The first release left plain files.
+    """The first release has plain files for drafts, and does not lock them."""
+    if path.is_file() and time.time() > path.stat().st_mtime + _UNLOCKED_DRAFT_SECONDS:
         path.unlink()
     shutil.rmtree(path, ignore_errors=True)
