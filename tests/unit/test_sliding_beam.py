@@ -101,6 +101,7 @@ def test_the_published_boards_get_solutions_near_their_best():
 
 def test_passes_stay_within_the_memory_cap_and_go_on_at_its_width(monkeypatch):
     monkeypatch.setattr(layers, "MEMORY_CAP_MB", 2)
+    monkeypatch.setattr(layers, "score_of", layers.score_of.__wrapped__)  # It keeps 16 scores.
     puzzle = boards("6x6")[0]
     solve(puzzle, node_limit=10_000)
     tracemalloc.start()
