@@ -11,16 +11,19 @@ from puzzleq.models.records import Batch
 from puzzleq.models.results import Options
 from puzzleq.models.store.database import Database, Now
 from puzzleq.models.store.leases import IDLE_SECONDS
-from puzzleq.models.store.tables import batches, chunks
+from puzzleq.models.store.tables import UNFINISHED, batches, chunks
 from puzzleq.models.store.turns import read_searches
 
 _JOBS_OF_PIECES = func.count(case((chunks.c.size == 0, chunks.c.first_row)).distinct())
 _RUNNING = select(func.coalesce(func.sum(chunks.c.size), 0) + _JOBS_OF_PIECES).where(
     chunks.c.state == "running", chunks.c.batch_id == batches.c.id
 )
-_READY = select(batches, _RUNNING.scalar_subquery().label("running"), Now().label("now")).where(
-    batches.c.state == "ready"
-)
+_READY = select(
+    batches,
+    UNFINISHED.label("unfinished"),
+    _RUNNING.scalar_subquery().label("running"),
+    Now().label("now"),
+).where(batches.c.state == "ready")
 
 
 def find_batch(db: Connection, key: int | str) -> Any:
@@ -70,14 +73,13 @@ def newest_batches(database: Database, before: int | None, count: int) -> list[B
 
 
 def _as_batch(row: Any) -> Batch:
-    unfinished = row.total - row.done - row.failed - row.cancelled - row.invalid
     is_served = not row.paused and (row.running or row.now - (row.worked_at or 0) < IDLE_SECONDS)
-    is_moving = unfinished and row.pace_jobs and is_served
+    is_moving = row.unfinished and row.pace_jobs and is_served
     return Batch(
         id=row.id,
         name=row.name,
         total=row.total,
-        queued=unfinished - row.running,
+        queued=row.unfinished - row.running,
         running=row.running,
         done=row.done,
         failed=row.failed,

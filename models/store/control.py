@@ -102,7 +102,7 @@ def _note_retry(
     db: Connection, batch_id: int, queued: int, options: Options, needs: Collection[str]
 ) -> None:
     batch = find_batch(db, batch_id)
-    if batch.total - batch.done - batch.failed - batch.cancelled - batch.invalid > queued:
+    if batch.unfinished > queued:
         needs = {*needs, *batch.needs}  # Other jobs go on under their earlier options.
     values = {
         "retries": [*batch.retries, asdict(options)],

@@ -9,7 +9,7 @@ from puzzleq.models.store import shares
 from puzzleq.models.store.chunks import of_job
 from puzzleq.models.store.database import Database
 from puzzleq.models.store.dispatch import count_slots
-from puzzleq.models.store.tables import batches
+from puzzleq.models.store.tables import UNFINISHED, batches
 
 _PIECES_PER_SLOT = 3  # Some wait, so that a slot whose piece ends early finds another.
 
@@ -21,7 +21,7 @@ class Outlook(NamedTuple):
 
 def look_out(database: Database, abilities: Collection[str], batch_id: int, row: int) -> Outlook:
     """A search spreads only while its batch has too few jobs for the slots. This takes no lock."""
-    unfinished = select(batches.c.total - shares.SETTLED).where(batches.c.id == batch_id)
+    unfinished = select(UNFINISHED).where(batches.c.id == batch_id)
     held = select(func.count()).where(of_job(batch_id, row, "waiting", "published", "running"))
     with database.reading() as db:
         slots, idle = count_slots(db, abilities)

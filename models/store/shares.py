@@ -17,7 +17,7 @@ from sqlalchemy import BigInteger, Connection, bindparam, func, insert, select, 
 
 from puzzleq.models.options import MAX_PRIORITY
 from puzzleq.models.store.database import Now
-from puzzleq.models.store.tables import IS_OPEN, batches, chunks, shares
+from puzzleq.models.store.tables import IS_OPEN, UNFINISHED, batches, chunks, shares
 
 K = TypeVar("K")
 
@@ -36,10 +36,9 @@ _NEXT_CHUNK = (
     .limit(1)
     .scalar_subquery()
 )
-SETTLED = batches.c.done + batches.c.failed + batches.c.cancelled + batches.c.invalid
 _STANDING = select(
     *batches.c["id", "priority", "owner", "spent", "job_seconds"],
-    (batches.c.total - SETTLED).label("unfinished"),
+    UNFINISHED.label("unfinished"),
     select(func.count()).where(_IS_HELD, _OWN_CHUNK).scalar_subquery().label("held"),
     _NEXT_CHUNK.label("chunk_id"),
 )

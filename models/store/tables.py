@@ -85,6 +85,10 @@ batches = Table(
     sqlite_autoincrement=True,
 )
 
+UNFINISHED = batches.c.total - (
+    batches.c.done + batches.c.failed + batches.c.cancelled + batches.c.invalid
+)
+
 # The slot time that each priority and each owner within it has had. See `shares.py`.
 shares = Table(
     "shares",
