@@ -17,7 +17,6 @@ from puzzleq.api_cli.api.waiting import progress_of, wait_for
 from puzzleq.api_cli.common.deadline import within
 from puzzleq.api_cli.common.formats import REPORT_EXTENSIONS
 from puzzleq.api_cli.common.output_files import Out, as_target, format_for
-from puzzleq.api_cli.readers import read_input
 from puzzleq.api_cli.readers.inputs import Puzzles, sort_input
 from puzzleq.api_cli.readers.options import ReadOptions, Warn
 from puzzleq.models.errors import PuzzleqError, Unreachable, UsageError
@@ -136,6 +135,8 @@ class Client:
         fills optional fields, as in `goal="first"`. A bad row raises `InputError` and nothing is
         stored, unless `keep_going` makes it an `invalid` job.
         """
+        from puzzleq.api_cli.readers.jobs import read_input
+
         options = choose_options(algorithm, time_limit, node_limit)
         filled = {**(defaults or {}), **optional}
         how = ReadOptions(input_format, kind, filled, keep_going, encoding, column, fields)

@@ -6,7 +6,7 @@ from typing import Any
 
 from puzzleq.api_cli.api.feedback import listener, warn
 from puzzleq.api_cli.common.notations import notations_named
-from puzzleq.api_cli.readers.single import read_one
+from puzzleq.api_cli.readers.jobs import read_one
 from puzzleq.models.errors import UsageError
 from puzzleq.models.options import choose_options, require_algorithm
 from puzzleq.models.progress import Activity, OnProgress, Progress

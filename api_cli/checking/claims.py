@@ -11,13 +11,13 @@ from typing import IO, Any, NamedTuple
 
 from puzzleq.api_cli.checking import columns
 from puzzleq.api_cli.checking.extraction import extract_answer, extract_solution
-from puzzleq.api_cli.readers import ReadOptions, headers
+from puzzleq.api_cli.readers import headers
 from puzzleq.api_cli.readers.decoding import decode, lines_of
 from puzzleq.api_cli.readers.inputs import Input
 from puzzleq.api_cli.readers.jobs import Reader
 from puzzleq.api_cli.readers.layout import Layout
 from puzzleq.api_cli.readers.limits import MAX_RECORD, Unreadable
-from puzzleq.api_cli.readers.options import Warn
+from puzzleq.api_cli.readers.options import ReadOptions, Warn
 from puzzleq.api_cli.readers.rows import Garbled
 from puzzleq.api_cli.readers.sources import SOLUTION_SUFFIXES, Source, chunks_of, find_sources
 from puzzleq.api_cli.readers.tidying import tidied
@@ -128,7 +128,8 @@ class _ClaimReader(Reader):
         """What `--column` names is judged alone."""
         names = self.named.keys() & layout.runs.keys() if self.named else columns.CLAIMS
         places = {name: layout.columns[name] for name in sorted(names) if name in layout.columns}
-        if twice := [name for name in places if layout.meanings.count(name) > 1]:
+        meanings = list(map(headers.our_name, layout.names))
+        if twice := [name for name in places if meanings.count(name) > 1]:
             raise InputError([f"{prefix.strip()} {headers.named_twice(twice[0])}"])
         return places
 

@@ -11,7 +11,7 @@ from puzzleq.api_cli.readers import headers
 from puzzleq.api_cli.readers.decoding import lines_of, whole_lines
 from puzzleq.api_cli.readers.limits import MAX_COLUMNS, MAX_RECORD, Unreadable
 from puzzleq.api_cli.readers.options import ReadOptions, Warn
-from puzzleq.api_cli.readers.rows import Garbled, Header, Row, Rows, garbled
+from puzzleq.api_cli.readers.rows import Garbled, Header, Row, Rows
 
 _SEPARATORS = ",;\t| "
 _NO_SEPARATOR = "\0"  # Decoded text never holds it.
@@ -159,7 +159,7 @@ def _fitted(line: int, header: Header, cells: list[str], separator: str) -> Row 
             f"the row has {len(cells)} cells and the header {width}; "
             f"put quotes around a value that holds {separator!r}"
         )
-        return garbled(line, cause, separator.join(cells))
+        return Garbled(line, cause, separator.join(cells))
     cells = cells[:width] + [""] * (width - len(cells))
     return line, header, cells, cells
 

@@ -10,9 +10,8 @@ from puzzleq.api_cli.readers.delimited import find_table, read_table
 from puzzleq.api_cli.readers.guesses import Guesser
 from puzzleq.api_cli.readers.json_rows import JsonReader, is_list_of_puzzles
 from puzzleq.api_cli.readers.limits import Unreadable
-from puzzleq.api_cli.readers.naming import named
+from puzzleq.api_cli.readers.naming import Namer
 from puzzleq.api_cli.readers.options import ReadOptions, Warn
-from puzzleq.api_cli.readers.parquet import read_parquet
 from puzzleq.api_cli.readers.rows import Rows
 from puzzleq.api_cli.readers.sources import Source, chunks_of
 from puzzleq.api_cli.readers.text import pasted
@@ -33,12 +32,8 @@ _SNIFFED_CHARACTERS = 1 << 16
 
 
 def rows_of(source: Source, options: ReadOptions, say: Warn) -> Rows:
-    def warn(text: str) -> None:
-        say(f"{source.name} {text}")
-
-    chunks = chunks_of(source)
-    head = next(chunks, b"")
-    if not head:
+    guesser = Guesser(options, lambda text: say(f"{source.name} {text}"))
+    if not (head := next(chunks := chunks_of(source), b"")):
         raise Unreadable("it is empty")
     for magic, what in _FOREIGN.items():
         if head.startswith(magic):
@@ -50,42 +45,43 @@ def rows_of(source: Source, options: ReadOptions, say: Warn) -> Rows:
     if found and options.input_format not in (None, found):
         raise Unreadable(f"it is {found}, not {options.input_format}; leave out --input-format")
     if (format_ := options.input_format or found) in ("ods", *_BINARY.values()):
-        return _read_binary(chunks, format_, options, warn)
-    return _read_characters(decode(chunks, options.encoding, warn), source.suffix, options, warn)
+        return _read_binary(chunks, format_, guesser)
+    return _read_characters(decode(chunks, options.encoding, guesser.warn), source.suffix, guesser)
 
 
-def _read_binary(chunks: Iterator[bytes], format_: str, options: ReadOptions, warn: Warn) -> Rows:
+def _read_binary(chunks: Iterator[bytes], format_: str, guesser: Guesser) -> Rows:
     with tempfile.TemporaryFile() as file:  # A pipe or a gzip file can't be read from its end.
         try:
             file.writelines(chunks)
             file.seek(0)
         except OSError as error:
             raise Unreadable(f"it can't be copied to a temporary file: {error.strerror}") from None
-        if format_ == "parquet":
+        if format_ == "parquet":  # The libraries for these take long to load.
+            from puzzleq.api_cli.readers.frames import read_parquet
+
             yield from read_parquet(file)
         else:
             from puzzleq.api_cli.readers.workbook import read_workbook
 
-            yield from read_workbook(file, format_, options, warn)
+            yield from read_workbook(file, format_, guesser)
 
 
-def _read_characters(blocks: Iterator[str], suffix: str, options: ReadOptions, warn: Warn) -> Rows:
-    first = next(blocks, "")
+def _read_characters(blocks: Iterator[str], suffix: str, guesser: Guesser) -> Rows:
+    first, options = next(blocks, ""), guesser.options
     blocks, head = chain([first], blocks), first[:_SNIFFED_CHARACTERS]
     chosen = options.input_format
     format_ = chosen or _json_format(head, suffix)
     if format_ in ("json", "jsonl"):
-        guesser = Guesser(options, warn, has_lines=False)
         read = JsonReader(guesser).document if format_ == "json" else JsonReader(guesser).lines
-        return named(read(blocks), guesser)
+        return Namer(guesser, has_lines=False).rows(read(blocks))
     is_table = chosen in ("csv", "tsv") or (chosen is None and suffix in _TABLE_SUFFIXES)
     table = find_table(head, options.column) if is_table or chosen is None else None
     # A page may have a line that looks like a header, and a table a cell that looks like a page.
     if table and (is_table or table.is_plain or not pasted.is_pasted(head)):
-        return read_table(blocks, table, options, warn)
+        return read_table(blocks, table, options, guesser.warn)
     if is_table:
-        return headless_rows(all_lines(blocks), options, warn)
-    return text_rows(all_lines(blocks), pasted.is_page(head), options, warn)
+        return headless_rows(all_lines(blocks), guesser)
+    return text_rows(all_lines(blocks), bool(pasted.HAS_PROMPT.search(head)), guesser)
 
 
 def _json_format(head: str, suffix: str) -> str | None:

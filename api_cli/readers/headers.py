@@ -25,10 +25,6 @@ _GAME = re.compile("(?:game|match|session)(?:id|no|number)?")
 _NOISE = re.compile("[\\s_\\-*\"'`\u201c\u201d\u200b\ufeff]+")
 
 
-def required(kind: Kind[Any]) -> list[str]:
-    return [field.name for field in kind.fields if field.required]
-
-
 @cache
 def field_names() -> frozenset[str]:
     return frozenset(field.name for kind in all_kinds() for field in kind.fields)
@@ -85,7 +81,7 @@ def flag(field: str, name: str) -> str:
 def strength(names: Sequence[str], column: Mapping[str, str]) -> int:
     """How much a row looks like a header: 0 unless it has a field that some kind requires."""
     ours = set(map(our_name, names)).union(runs_of(names, column)) - {None}
-    return len(ours) if any(ours.intersection(required(kind)) for kind in all_kinds()) else 0
+    return len(ours) if any(ours.intersection(kind.required) for kind in all_kinds()) else 0
 
 
 def is_export(names: Sequence[str]) -> bool:
@@ -149,10 +145,9 @@ def own_columns(names: Sequence[str]) -> list[tuple[str, int]]:
     return list(own.items())
 
 
-def column_advice(kinds: Sequence[Kind[Any]]) -> str:
-    return "; ".join(f"{' and '.join(required(kind))} for {kind.name}" for kind in kinds)
+def needs(kinds: Sequence[Kind[Any]]) -> str:
+    return "; ".join(f"{' and '.join(kind.required)} for {kind.name}" for kind in kinds)
 
 
-def no_header(kinds: Sequence[Kind[Any]], line: Line | None, hint: str | None) -> Unreadable:
-    needs = f"the header needs {column_advice(kinds)}; {hint or 'or use --column FIELD=NAME'}"
-    return Unreadable(f"no column names a puzzle; {needs}", line)
+def no_header(kinds: Sequence[Kind[Any]], line: Line | None, hint: str) -> Unreadable:
+    return Unreadable(f"no column names a puzzle; the header needs {needs(kinds)}; {hint}", line)

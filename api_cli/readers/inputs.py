@@ -1,7 +1,7 @@
 """Sorting what a program hands in: files, or rows in memory."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple, TypeAlias
@@ -33,17 +33,15 @@ class Input(NamedTuple):
 
 def is_one_row(puzzles: object) -> bool:
     """Whether this is a dict, or a row of a pandas frame."""
-    if isinstance(puzzles, Mapping):
-        return True
-    index = getattr(puzzles, "index", None)
-    return getattr(puzzles, "ndim", 0) == 1 and getattr(index, "inferred_type", "") == "string"
+    labels = getattr(getattr(puzzles, "index", None), "inferred_type", "")
+    return isinstance(puzzles, Mapping) or (labels == "string" and getattr(puzzles, "ndim", 0) == 1)
 
 
 def sort_input(puzzles: Puzzles) -> Input:
     if _is_file(puzzles) or is_one_row(puzzles):
         puzzles = [puzzles]
     elif hasattr(puzzles, "__arrow_c_stream__") or hasattr(puzzles, "collect_schema"):
-        from puzzleq.api_cli.readers.dataframe import rows_of_frame
+        from puzzleq.api_cli.readers.frames import rows_of_frame
 
         return Input([], rows_of_frame(puzzles))
     if not isinstance(puzzles, Iterable) or isinstance(puzzles, bytes):
@@ -52,20 +50,15 @@ def sort_input(puzzles: Puzzles) -> Input:
         )
     items = iter(puzzles)
     first = list(islice(items, 1))
-    if first and _is_file(first[0]):
-        return Input(list(_files(chain(first, items))), ())
-    return Input([], chain(first, items))
+    if not (first and _is_file(first[0])):
+        return Input([], chain(first, items))
+    if not all(map(_is_file, files := [*first, *items])):
+        raise UsageError("Some of the puzzles are paths and some are not. Give one sort.")
+    return Input([file if hasattr(file, "read") else os.fspath(file) for file in files], ())
 
 
 def _is_file(item: object) -> bool:
     return isinstance(item, str | os.PathLike) or hasattr(item, "read")
-
-
-def _files(items: Iterable[Any]) -> Iterator[File]:
-    for item in items:
-        if not _is_file(item):
-            raise UsageError("Some of the puzzles are paths and some are not. Give one sort.")
-        yield item if hasattr(item, "read") else os.fspath(item)
 
 
 def _name(file: File) -> str:

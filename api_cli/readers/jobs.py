@@ -1,23 +1,51 @@
 """From files or dicts to jobs, or to one error that lists what is wrong with them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import chain, count, islice
+from typing import Any
 
-from puzzleq.api_cli.readers import headers
+from puzzleq.api_cli.readers import doubts, headers, logs
 from puzzleq.api_cli.readers.formats import rows_of
-from puzzleq.api_cli.readers.hints import reviewed
+from puzzleq.api_cli.readers.guesses import Guesser
+from puzzleq.api_cli.readers.inputs import Input
 from puzzleq.api_cli.readers.layout import Layout
 from puzzleq.api_cli.readers.limits import MAX_COLUMNS, Unreadable
-from puzzleq.api_cli.readers.logs import gathered
 from puzzleq.api_cli.readers.options import ReadOptions, Warn
-from puzzleq.api_cli.readers.rows import Garbled, Header, Row, Rows, object_row
-from puzzleq.api_cli.readers.sources import Source
+from puzzleq.api_cli.readers.rows import Garbled, Header, Row, Rows, as_field, object_row
+from puzzleq.api_cli.readers.sources import Source, find_sources
 from puzzleq.models.errors import InputError
-from puzzleq.models.puzzles.kind import PuzzleError
 from puzzleq.models.records import NewJob
 
-LISTED_PROBLEMS = 20
+_LISTED = 20
+
+
+def read_input(given: Input, options: ReadOptions, warn: Warn) -> Iterator[NewJob]:
+    """The jobs of an input. After an `InputError`, the caller discards those that it has got."""
+
+    def each_source() -> Iterator[Iterator[NewJob]]:
+        reader = Reader(options, warn)
+        yield from map(reader.jobs_of, find_sources(given.files, warn))
+        yield from [] if given.files else [reader.jobs_of(given.rows)]
+        reader.finish()
+
+    return doubts.about_values(chain.from_iterable(each_source()), options, warn)
+
+
+def read_one(puzzle: object, kind: str | None, defaults: Mapping[str, Any], warn: Warn) -> NewJob:
+    """The job of a dict or a board, at a cost that suits a loop over millions."""
+    row = object_row(1, {"board": puzzle} if isinstance(puzzle, str) else puzzle)
+    if isinstance(row, Garbled):
+        raise InputError([row.cause])
+    filling = tuple((name, as_field(value)) for name, value in defaults.items())
+    if (job := _layout(row[1], kind, filling, warn).job(*row[2:])).problem:
+        raise InputError([job.problem])
+    return job
+
+
+@lru_cache(64)
+def _layout(header: Header, kind: str | None, defaults: Any, warn: Warn) -> Layout:
+    return Layout(header, ReadOptions(kind=kind, defaults=dict(defaults)), warn)
 
 
 class Reader:
@@ -26,46 +54,45 @@ class Reader:
     def __init__(self, options: ReadOptions, warn: Warn) -> None:
         self.options = options
         self.warn: Warn = lru_cache(256)(warn)  # Nothing is said twice.
+        self._guesser = Guesser(options, self.warn)
         self.layout_of = lru_cache(256)(self._new_layout)
         self.row: Row | Garbled  # That of the latest job.
         self._columns: dict[str, None] = {}
         self._unmet = dict(options.column)
         self._problems: list[str] = []
-        self._rows_at_fault = True
+        self._advice = "Correct the bad rows, or use --keep-going to run the others."
 
     def jobs_of(self, source: Source | Iterable[object]) -> Iterator[NewJob]:
         """A job for each row of a file or each dict, until the input is bound to be refused."""
-        problems, last_header, is_new = self._problems, None, False
+        problems, last_header = self._problems, None
         prefix = f"{source.name}:" if isinstance(source, Source) else "row "
         try:
             rows, label = self._rows_in(source)
             for row in rows:
                 if isinstance(row, Garbled):
-                    own = {"text": row.text} if row.text else {}
-                    job = NewJob(label, None, None, None, own, f"{prefix}{row.line}: {row.cause}")
+                    line, own = row.line, {"text": row.text} if row.text else {}
+                    job = NewJob(label, None, None, None, own, row.cause)
                 else:
                     line, header, texts, values = row
                     if header is not last_header:
                         layout, last_header = self.layout_of(header), header
-                        make, runs, is_new = layout.job, layout.runs, layout.is_new
-                    if runs:
+                    if layout.runs:
                         texts, values = layout.widened(texts, values)
-                    try:
-                        job = make(texts, values)
-                    except PuzzleError:
-                        job = layout.second_try(texts, values, f"{prefix}{line}: ")
-                    if is_new:
-                        is_new = layout.is_new = False
-                        job = reviewed(job, layout.names, texts, self.options, self.warn)
+                    job = layout.job(texts, values)
+                    if layout.is_new:
+                        layout.is_new = False
+                        job = doubts.about_columns(self._guesser, job, layout.names, texts)
                     if label and "id" not in layout.columns:
                         job = job._replace(id=label)
-                if job.problem and not self.options.keep_going:
-                    self._note(job.problem)
+                if job.problem:
+                    job = job._replace(problem=f"{prefix}{line}: {job.problem}")
+                    if not self.options.keep_going:
+                        self._note(str(job.problem))
                 if not problems:
                     self.row = row
                     yield job
         except Unreadable as error:
-            self._rows_at_fault = False
+            self._advice = ""
             self._note(
                 f"{prefix}{error.line}: {error}" if error.line else f"{prefix.strip()} {error}"
             )
@@ -73,19 +100,13 @@ class Reader:
     def finish(self) -> None:
         """Refuse the input if it had any problem."""
         if self._unmet and self._columns:
-            known = ", ".join(islice(self._columns, LISTED_PROBLEMS))
-            lacking = [
-                f"{headers.flag(*pair)}: there is no such column" for pair in self._unmet.items()
-            ]
-            raise InputError(lacking, f"The columns are {known}.")
-        if not self._problems:
-            return
-        advice = []
-        if len(self._problems) > LISTED_PROBLEMS:
-            advice.append(f"These are the first {LISTED_PROBLEMS} problems; there are more.")
-        if self._rows_at_fault:
-            advice.append("Correct the bad rows, or use --keep-going to run the others.")
-        raise InputError(self._problems[:LISTED_PROBLEMS], " ".join(advice))
+            flags = [headers.flag(*pair) for pair in self._unmet.items()]
+            known = f"The columns are {', '.join(islice(self._columns, _LISTED))}."
+            raise InputError([f"{flag}: there is no such column" for flag in flags], known)
+        if len(self._problems) > _LISTED:
+            self._advice = f"These are the first {_LISTED} problems; there are more. {self._advice}"
+        if self._problems:
+            raise InputError(self._problems[:_LISTED], self._advice.strip())
 
     def _rows_in(self, source: Source | Iterable[object]) -> tuple[Rows, str | None]:
         """The rows, and the id that the name of their file gives if there is only one."""
@@ -98,7 +119,7 @@ class Reader:
                 raise Unreadable("it holds no puzzles")
             raise InputError(["There are no rows to read."])
         if not isinstance(first[0], Garbled) and self.layout_of(first[0][1]).log:
-            rows = gathered(chain(first, rows), self.layout_of, self.warn)
+            rows = logs.gathered(chain(first, rows), self.layout_of, self.warn)
             first = list(islice(rows, 2))
         return chain(first, rows), label if len(first) == 1 else None
 
@@ -106,14 +127,12 @@ class Reader:
         layout = Layout(header, self.options, self.warn)
         headers.require_short([name for name, _ in layout.own])
         self._columns |= dict.fromkeys(name for name, _ in layout.own)
-        self._unmet = {
-            field: name for field, name in self._unmet.items() if field not in layout.runs
-        }
+        self._unmet = {f: name for f, name in self._unmet.items() if f not in layout.runs}
         if len(self._columns) > MAX_COLUMNS:
             raise Unreadable(f"the rows have more than the limit of {MAX_COLUMNS:,} columns in all")
         return layout
 
     def _note(self, problem: str) -> None:
         self._problems.append(problem)
-        if len(self._problems) > LISTED_PROBLEMS:
+        if len(self._problems) > _LISTED:
             self.finish()

@@ -1,17 +1,16 @@
 """JSON and JSON Lines. A list is read an item at a time, however long it is."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
 from puzzleq.api_cli.readers import headers
 from puzzleq.api_cli.readers.decoding import all_lines
 from puzzleq.api_cli.readers.guesses import Guesser
-from puzzleq.api_cli.readers.json_frames import rows_in_frame
 from puzzleq.api_cli.readers.json_scanner import Scanner, decode_value, json_fault
 from puzzleq.api_cli.readers.limits import MAX_COLUMNS, MAX_RECORD, Unreadable, record_too_long
-from puzzleq.api_cli.readers.rows import Bare, Garbled, Records, Row, as_field, garbled, mapping_row
+from puzzleq.api_cli.readers.rows import Bare, Garbled, Records, Row, as_field, mapping_row
 from puzzleq.api_cli.readers.text import pasted
 from puzzleq.models.puzzles.kind import PuzzleError
 from puzzleq.models.puzzles.text import quote
@@ -25,6 +24,9 @@ class JsonReader:
     def __init__(self, guesser: Guesser) -> None:
         self._guesser, self._column = guesser, guesser.options.column
 
+    def _has_puzzle(self, names: Iterable[str]) -> bool:
+        return headers.strength(list(names), self._column) > 0
+
     def lines(self, blocks: Iterator[str]) -> Records:
         for line, text in enumerate(all_lines(blocks), 1):
             text = text.strip(" \t\r\n\ufeff,")
@@ -33,10 +35,10 @@ class JsonReader:
             try:
                 value, end = decode_value(text)
             except (ValueError, RecursionError) as error:
-                yield garbled(line, json_fault(error), text)
+                yield Garbled(line, json_fault(error), text)
                 continue
             if end < len(text):
-                yield garbled(line, "more follows the JSON value; give each a line", text)
+                yield Garbled(line, "more follows the JSON value; give each a line", text)
             else:
                 yield self._row(line, value) if type(value) is dict else Bare(line, text, {})
 
@@ -71,9 +73,7 @@ class JsonReader:
         is_wrapper = False
         for _ in scanner.items("{", "}"):
             key = scanner.key()
-            if not headers.strength([key, *members], self._column) and self._holds_puzzles(
-                key, scanner
-            ):
+            if not self._has_puzzle([key, *members]) and self._holds_puzzles(key, scanner):
                 is_wrapper = True
                 shared = {name: value for name, value in members.items() if _is_shared(name)}
                 if scanner.peek() == "[":
@@ -89,10 +89,28 @@ class JsonReader:
                 if size > MAX_RECORD or len(members) > MAX_COLUMNS:
                     raise record_too_long("the object", line)
         if not is_wrapper:
-            for row in rows_in_frame(members, self._guesser) or [members]:
+            for row in self._rows_in_frame(members) or [members]:
                 yield self._row(line, row)
         elif skipped := [key for key, value in members.items() if type(value) is dict]:
             self._guesser.warn(f"has a member {quote(skipped[0])} with no puzzle; it was skipped.")
+
+    def _rows_in_frame(self, members: dict[str, Any]) -> list[dict[str, Any]]:
+        """The rows of a table as data frames write it: split from its header, or by column."""
+        names, data, columns = members.get("columns", ()), members.get("data", ()), members.values()
+        with suppress(TypeError, ValueError):
+            if {type(names), type(data), *map(type, data)} == {list}:
+                return [dict(zip(map(str, names), row, strict=True)) for row in data]
+        if not self._has_puzzle(members):  # Its names may be in a list.
+            shared = {name: value for name, value in members.items() if headers.our_name(name)}
+            lists = (v for v in columns if type(v) is list and set(map(type, v)) == {dict})
+            return [shared | row for row in next(lists, [])]
+        if all(type(column) is dict for column in columns):
+            index = dict.fromkeys(key for column in columns for key in column)
+            return [{name: column.get(key) for name, column in members.items()} for key in index]
+        if any(type(column) is not list for column in columns) or len(set(map(len, columns))) > 1:
+            return []
+        rows = [dict(zip(members, row, strict=True)) for row in zip(*columns, strict=True)]
+        return rows if headers.item_columns(members) or self._guesser.are_puzzles(rows[:20]) else []
 
     def _row(self, line: int, members: dict[str, Any]) -> Row | Garbled:
         return mapping_row(line, self._flattened(members) if "input" in members else members)
@@ -103,7 +121,7 @@ class JsonReader:
         if type(inner) is str:
             with suppress(PuzzleError):
                 inner = pasted.as_cells(pasted.pairs_in(inner.strip())) or None
-        if type(inner) is not dict or headers.strength(list(members), self._column):
+        if type(inner) is not dict or self._has_puzzle(members):
             return members
         others = {key: value for key, value in members.items() if key != "input"}
         return inner | pasted.with_output_named(others, self._column)
@@ -112,8 +130,7 @@ class JsonReader:
         """Whether the value that comes next is a puzzle or a list of them."""
         if key.lower() in _LIST_NAMES and is_list_of_puzzles(scanner.ahead()):
             return True
-        inner = [] if key == "input" else list(self._flattened(scanner.first_object()))
-        return headers.strength(inner, self._column) > 0
+        return key != "input" and self._has_puzzle(self._flattened(scanner.first_object()))
 
 
 def is_list_of_puzzles(start: str) -> bool:

@@ -16,15 +16,13 @@ def gathered(rows: Rows, layout_of: Callable[[Header], Layout], warn: Warn) -> R
     games: dict[Any, tuple[Line, list[str], dict[str, list[str]]]] = {}
     labels: dict[str, str] = {}  # An empty cell repeats the one above.
     for row in rows:
-        if isinstance(row, Garbled) or not (log := (layout := layout_of(row[1])).log):
-            raise Unreadable(getattr(row, "cause", "the row lacks a column of the log"), row[0])
-        kind, field, places = log
-        texts = layout.widened(row[2], row[3])[0]
-        cells = {
-            n: texts[at]
-            for at, n in enumerate(layout.names)
-            if texts[at] and at not in places and n != "_"
-        }
+        if isinstance(row, Garbled):
+            raise Unreadable(row.cause, row.line)
+        if not (layout := layout_of(row[1])).log:
+            raise Unreadable("the row lacks a column of the log", row[0])
+        (kind, places), texts = layout.log, layout.widened(row[2], row[3])[0]
+        others = [(at, name) for at, name in enumerate(layout.names) if at not in places]
+        cells = {name: texts[at] for at, name in others if texts[at] and name != "_"}
         labels |= {name: text for name, text in cells.items() if headers.tells_games_apart(name)}
         _, items, columns = games.setdefault(tuple(labels.values()), (row[0], [], {}))
         items.append("=".join(tidied(texts[at]) for at in places))
@@ -39,4 +37,4 @@ def gathered(rows: Rows, layout_of: Callable[[Header], Layout], warn: Warn) -> R
             if not labels and 1 < len(set(texts)) < len(texts):
                 flag = headers.flag("id", name)
                 warn(f"All rows were read as one game. If {name} tells games apart, use {flag}.")
-        yield mapping_row(line, {"kind": kind, field: " ".join(items)} | same)
+        yield mapping_row(line, {"kind": kind.name, kind.fields[0].name: " ".join(items)} | same)

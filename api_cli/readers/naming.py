@@ -1,61 +1,99 @@
 """From records to rows with named fields: by `--fields`, or else by a guess."""
 
 from collections import deque
+from contextlib import suppress
 from itertools import islice, takewhile
-from typing import Any
+from typing import Any, TypeGuard
 
-from puzzleq.api_cli.readers import headers
+from puzzleq.api_cli.readers import doubts, headers
+from puzzleq.api_cli.readers.fitting import is_one_word
 from puzzleq.api_cli.readers.guesses import Guesser
-from puzzleq.api_cli.readers.rows import Bare, Garbled, Records, Row, Rows, garbled, mapping_row
+from puzzleq.api_cli.readers.rows import Bare, Cells, Garbled, Records, Row, Rows, mapping_row
+from puzzleq.models.puzzles import kind_named
 from puzzleq.models.puzzles.kind import PuzzleError
 
-_RECORDS_THAT_TELL = 24
+_ADVISED_FAULTS = 20
 
 
-def named(records: Records, guesser: Guesser) -> Rows:
-    """A first record that is a number and no puzzle must count the puzzles."""
-    ahead = deque(islice(records, _RECORDS_THAT_TELL))
-    top = [record for record in ahead if isinstance(record, Bare) and record.text]
-    guesser.review_top(top)
-    count, found, game = None, 0, 0
-    while ahead:
-        first = ahead[0]
-        game += isinstance(first, Bare) and first.after_gap
-        row, used = _row(ahead, guesser, game) if isinstance(first, Bare) else (first, 1)
-        is_number = isinstance(first, Bare) and first.text.isdigit() and len(ahead) > 1
-        if is_number and isinstance(row, Garbled) and not (found or count):
-            count, used = top.pop(0), 1
-        else:
-            found += 1
-            yield row
-        for _ in range(used):
-            ahead.popleft()
-        ahead.extend(islice(records, used))
-    if count and count.text != str(found):
-        cause = f"is neither the size of a board below nor the number of puzzles, {found}"
-        yield garbled(count.line, f"{count.text} {cause}", count.text)
-    guesser.review_all(top, found)
+class Namer:
+    """Names the records of one file. Where they are lines, a few may make one puzzle."""
+
+    def __init__(self, guesser: Guesser, has_lines: bool) -> None:
+        self._guesser, self._options, self._has_lines = guesser, guesser.options, has_lines
+        self._faults = self._gaps = 0
+
+    def rows(self, records: Records) -> Rows:
+        """A first record that is a number and no puzzle must count the puzzles."""
+        ahead = deque(islice(records, doubts.RECORDS_THAT_TELL))
+        top = list(filter(_has_text, ahead))
+        if self._has_lines:
+            doubts.about_header(self._guesser, top)
+        count, found = None, 0
+        while ahead:
+            first = ahead[0]
+            row, used = self._row(ahead) if isinstance(first, Bare) else (first, 1)
+            may_count = not (found or count) and isinstance(row, Garbled) and len(ahead) > 1
+            if may_count and isinstance(first, Bare) and first.text.isdigit():
+                count, used = top.pop(0), 1
+            else:
+                found += 1
+                yield row
+            for _ in range(used):
+                ahead.popleft()
+            ahead.extend(islice(records, used))
+        if count and count.text != str(found):
+            cause = f"is neither the size of a board below nor the number of puzzles, {found}"
+            yield Garbled(count.line, f"{count.text} {cause}", count.text)
+        doubts.about_records(self._guesser, top, found)
+
+    def _row(self, ahead: deque[Any]) -> tuple[Row | Garbled, int]:
+        """The row that starts with the next record, and how many records it takes."""
+        first, kind, used = ahead[0], self._options.kinds[0], 1
+        self._gaps += first.after_gap
+        is_argument = self._has_lines and self._options.kind and is_one_word(first.text)
+        names = self._options.fields or (kind.required if is_argument and kind.required[1:] else ())
+        try:
+            if names and first.text:  # Values that stand alone are taken with what follows them.
+                texts = [record.text for record in takewhile(_has_text, islice(ahead, len(names)))]
+                used = len(list(takewhile(self._is_one_value, texts)))
+                used, cells = self._first_fit(names, texts[: used + 1])
+                cells |= {"game": str(self._gaps)} if headers.item_columns(cells) else {}
+            else:
+                cells = self._guessed(first) if first.text else {}
+        except PuzzleError as error:
+            return Garbled(first.line, error, first.text), used or 1
+        for record in islice(ahead, used):
+            cells = cells | record.cells | cells if record.cells else cells
+        if not first.text or not headers.field_names().isdisjoint(first.cells):
+            whole = (kind for kind in self._options.kinds if cells.keys() >= set(kind.required))
+            fit = next(filter(None, (self._guesser.fitting(kind, cells) for kind in whole)), cells)
+            cells = {name: fit[name] for name in cells}  # The layout will report any fault.
+        return mapping_row(first.line, cells), used
+
+    def _is_one_value(self, text: str) -> bool:
+        return "\n" in text or is_one_word(text) or bool(self._guesser.readings(text))
+
+    def _first_fit(self, names: tuple[str, ...], texts: list[str]) -> tuple[int, Cells]:
+        """How many of the texts it takes to fill the named fields, and those fields."""
+        for count in range(1, len(texts)) if self._options.fields else ():
+            with suppress(PuzzleError):
+                return count, self._guesser.parted(self._options.kinds[0], names, texts[:count])
+        return len(texts), self._guesser.parted(self._options.kinds[0], names, texts)
+
+    def _guessed(self, record: Bare) -> Cells:
+        """The puzzle in a line or a grid. A fault names the options under which there is one."""
+        try:
+            if kind := record.cells.get("kind", "").lower():
+                return self._guesser.parted(
+                    kind_named(kind), kind_named(kind).required, [record.text]
+                )
+            return self._guesser.puzzle_in(record.text)
+        except PuzzleError as error:
+            self._faults += 1
+            lines = record.text.split("\n")
+            rivals = self._faults <= _ADVISED_FAULTS and doubts.rivals(self._guesser, lines)
+            raise PuzzleError(f"{error}; to read it, use {rivals}" if rivals else error) from None
 
 
-def _row(ahead: deque[Any], guesser: Guesser, game: int) -> tuple[Row | Garbled, int]:
-    """The row that starts with the next record, and how many records it takes."""
-    first: Bare = ahead[0]
-    names, used = guesser.names_for(first), 1
-    try:
-        if not names:
-            cells = guesser.cells(first.text, first.cells.get("kind")) if first.text else {}
-        else:  # Values that stand alone, as grids do, are taken with what follows them.
-            group = [record.text for record in takewhile(_has_text, islice(ahead, len(names)))]
-            used = len(list(takewhile(guesser.is_one_value, group)))
-            used, cells = guesser.first_fit(names, group[: used + 1])
-            cells |= {"game": str(game)} if headers.item_columns(cells) else {}
-    except PuzzleError as error:
-        return garbled(first.line, error, first.text), used or 1
-    for record in islice(ahead, used):
-        cells = cells | record.cells | cells if record.cells else cells
-    is_spelled = first.text and headers.field_names().isdisjoint(first.cells)
-    return mapping_row(first.line, cells if is_spelled else guesser.respelled(cells)), used
-
-
-def _has_text(record: object) -> bool:
+def _has_text(record: object) -> TypeGuard[Bare]:
     return isinstance(record, Bare) and bool(record.text)

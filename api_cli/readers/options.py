@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, TypeAlias
 
 from puzzleq.api_cli.common.formats import INPUT_FORMATS
@@ -18,7 +19,7 @@ from puzzleq.models.puzzles.kind import Kind, PuzzleError
 Warn: TypeAlias = Callable[[str], object]
 
 
-@dataclass(frozen=True)
+@dataclass
 class ReadOptions:
     """How to read. What is None is worked out from the input. A bad value is a `UsageError`."""
 
@@ -34,36 +35,30 @@ class ReadOptions:
         if self.input_format not in (None, *INPUT_FORMATS):
             formats = ", ".join(INPUT_FORMATS)
             raise UsageError(f"--input-format is {self.input_format!r}. Use {formats}.")
-        if self.kind is not None:
-            kind_named(self.kind)
-        if self.encoding is not None:
-            _require_encoding(self.encoding)
+        kinds = all_kinds() if self.kind is None else [kind_named(self.kind)]
+        try:
+            b"a\0\0\0".decode("utf-8" if self.encoding is None else self.encoding, "replace")
+        except (LookupError, ValueError):
+            advice = "Give a name such as utf-8, utf-16, cp1252 or shift_jis."
+            raise UsageError(f"--encoding is {self.encoding!r}. {advice}") from None
         known = [field.name for field in optional_fields()]
-        texts = {
-            n: text for n, v in self.defaults.items() if (text := as_field(v)) not in ("", "[]")
-        }
-        if unknown := [name for name in texts if name not in known]:
-            raise UsageError(
-                f"{unknown[0]!r} is no option and no optional field. Those are {', '.join(known)}."
-            )
-        vars(self).update(
-            defaults=texts, column=_columns(self.column or {}), fields=_fields(self.fields or ())
-        )
-        if not self.kinds():
-            advice = headers.column_advice([kind_named(self.kind)] if self.kind else all_kinds())
-            raise UsageError(f"--fields names no one puzzle. It needs {advice}.")
+        texts = {name: as_field(value) for name, value in self.defaults.items()}
+        self.defaults = {name: text for name, text in texts.items() if text not in ("", "[]")}
+        if unknown := [name for name in self.defaults if name not in known]:
+            advice = f"Those are {', '.join(known)}."
+            raise UsageError(f"{unknown[0]!r} is no option and no optional field. {advice}")
+        self.column, self.fields = _columns(self.column or {}), _fields(self.fields or ())
+        # What a row that names no kind may be.
+        self.kinds = [kind for kind in kinds if not self.fields or _may_hold(kind, self.fields)]
+        if not self.kinds:
+            raise UsageError(f"--fields names no one puzzle. It needs {headers.needs(kinds)}.")
         for kind in all_kinds():
             _require_some_puzzle(kind, self.defaults)
-
-    def kinds(self) -> list[Kind[Any]]:
-        """What a row that names no kind may be."""
-        kinds = [kind_named(self.kind)] if self.kind else all_kinds()
-        return [kind for kind in kinds if not self.fields or _may_hold(kind, self.fields)]
 
 
 def _may_hold(kind: Kind[Any], names: tuple[str, ...]) -> bool:
     given = headers.field_names().intersection(names)
-    is_whole = set(headers.required(kind)) <= given <= {field.name for field in kind.fields}
+    is_whole = set(kind.required) <= given <= {field.name for field in kind.fields}
     return is_whole or bool(headers.item_columns(names, kind))
 
 
@@ -89,18 +84,9 @@ def _fields(given: Any, option: str = "--fields") -> tuple[str, ...]:
     return names
 
 
-def examples(kind: Kind[Any]) -> Iterator[Any]:
+def examples(kind: Kind[Any], count: int) -> Iterator[Any]:
     """Ordinary puzzles of a kind, always the same. There are none if it does not generate."""
-    return kind.generate(Dice(0), **{dial.name: dial.default for dial in kind.dials})
-
-
-def _require_encoding(name: str) -> None:
-    try:
-        b"a\0\0\0".decode(name, "replace")
-    except (LookupError, ValueError):
-        raise UsageError(
-            f"--encoding is {name!r}. Give a name such as utf-8, utf-16, cp1252 or shift_jis."
-        ) from None
+    return islice(kind.generate(Dice(0), **{dial.name: dial.default for dial in kind.dials}), count)
 
 
 def _require_some_puzzle(kind: Kind[Any], defaults: Mapping[str, str]) -> None:
@@ -109,15 +95,13 @@ def _require_some_puzzle(kind: Kind[Any], defaults: Mapping[str, str]) -> None:
     given = {name: text for name, text in optional.items() if text}
     if not (given and kind.generates):
         return
-    count = len(kind.fields) - len(optional)
-    sample = next(examples(kind))
     # A goal suits itself as the board, and any length of code suits the lack of clues.
     for text in (*given.values(), ""):
         with suppress(PuzzleError):
-            kind.parse(*[text] * count, *optional.values())
+            kind.parse(*[text] * len(kind.required), *optional.values())
             return
     try:
-        kind.parse(*kind.write(sample)[:count], *optional.values())
+        kind.parse(*kind.write(*examples(kind, 1))[: len(kind.required)], *optional.values())
     except PuzzleError as error:
         flags = ", ".join(f"--{name}" for name in given)
         raise UsageError(f"{flags} can't be used: {error}.") from None

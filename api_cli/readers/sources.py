@@ -8,8 +8,9 @@ import sys
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import partial
 from pathlib import Path
-from typing import IO, Any, NamedTuple, cast
+from typing import IO, Any, NamedTuple
 
 from puzzleq.api_cli.readers.inputs import File
 from puzzleq.api_cli.readers.limits import Unreadable, require_sane_unpacking
@@ -26,6 +27,7 @@ _PUZZLE_SUFFIXES = (
 )
 # What a folder holds that nobody would take for input.
 _BYSTANDER = re.compile(r"(?i)[.~].*|__\w+|(readme|licen[cs]e)(\..*)?|thumbs\.db|desktop\.ini")
+_NUMBER = re.compile("[0-9]+")  # In a name: `2.in` comes before `10.in`.
 _CODE_MARKS = ("solvers.toml", "pyproject.toml")
 
 
@@ -38,13 +40,8 @@ class Source(NamedTuple):
 
     @property
     def name(self) -> str:
-        if self.path is None:
-            return (
-                "<stdin>"
-                if self.open_file is None
-                else storable(getattr(self.open_file, "filename", "<file>"))
-            )
-        return storable(str(self.path))
+        unnamed = "<stdin>" if self.open_file is None else "<file>"
+        return storable(str(self.path or getattr(self.open_file, "filename", unnamed)))
 
     @property
     def suffix(self) -> str:
@@ -52,8 +49,6 @@ class Source(NamedTuple):
 
 
 def find_sources(paths: Sequence[File], warn: Warn) -> Iterator[Source]:
-    if not paths:
-        raise InputError(["There is no file to read. Name one, or - for standard input."])
     for text in paths:
         if not isinstance(text, str):
             yield Source(None, open_file=text)
@@ -75,7 +70,7 @@ def _folder(folder: Path, warn: Warn) -> list[Source]:
         folders[:] = [name for name in folders if not (_BYSTANDER.fullmatch(name) or name in code)]
         paths = [Path(parent, name) for name in names if not _BYSTANDER.fullmatch(name)]
         found += [Source(path, storable(path.relative_to(folder).as_posix())) for path in paths]
-    found.sort(key=_natural_order)
+    found.sort(key=lambda s: Path(_NUMBER.sub(lambda n: n[0].zfill(20), s.name)).parts)
     others = [s.name for s in found if s.suffix not in _PUZZLE_SUFFIXES + SOLUTION_SUFFIXES]
     if others:
         more = f" and {len(others) - 1:,} more" if len(others) > 1 else ""
@@ -86,25 +81,19 @@ def _folder(folder: Path, warn: Warn) -> list[Source]:
     return sources
 
 
-def _natural_order(source: Source) -> tuple[str, ...]:
-    """A key that puts `2.in` before `10.in`."""
-    return Path(re.sub(r"[0-9]+", lambda number: number[0].zfill(20), source.name)).parts
-
-
 def chunks_of(source: Source) -> Iterator[bytes]:
     """The bytes of a file, unpacked if it is gzip."""
     try:
         with _opened(source) as file:
-            head = file.read(_CHUNK_BYTES)
+            head = _Stream(file).read(_CHUNK_BYTES)
             if head.startswith(b"\x1f\x8b"):
-                _try_unpacking(head)
-                yield from _unpacked(_Rewound(head, file))
+                with suppress(EOFError, gzip.BadGzipFile):  # The head may end anywhere.
+                    list(map(len, _unpacked(_Stream(io.BytesIO(head)))))  # Meet the limit at once.
+                yield from _unpacked(_Stream(file, head))
             elif head:
                 yield head
-                if (
-                    len(head) >= _CHUNK_BYTES or source.open_file is not None
-                ):  # Else a terminal would want a second Ctrl-D.
-                    yield from iter(lambda: file.read(_CHUNK_BYTES), b"")
+                if len(head) >= _CHUNK_BYTES or source.open_file is not None:  # No second Ctrl-D.
+                    yield from iter(partial(_Stream(file).read, _CHUNK_BYTES), b"")
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise Unreadable("the gzip file is damaged or cut short") from None
     except FileNotFoundError:
@@ -113,48 +102,28 @@ def chunks_of(source: Source) -> Iterator[bytes]:
         raise Unreadable(f"it can't be read: {error.strerror or error}") from None
 
 
-def _opened(source: Source) -> AbstractContextManager[IO[bytes]]:
+def _opened(source: Source) -> AbstractContextManager[IO[Any]]:
     if source.path:
         return source.path.open("rb")
-    file = sys.stdin if source.open_file is None else source.open_file
+    file = getattr(sys.stdin, "buffer", None) if source.open_file is None else source.open_file
     if file is None or getattr(file, "closed", False):
         raise Unreadable("it is closed")
-    if source.open_file is None:
-        return nullcontext(sys.stdin.buffer)
-    return nullcontext(cast(IO[bytes], _Encoded(file) if file.read(0) == "" else file))
+    return nullcontext(file)
 
 
-class _Encoded(NamedTuple):
-    """A file that is open for text, as UTF-8."""
+class _Stream(io.RawIOBase):
+    """The bytes of a file, even of one that is open for text, after any that are put back."""
 
-    file: IO[str]
-
-    def read(self, size: int) -> bytes:
-        return self.file.read(size).encode(errors="replace")
-
-
-class _Rewound(io.RawIOBase):
-    """A stream with its first bytes put back. It counts the bytes that it gives."""
-
-    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
-        self._head = io.BytesIO(head)
-        self._rest = rest
-        self.given = 0
+    def __init__(self, file: IO[Any], put_back: bytes = b"") -> None:
+        self._head, self._file, self.given = io.BytesIO(put_back), file, 0
 
     def read(self, size: int = -1, /) -> bytes:
-        data = self._head.read(size) or self._rest.read(size)
+        data = self._head.read(size) or self._file.read(size)
         self.given += len(data)
-        return data
+        return data.encode(errors="replace") if isinstance(data, str) else data
 
 
-def _try_unpacking(head: bytes) -> None:
-    """Meet the limit at once, rather than after reading millions of rows."""
-    with suppress(EOFError, gzip.BadGzipFile):  # The head may end anywhere.
-        for _ in _unpacked(_Rewound(head, io.BytesIO())):
-            pass
-
-
-def _unpacked(packed: _Rewound) -> Iterator[bytes]:
+def _unpacked(packed: _Stream) -> Iterator[bytes]:
     with gzip.GzipFile(fileobj=packed) as file:
         while chunk := file.read(_CHUNK_BYTES):
             require_sane_unpacking(packed.given, file.tell())

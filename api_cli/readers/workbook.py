@@ -19,14 +19,10 @@ from openpyxl.utils import get_column_letter
 from openpyxl.utils.escape import unescape
 from openpyxl.xml.constants import SHARED_STRINGS
 
-from puzzleq.api_cli.readers import headers
-from puzzleq.api_cli.readers.limits import (
-    MAX_COLUMNS,
-    MAX_IN_MEMORY,
-    Unreadable,
-    require_sane_unpacking,
-)
-from puzzleq.api_cli.readers.options import ReadOptions, Warn
+from puzzleq.api_cli.readers import headers, limits
+from puzzleq.api_cli.readers.guesses import Guesser
+from puzzleq.api_cli.readers.limits import MAX_COLUMNS, MAX_IN_MEMORY, Unreadable
+from puzzleq.api_cli.readers.options import Warn
 from puzzleq.api_cli.readers.rows import Garbled, Header, Rows, storable, typed_row
 from puzzleq.api_cli.readers.text.reader import headless_rows
 
@@ -40,25 +36,24 @@ _MOST_TAGS = 200_000  # In one row, which openpyxl holds whole.
 _CHUNK_BYTES = 1 << 18
 
 
-def read_workbook(file: IO[bytes], format_: str, options: ReadOptions, warn: Warn) -> Rows:
+def read_workbook(file: IO[bytes], format_: str, guesser: Guesser) -> Rows:
     """The table on each visible sheet. A workbook that has no header is read as lines of text."""
     tables: list[tuple[str, Sheet, int, Header]] = []
     others: list[tuple[str, Sheet]] = []
+    column, warn = guesser.options.column, guesser.warn
     try:
         sheets = _xlsx_sheets(file, warn) if format_ == "xlsx" else _other_sheets(file, format_)
         for title, sheet in sheets.items():
             if title.lower() == "summary" and any(headers.is_export(t[3]) for t in tables):
                 continue
             top = list(islice(sheet, headers.HEADER_WITHIN))
-            if (at := headers.find_header(list(map(_texts, top)), options.column)) is not None:
+            if (at := headers.find_header(list(map(_texts, top)), column)) is not None:
                 header = headers.checked_header(_texts(top[at]), at + 1)
                 tables.append((title, chain(top[at + 1 :], sheet), at + 1, header))
             elif any(top):
                 others.append((title, chain(top, sheet)))
         if not tables and others:
-            yield from headless_rows(
-                ("\t".join(_texts(cells)) for cells in others.pop(0)[1]), options, warn
-            )
+            yield from headless_rows(map("\t".join, map(_texts, others.pop(0)[1])), guesser)
         for title, _ in others:
             warn(f"has a sheet {title!r} with no header that names a puzzle; it was skipped.")
         for title, sheet, line, header in tables:
@@ -128,7 +123,8 @@ def _survey(archive: ZipFile, warn: Warn) -> None:
     parts = archive.infolist()
     if not any(part.filename.startswith("xl/") for part in parts):
         raise Unreadable("it is a ZIP archive but no .xlsx workbook; unpack it, or save it as one")
-    require_sane_unpacking(sum(p.compress_size for p in parts), sum(p.file_size for p in parts))
+    packed, unpacked = sum(p.compress_size for p in parts), sum(p.file_size for p in parts)
+    limits.require_sane_unpacking(packed, unpacked)
     if sum(p.file_size for p in parts if "worksheets/" not in p.filename) > MAX_IN_MEMORY:
         raise Unreadable(f"its shared parts pass the limit of {MAX_IN_MEMORY >> 20} MB; use CSV")
     is_stale = has_formulas = False

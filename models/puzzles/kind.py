@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from puzzleq.models.errors import UsageError
@@ -151,6 +152,10 @@ class Kind(Generic[P]):
             object.__setattr__(self, "cost_label", self.answer_label)
         if self.render is _nothing:
             object.__setattr__(self, "render", self._render_as_text)
+
+    @cached_property
+    def required(self) -> tuple[str, ...]:
+        return tuple(field.name for field in self.fields if field.required)
 
     @property
     def generates(self) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from puzzleq.api_cli.readers.limits import MAX_RECORD, record_too_long
@@ -64,8 +64,11 @@ class Lines:
     def put_back(self, number: int, texts: list[str]) -> None:
         self._ahead.extendleft(TextLine(number, text) for text in reversed(texts))
 
-    def take(self) -> str:
-        """The next line, with those that it takes to close its brackets."""
+    def take(self, grid: Sequence[str] = ()) -> str:
+        """A grid, if its rows come next; or else a line, with those that close its brackets."""
+        if len(grid) > 1:
+            self.drop(len(grid))
+            return "\n".join(grid)
         number, text, _ = self._ahead.popleft()
         depth = text.count("[") - text.count("]")
         more: list[str] = []

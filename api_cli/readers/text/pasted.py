@@ -16,83 +16,42 @@ Pairs: TypeAlias = list[tuple[str, str]]
 
 # A shell's prompt, a bullet or an emoji before a word, and Markdown.
 _LEAD = r"(?:\S{0,80}\$ )?[^\w\r\n\[({\"']{0,12}"
-_MARKUP = re.compile(rf"^{_LEAD}(?=[A-Za-z]{{2}})|^[>$\u2022]\s*|\*\*|`|\\(?=[\[\]_])")
+MARKUP = re.compile(rf"^{_LEAD}(?=[A-Za-z]{{2}})|^[>$\u2022]\s*|\*\*|`|\\(?=[\[\]_])")
 _PROMPT = r"(?i)(?:(?:sample|example|your) )?(?:{})(?: ?#?[0-9]+(?=:|$))?(?:\s*[:=]\s*|$)"
-_INPUT = re.compile(_PROMPT.format("input|(?:start|initial)(?: state| board)?"))
+INPUT = re.compile(_PROMPT.format("input|(?:start|initial)(?: state| board)?"))
 _NAMING_PROMPTS = {
     "output": re.compile(_PROMPT.format("output")),
     "expected": re.compile(_PROMPT.format("expected(?: output| answer| result)?")),
     "goal": re.compile(_PROMPT.format("(?:goal|target)(?: state| board)?")),
 }
-_REMARK = re.compile(
+REMARK = re.compile(  # It may quote boards that are no puzzles.
     r"(?i)(?:^|(?<=\s)(?=\w+:))"
     r"(?:explanation|constraints|notes?|hints?|follow.up|stdout)\s*(?::|$)"
 )
 _PAIR = re.compile(r'"[^"]*"|(?<![^\s,;])([A-Za-z_]\w{0,40})\s*(=(?!=)|:)')
-_PROSE = re.compile(r"(?i)\b(?=[a-z]{3,}\b)[a-z]*?[aeio]")
-_NO_PUZZLE = re.compile(r"[<^%!?\u2264\u2265\u2600-\U0010ffff]|^[\W_]*$|^O\(")
-_FIGURE = re.compile(r"[0-9][0-9,.]{0,6}[KM%]?")
-_HAS_PROMPT = re.compile(
+PROSE = re.compile(r"(?i)\b(?=[a-z]{3,}\b)[a-z]*?[aeio]")
+NO_PUZZLE = re.compile(r"[<^%!?\u2264\u2265\u2600-\U0010ffff]|^[\W_]*$|^O\(")  # A formula.
+FIGURE = re.compile(r"[0-9][0-9,.]{0,6}[KM%]?")  # Such as a page's count of likes.
+HAS_PROMPT = re.compile(  # Then prose may stand between the puzzles.
     rf"(?im)(?:^|\r)[\t ]*+{_LEAD}(?:sample |your |example [0-9]+: |[0-9]+[.)] )?"
     r"input[ #0-9*]*(?:[:=]|\r|$)"
 )
 _HAS_PAIR = re.compile(r"(?m)(?:^|\r)[ \t]*(\w{1,40})[ \t]*=")
-_SENTENCE_WORDS = 3
-
-
-def is_page(head: str) -> bool:
-    """Whether a text has prompts, so that prose may stand between its puzzles."""
-    return _HAS_PROMPT.search(head) is not None
 
 
 def is_pasted(head: str) -> bool:
-    return is_page(head) or any(our_name(name) in field_names() for name in _HAS_PAIR.findall(head))
-
-
-def without_markup(text: str) -> str:
-    return _MARKUP.sub("", text).strip()
-
-
-def is_prose(text: str) -> bool:
-    return _PROSE.search(text) is not None
-
-
-def is_page_text(text: str) -> bool:
-    """Whether a line is prose, a formula or an ornament."""
-    return is_prose(text) or _NO_PUZZLE.search(text) is not None
-
-
-def _is_sentence(text: str) -> bool:
-    """Whether there is more prose than a mistyped puzzle would pass for."""
-    return len(list(islice(_PROSE.finditer(text), _SENTENCE_WORDS))) == _SENTENCE_WORDS
+    names = map(our_name, _HAS_PAIR.findall(head))
+    return bool(HAS_PROMPT.search(head) or field_names().intersection(names))
 
 
 def describes(text: str, below: str) -> bool:
     """Whether a prompt only leads into prose, as in `Output: the least number of moves`."""
-    for prompt in (_INPUT, *_NAMING_PROMPTS.values()):
+    for prompt in (INPUT, *_NAMING_PROMPTS.values()):
         if match := prompt.match(text):
             said = text[match.end() :] or below
-            return not pairs_in(said) and _is_sentence(said.partition(":")[0])
+            words = islice(PROSE.finditer(said.partition(":")[0]), 3)  # Two may be a typo.
+            return not pairs_in(said) and len(list(words)) == 3
     return False
-
-
-def is_figure(text: str) -> bool:
-    """Whether a line is one number, as those that count a page's likes and solvers are."""
-    return _FIGURE.fullmatch(text) is not None
-
-
-def is_remark(text: str) -> bool:
-    """Whether a line starts an explanation, which may quote boards that are no puzzles."""
-    return _REMARK.match(text) is not None
-
-
-def has_remark(text: str) -> bool:
-    return _REMARK.search(text) is not None
-
-
-def after_input_prompt(text: str) -> str | None:
-    match = _INPUT.match(text)
-    return text[match.end() :] if match else None
 
 
 def pairs_in(text: str) -> Pairs:
@@ -102,13 +61,10 @@ def pairs_in(text: str) -> Pairs:
             text = f"{name} = {text[match.end() :]}"
     if "=" not in text and ":" not in text:
         return []
-    if remark := _REMARK.search(text):
+    if remark := REMARK.search(text):
         text = text[: remark.start()]
-    found = [
-        m
-        for m in islice(_PAIR.finditer(text), 2 * MAX_COLUMNS)
-        if m[1] and (m[2] == "=" or _column(m[1]))
-    ]
+    matches = islice(_PAIR.finditer(text), 2 * MAX_COLUMNS)
+    found = [m for m in matches if m[1] and (m[2] == "=" or _column(m[1]))]
     if not found or found[0].start() > 0 or not any(_column(match[1]) for match in found):
         return []
     ends = [match.start() for match in found[1:]] + [len(text)]

@@ -1,7 +1,8 @@
 import pytest
 
-from puzzleq.api_cli.readers import ReadOptions, read_input
 from puzzleq.api_cli.readers.inputs import Input
+from puzzleq.api_cli.readers.jobs import read_input
+from puzzleq.api_cli.readers.options import ReadOptions
 from puzzleq.models.errors import InputError
 
 

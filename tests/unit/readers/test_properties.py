@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 
 from puzzleq.api_cli import exporters
 from puzzleq.api_cli.common.formats import EXPORT_FORMATS, INPUT_FORMATS
-from puzzleq.api_cli.readers.headers import required
 from puzzleq.models.errors import InputError
 from puzzleq.models.puzzles import kind_named, kind_names
 from puzzleq.models.puzzles.dice import Dice
@@ -27,7 +26,7 @@ def puzzles(draw):
     kind = kind_named(draw(st.sampled_from(kind_names())))
     dials = {dial.name: dial.default for dial in kind.dials}
     made = kind.generate(Dice(draw(st.integers(0, 999))), **dials)
-    count = len(required(kind))
+    count = len(kind.required)
     return kind, [kind.write(puzzle)[:count] for puzzle in islice(made, draw(st.integers(1, 4)))]
 
 
@@ -76,7 +75,7 @@ def saved(text, way):
 def test_any_puzzle_in_any_form_reads_back_the_same(files, drawn, form, way):
     kind, rows = drawn
     options = {"kind": kind.name} if form is FORMS[-1] else {}
-    jobs = files.jobs(saved(form(required(kind), rows), way), **options)
+    jobs = files.jobs(saved(form(kind.required, rows), way), **options)
     assert [(job.kind, job.puzzle) for job in jobs] == [
         (kind.name, kind.encode(kind.parse(*row))) for row in rows
     ]

@@ -212,9 +212,9 @@ def test_nanoseconds_are_read_without_pandas(files):
     files.write("pandas.py", "raise ImportError")
     program = """if True:
         import pyarrow.parquet
-        from puzzleq.api_cli.readers import ReadOptions, inputs, read_input
-        for given in ("in", pyarrow.parquet.ParquetFile("in").read()):
-            print(next(read_input(inputs.sort_input(given), ReadOptions(), print)).input)
+        from puzzleq.api_cli.readers import inputs, jobs, options
+        for given in map(inputs.sort_input, ("in", pyarrow.parquet.ParquetFile("in").read())):
+            print(next(jobs.read_input(given, options.ReadOptions(), print)).input)
     """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     at = "1970-01-01 00:00:00.000000001"

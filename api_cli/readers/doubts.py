@@ -1,0 +1,177 @@
+"""Noticing what else an input may mean, and naming the option that says so."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, combinations, islice, permutations
+from typing import Any
+
+from puzzleq.api_cli.readers import headers
+from puzzleq.api_cli.readers.delimited import cells_of
+from puzzleq.api_cli.readers.fitting import WORD, is_one_word, is_usual
+from puzzleq.api_cli.readers.guesses import LABEL, Guesser
+from puzzleq.api_cli.readers.headers import flag, our_name
+from puzzleq.api_cli.readers.limits import Unreadable
+from puzzleq.api_cli.readers.options import ReadOptions, Warn
+from puzzleq.api_cli.readers.rows import Bare
+from puzzleq.models.puzzles import kind_named
+from puzzleq.models.puzzles.kind import Kind, PuzzleError
+from puzzleq.models.puzzles.text import quote
+from puzzleq.models.records import NewJob
+
+RECORDS_THAT_TELL = 24
+_ROWS_THAT_TELL = 20_000
+_LONGEST = 1_000  # Of a puzzle that is kept for its kind to look at.
+_MOST_COLUMNS = 110
+
+
+def about_arguments(guesser: Guesser, texts: Sequence[str], line: int) -> None:
+    """Refuse first lines that may be one argument each, unless an option says what they are."""
+    options = guesser.options
+    if options.kind or options.fields or any(len(WORD.findall(text)) != 1 for text in texts):
+        return
+    if all(len(text) > 4 and guesser.readings(text) for text in texts):
+        return  # Two long codes are hardly both boards by chance.
+    for kind, size in ((kind, len(kind.required)) for kind in options.kinds):
+        lines = (" ".join(texts[at : at + size]) for at in range(0, len(texts), size))
+        if size > 1 and all(guesser.as_kind(kind, text) for text in lines):
+            advice = f"use --kind {kind.name}, or the kind that it is"
+            raise Unreadable(f"this looks like one argument a line; {advice}", line)
+
+
+def about_header(guesser: Guesser, top: Sequence[Bare]) -> None:
+    """Refuse a table whose header has other names than ours."""
+    if guesser.options.fields or len(top) < 2:
+        return
+    mark = max("\t;|,", key=(first := top[0].text).count)
+    if re.search(r"[^\W\d]", first) and (mark in first or is_one_word(first)):
+        names, texts = (cells_of(record.text.partition("\n")[0], mark) for record in top[:2])
+        is_header = len(names) == len(texts) and not rivals(guesser, [first], usual=True)
+        if is_header and (hint := _column_hint(guesser, names, texts)):
+            raise headers.no_header(guesser.options.kinds, top[0].line, hint)
+
+
+def about_records(guesser: Guesser, top: Sequence[Bare], count: int) -> None:
+    """Warn if the first of so many puzzles could all be read in another way."""
+    top = [] if guesser.options.fields else [r for r in top if r.cells.keys() <= {"kind"}]
+    ways, quiet = defaultdict(list), Guesser(guesser.options, lambda text: None)
+    for text in (record.text for record in top if "\n" not in record.text):
+        with suppress(PuzzleError):
+            ways[tuple(name for name in quiet.puzzle_in(text) if name != "kind")].append(text)
+    for names, texts in ways.items():
+        if others := rivals(guesser, texts, but=names, usual=len({*names} - {"id"}) < 2):
+            advice = f"Give that option to confirm it, or else {others}."
+            guesser.warn(f"was read as {_fields(names)}, as in {quote(texts[0])}. {advice}")
+    for kind in guesser.options.kinds if top and count % 2 == 0 == len(top) % 2 else ():
+        names = tuple(field.name for field in kind.fields[:2])
+        if len(kind.required) == 1 < len(names) and _are_pairs(guesser, kind, top):
+            guesser.warn(
+                f"was read as {count:,} puzzles. If each {names[0]} is followed by its "
+                f"{names[1]}, use {_fields(names)}; {_fields(names[:1])} confirms that it is not."
+            )
+
+
+def _are_pairs(guesser: Guesser, kind: Kind[Any], top: Sequence[Bare]) -> bool:
+    """Two puzzles, grids, and lines that are set off in twos may be starts and goals."""
+    (first, second, *_), starts, goals = kind.fields, top[::2], top[1::2]
+    is_grouped = all(r.after_gap for r in starts[1:]) and not any(r.after_gap for r in goals)
+    is_likely = is_grouped or "\n" in top[0].text or len({r.text for r in goals}) == 1
+    pairs = ({first.name: a.text, second.name: b.text} for a, b in zip(starts, goals, strict=True))
+    fits = (guesser.as_kind(kind, p[second.name]) and guesser.fitting(kind, p) for p in pairs)
+    return is_likely and second.name not in guesser.options.defaults and all(fits)
+
+
+def rivals(guesser: Guesser, texts: list[str], but: Sequence[str] = (), usual: bool = False) -> str:
+    """The `--fields` options that fit all the texts, the likeliest first."""
+    found = []
+    for kind in guesser.options.kinds:
+        for names in _field_lists(kind, texts, "id" in but):
+            with suppress(PuzzleError):
+                fits = [guesser.parted(kind, names, [text]) for text in texts]
+                # A few tiles pass for codes of one digit, which is no cause to doubt a board.
+                is_idle = but and len(fits[0].get(kind.fields[0].name, "..")) < 2
+                if names != but and not is_idle and (not usual or all(map(is_usual, fits))):
+                    found.append(names)
+    found.sort(key=lambda n: (not headers.item_columns(n), len({*n} - headers.field_names())))
+    return " or ".join(map(_fields, found[:3]))
+
+
+def _field_lists(kind: Kind[Any], texts: Sequence[str], has_id: bool) -> Iterator[tuple[str, ...]]:
+    """What lines of a kind tend to hold: a number, the puzzle, its goal, its answer."""
+    one_more = tuple(field.name for field in kind.fields[: len(kind.required) + 1])
+    for lead in [(), ("_",)] if all(map(LABEL.match, texts)) else [()]:
+        yield from [(*lead, *item) for item in headers.item_names(kind)[:1] if len(texts) > 1]
+        own = ("id",) if lead and has_id else lead
+        for fields in dict.fromkeys([kind.required, one_more]):
+            yield from [(*own, *fields), (*own, *fields, "expected")]
+
+
+def _fields(names: Sequence[str]) -> str:
+    return f"--fields {','.join(names)}"
+
+
+def about_columns(guesser: Guesser, job: NewJob, names: list[str], texts: Sequence[str]) -> NewJob:
+    """The first job under a header, whose fields may stand in columns of other names."""
+    if job.problem:
+        hint = _column_hint(guesser, names, texts)
+        return job._replace(problem=f"{job.problem}; {hint}") if hint else job
+    kind, ours = kind_named(str(job.kind)), set(map(our_name, names))
+    spare = {n: text for n, text in zip(names, texts, strict=True) if text and not our_name(n)}
+    first, *others = (field.name for field in kind.fields)
+    if "_" in names or not spare:  # With `_`, the user has been through the columns.
+        return job
+    if first not in ours:  # It may be left out.
+        if hint := _column_hint(guesser, names, texts):
+            raise Unreadable(f"no column is named {first}; {hint}")
+        advice = flag(first, next(iter(spare)))
+        guesser.warn(f"No column is named {first}. If one holds them, use {advice}.")
+    elif others and (second := others[0]) not in (*ours, *guesser.options.defaults):
+        own = str(job.puzzle).partition("|")[0]
+        for name, text in spare.items():
+            both = guesser.fitting(kind, {first: own, second: text})
+            if both and both[second] != own and guesser.fitting(kind, {first: text}):
+                advice = f"If it is the {second}, use {flag(second, name)}."
+                guesser.warn(f"The column {name} was not read. {advice}")
+    return job
+
+
+def _column_hint(guesser: Guesser, names: Sequence[str], texts: Sequence[str]) -> str | None:
+    """The `--column` options that would make a puzzle of the most of a row's text."""
+    ours = {our_name(name) or "": text for name, text in zip(names, texts, strict=True)}
+    spare = [at for at, name in enumerate(names[:_MOST_COLUMNS]) if name and not our_name(name)]
+    ends = combinations(spare, 2)
+    singles = [(names[at], texts[at]) for at in spare if texts[at].strip()]
+    runs = [(f"{names[a]}..{names[z]}", ",".join(texts[a : z + 1])) for a, z in ends]
+    hints = []
+    for kind in guesser.options.kinds:
+        for needs in (kind.required, *headers.item_names(kind)):
+            lacking = [name for name in needs if name not in ours]
+            may_run = len(needs) == 1 and not kind.fields[0].items
+            sources = singles + runs if may_run else singles[: _MOST_COLUMNS // len(needs) ** 2]
+            for picks in permutations(sources, len(lacking)) if lacking else ():
+                taken = dict(zip(lacking, picks, strict=True))
+                if cells := guesser.fitting(kind, ours | {f: t for f, (_, t) in taken.items()}):
+                    size = sum(len(cells[name]) for name in needs)
+                    flags = " ".join(flag(f, name) for f, (name, _) in taken.items() if f != name)
+                    hints.append(((is_usual(cells), size), f"for {kind.name}, use {flags}"))
+    return max(hints, key=lambda hint: hint[0])[1] if hints else None
+
+
+def about_values(jobs: Iterator[NewJob], options: ReadOptions, warn: Warn) -> Iterator[NewJob]:
+    """The same jobs. Each kind looks at those of the first that set no optional field."""
+
+    def watched() -> Iterator[NewJob]:
+        puzzles = defaultdict(list)
+        for job in islice(jobs, _ROWS_THAT_TELL):
+            yield job
+            if job.kind and job.puzzle and len(job.puzzle) < _LONGEST and job.expected != "-1":
+                kind = kind_named(job.kind)
+                names = (field.name for field in kind.fields[len(kind.required) :])
+                if all(job.input.get(n) in (None, "", options.defaults.get(n)) for n in names):
+                    puzzles[job.kind].append(job.puzzle)
+        for kind in map(kind_named, puzzles):
+            if doubt := kind.doubt(map(kind.decode, puzzles[kind.name])):
+                warn(doubt)
+
+    return chain(watched(), jobs)
