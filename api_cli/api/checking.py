@@ -18,8 +18,9 @@ from puzzleq.api_cli.checking.verdicts import Finding, Verdict
 from puzzleq.api_cli.common.notations import notations_named
 from puzzleq.api_cli.common.output_files import Out, Target, as_target
 from puzzleq.api_cli.exporters.table import Column, Table
-from puzzleq.api_cli.readers.inputs import Puzzles, is_one_row, sort_input
 from puzzleq.api_cli.readers.options import ReadOptions, Warn
+from puzzleq.api_cli.readers.rows import is_one_row
+from puzzleq.api_cli.readers.sources import Puzzles, sort_input
 from puzzleq.models.errors import UsageError
 from puzzleq.models.options import choose_options, require_algorithm
 from puzzleq.models.progress import OnProgress, Progress

@@ -17,8 +17,8 @@ from puzzleq.api_cli.api.waiting import progress_of, wait_for
 from puzzleq.api_cli.common.deadline import within
 from puzzleq.api_cli.common.formats import REPORT_EXTENSIONS
 from puzzleq.api_cli.common.output_files import Out, as_target, format_for
-from puzzleq.api_cli.readers.inputs import Puzzles, sort_input
 from puzzleq.api_cli.readers.options import ReadOptions, Warn
+from puzzleq.api_cli.readers.sources import Puzzles, sort_input
 from puzzleq.models.errors import PuzzleqError, Unreachable, UsageError
 from puzzleq.models.options import checked_priority, choose_options, require_concurrency
 from puzzleq.models.progress import OnProgress, Progress

@@ -12,14 +12,13 @@ from typing import IO, Any, NamedTuple
 from puzzleq.api_cli.checking import columns
 from puzzleq.api_cli.checking.extraction import extract_answer, extract_solution
 from puzzleq.api_cli.readers import headers
-from puzzleq.api_cli.readers.decoding import decode, lines_of
-from puzzleq.api_cli.readers.inputs import Input
+from puzzleq.api_cli.readers.decoding import chunks_of, decode, lines_of
 from puzzleq.api_cli.readers.jobs import Reader
 from puzzleq.api_cli.readers.layout import Layout
 from puzzleq.api_cli.readers.limits import MAX_RECORD, Unreadable
 from puzzleq.api_cli.readers.options import ReadOptions, Warn
 from puzzleq.api_cli.readers.rows import Garbled
-from puzzleq.api_cli.readers.sources import SOLUTION_SUFFIXES, Source, chunks_of, find_sources
+from puzzleq.api_cli.readers.sources import SOLUTION_SUFFIXES, Input, Source, find_sources
 from puzzleq.api_cli.readers.tidying import tidied
 from puzzleq.models.errors import InputError, UsageError
 from puzzleq.models.puzzles import kind_named
@@ -128,9 +127,9 @@ class _ClaimReader(Reader):
         """What `--column` names is judged alone."""
         names = self.named.keys() & layout.runs.keys() if self.named else columns.CLAIMS
         places = {name: layout.columns[name] for name in sorted(names) if name in layout.columns}
-        meanings = list(map(headers.our_name, layout.names))
-        if twice := [name for name in places if meanings.count(name) > 1]:
-            raise InputError([f"{prefix.strip()} {headers.named_twice(twice[0])}"])
+        judged = [name for name in layout.names if headers.our_name(name) in places]
+        if cause := headers.doubled(judged, places):
+            raise InputError([f"{prefix.strip()} {cause}"])
         return places
 
     def _filled(self, claim: Claim, cells: dict[str, str]) -> Claim:
@@ -193,9 +192,9 @@ def _claims(reader: _ClaimReader, given: Input, solutions: str | None) -> Iterat
 
 def _partners(source: Source, folder: Path | None) -> list[Source]:
     """The `x.ans` and `x.out` of an `x.in`: beside it, or in the folder of solutions."""
-    if source.path is None or (source.suffix != ".in" and folder is None):
+    if not isinstance(source.file, Path) or (source.suffix != ".in" and folder is None):
         return []
-    path = folder / str(source.label) if folder else source.path
+    path = folder / str(source.label) if folder else source.file
     stem = path.with_suffix("") if path.suffix == ".gz" else path
     case = str.upper if stem.suffix.isupper() else str.lower
     candidates = [stem.with_suffix(case(suffix)) for suffix in SOLUTION_SUFFIXES]

@@ -1,9 +1,10 @@
 """A program that reads an .ods or .xls workbook within a limit on its memory.
 
 Calamine holds a sheet as one rectangle, which a stray cell makes huge, and ends its process when
-memory runs out. The argument is the limit, in bytes.
+memory runs out.
 """
 
+import os
 import pickle
 import resource
 import sys
@@ -21,7 +22,7 @@ def _shown(cells: list[Any]) -> list[Any]:
 
 if __name__ == "__main__":
     with suppress(ValueError):  # macOS has no such limit.
-        resource.setrlimit(resource.RLIMIT_DATA, (int(sys.argv[1]),) * 2)
+        resource.setrlimit(resource.RLIMIT_DATA, ((250 << 20) + 200 * os.fstat(0).st_size,) * 2)
     book, sheets = CalamineWorkbook.from_filelike(sys.stdin.buffer), {}
     for about in book.sheets_metadata:
         if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet:

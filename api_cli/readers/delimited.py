@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from importlib.machinery import ModuleSpec
 from importlib.util import find_spec, module_from_spec
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any, TypeAlias, cast
 
 from puzzleq.api_cli.common.formulas import unguard
 from puzzleq.api_cli.readers import headers
@@ -13,52 +14,30 @@ from puzzleq.api_cli.readers.limits import MAX_COLUMNS, MAX_RECORD, Unreadable
 from puzzleq.api_cli.readers.options import ReadOptions, Warn
 from puzzleq.api_cli.readers.rows import Garbled, Header, Row, Rows
 
+Table: TypeAlias = tuple[int, str]  # The lines above a header, and its separator if it has one.
+
 _SEPARATORS = ",;\t| "
-_NO_SEPARATOR = "\0"  # Decoded text never holds it.
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;]*\s*', re.IGNORECASE)
 _RULE = re.compile(r"[\s:+|]*(?:[-=]{3}|:-|-:)[-=\s:+|]*")
 _ROW_COUNT = re.compile(r"\([0-9]+ rows?(?: affected)?\)|[0-9]+ rows? in set.*")  # From a database.
 _FILLER_STARTS = frozenset(["", *" \t\xa0#`-=:+(\ufeff"])
 _OPEN_QUOTE = "a quote opens here and never closes; close it, or write it twice inside quotes"
 
-
-def _private_csv_parser() -> Any:
-    """A copy of the module behind `csv`, whose limit on a cell's size is the whole program's."""
-    spec = find_spec("_csv")
-    assert spec is not None
-    assert spec.loader is not None
-    parser = module_from_spec(spec)
-    spec.loader.exec_module(parser)
-    parser.field_size_limit(4 * MAX_RECORD)  # `_Feed` stops sooner.
-    return parser
-
-
-_csv = _private_csv_parser()
-
-
-class Table(NamedTuple):
-    """Where a text's table starts, and how it is written."""
-
-    lines_above: int
-    separator: str
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether the first line is a header of several columns."""
-        return self.lines_above == 0 and self.separator != _NO_SEPARATOR
+# A copy of the module behind `csv`, whose limit on a cell's size is the whole program's.
+_csv: Any = module_from_spec(cast(ModuleSpec, find_spec("_csv")))
+_csv.__loader__.exec_module(_csv)
+_csv.field_size_limit(4 * MAX_RECORD)  # `_Feed` stops sooner.
 
 
 def find_table(head: str, column: Mapping[str, str]) -> Table | None:
-    """Look for a header at the top of a text."""
     lines = list(islice(lines_of(head), headers.HEADER_WITHIN))
     declared = _SEPARATOR_LINE.fullmatch(lines[0]) if lines else None
     separators = declared[1] if declared and declared[1] not in '"\r' else _SEPARATORS
     splits = [_best_split(line, separators, column) for line in lines]
-    index = headers.find_header([cells for _, cells in splits], column)
-    if index is None:
+    if (above := headers.find_header([cells for _, cells in splits], column)) is None:
         return None
-    separator, cells = splits[index]
-    return Table(index, separator if len(cells) > 1 else _NO_SEPARATOR)
+    separator, cells = splits[above]
+    return above, separator if len(cells) > 1 else ""
 
 
 def cells_of(line: str, separator: str) -> list[str]:
@@ -80,43 +59,34 @@ class _Feed:
     """The lines for a CSV reader, which would follow an open quote to the end of any file."""
 
     def __init__(self, blocks: Iterator[str]) -> None:
-        self._blocks = blocks
-        self.line = 1  # Where the row being read starts.
-        self.ended = False
+        self.lines = chain.from_iterable(self._each_block(blocks))
+        self.line, self.ended = 1, False  # Where the row being read starts, and if the text has.
 
-    def __iter__(self) -> Iterator[str]:
-        return chain.from_iterable(self._each_block())
-
-    def _each_block(self) -> Iterator[Iterator[str]]:
+    def _each_block(self, blocks: Iterator[str]) -> Iterator[Iterator[str]]:
         unfinished = 0
-        for block in whole_lines(self._blocks):
+        for block in whole_lines(blocks):
             line = self.line
             yield lines_of(block)
             unfinished = unfinished + len(block) if self.line == line else 0
             if unfinished > MAX_RECORD:
-                raise Unreadable(
-                    f"{_OPEN_QUOTE} (a row's limit is {MAX_RECORD:,} characters)", line
-                )
+                limit = f"a row's limit is {MAX_RECORD:,} characters"
+                raise Unreadable(f"{_OPEN_QUOTE} ({limit})", line)
         self.ended = True
 
 
 def read_table(blocks: Iterator[str], table: Table, options: ReadOptions, warn: Warn) -> Rows:
-    feed = _Feed(blocks)
-    lines = islice(feed, table.lines_above, None)
-    above, separator = table
+    feed, above, separator = _Feed(blocks), table[0], table[1] or "\0"  # No text holds that.
+    lines = islice(feed.lines, above, None)
     reader = _csv.reader(lines, delimiter=separator, skipinitialspace=True)
     feed.line = above + 1
-    header = headers.checked_header(next(reader), feed.line)
-    above += reader.line_num
-    header = tuple(map(unguard, header))
+    header = tuple(map(unguard, headers.checked_header(next(reader), feed.line)))
+    feed.line = above = feed.line + reader.line_num
     is_ours = headers.is_export(header)  # Then its spaces and line breaks are there on purpose.
     reader = _csv.reader(lines, delimiter=separator, skipinitialspace=not is_ours)
     width, header_text = len(header), "".join(header)
     # Replies are free text, whose lines may look like anything.
-    may_swallow = not (
-        is_ours or {"solution", "answer"} & {*options.column, *map(headers.our_name, header)}
-    )
-    feed.line = above = above + 1
+    names = {*options.column, *map(headers.our_name, header)}
+    may_swallow = not is_ours and names.isdisjoint(("solution", "answer"))
     for cells in reader:
         line, feed.line = feed.line, above + reader.line_num
         if feed.ended:
@@ -155,10 +125,8 @@ def _fitted(line: int, header: Header, cells: list[str], separator: str) -> Row 
     if width < len(cells) <= MAX_COLUMNS:
         cells = _rejoin_lists(cells, separator)
     if "".join(cells[width:]).strip():
-        cause = (
-            f"the row has {len(cells)} cells and the header {width}; "
-            f"put quotes around a value that holds {separator!r}"
-        )
+        advice = f"put quotes around a value that holds {separator!r}"
+        cause = f"the row has {len(cells)} cells and the header {width}; {advice}"
         return Garbled(line, cause, separator.join(cells))
     cells = cells[:width] + [""] * (width - len(cells))
     return line, header, cells, cells
@@ -171,7 +139,6 @@ def _rejoin_lists(cells: list[str], separator: str) -> list[str]:
     for cell in cells:
         if depth <= 0:
             groups.append([])
-            depth = 0
         groups[-1].append(cell)
-        depth += cell.count("[") - cell.count("]")
+        depth = max(depth, 0) + cell.count("[") - cell.count("]")
     return cells if depth > 0 else [separator.join(group) for group in groups]

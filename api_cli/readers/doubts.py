@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, combinations, islice, permutations
+from itertools import combinations, islice, permutations
 from typing import Any
 
 from puzzleq.api_cli.readers import headers
@@ -160,18 +160,14 @@ def _column_hint(guesser: Guesser, names: Sequence[str], texts: Sequence[str]) -
 
 def about_values(jobs: Iterator[NewJob], options: ReadOptions, warn: Warn) -> Iterator[NewJob]:
     """The same jobs. Each kind looks at those of the first that set no optional field."""
-
-    def watched() -> Iterator[NewJob]:
-        puzzles = defaultdict(list)
-        for job in islice(jobs, _ROWS_THAT_TELL):
-            yield job
-            if job.kind and job.puzzle and len(job.puzzle) < _LONGEST and job.expected != "-1":
-                kind = kind_named(job.kind)
-                names = (field.name for field in kind.fields[len(kind.required) :])
-                if all(job.input.get(n) in (None, "", options.defaults.get(n)) for n in names):
-                    puzzles[job.kind].append(job.puzzle)
-        for kind in map(kind_named, puzzles):
-            if doubt := kind.doubt(map(kind.decode, puzzles[kind.name])):
-                warn(doubt)
-
-    return chain(watched(), jobs)
+    puzzles = defaultdict(list)
+    for job in islice(jobs, _ROWS_THAT_TELL):
+        yield job
+        if job.kind and job.puzzle and len(job.puzzle) < _LONGEST and job.expected != "-1":
+            names = (field.name for field in kind_named(job.kind).fields if not field.required)
+            if all(job.input.get(name) in (None, "", options.defaults.get(name)) for name in names):
+                puzzles[job.kind].append(job.puzzle)
+    for kind in map(kind_named, puzzles):
+        if doubt := kind.doubt(map(kind.decode, puzzles[kind.name])):
+            warn(doubt)
+    yield from jobs

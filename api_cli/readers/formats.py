@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from puzzleq.api_cli.readers.decoding import all_lines, decode, lines_of
+from puzzleq.api_cli.readers.decoding import all_lines, chunks_of, decode, lines_of
 from puzzleq.api_cli.readers.delimited import find_table, read_table
 from puzzleq.api_cli.readers.guesses import Guesser
 from puzzleq.api_cli.readers.json_rows import JsonReader, is_list_of_puzzles
@@ -13,7 +13,7 @@ from puzzleq.api_cli.readers.limits import Unreadable
 from puzzleq.api_cli.readers.naming import Namer
 from puzzleq.api_cli.readers.options import ReadOptions, Warn
 from puzzleq.api_cli.readers.rows import Rows
-from puzzleq.api_cli.readers.sources import Source, chunks_of
+from puzzleq.api_cli.readers.sources import JSON_SUFFIXES, TABLE_SUFFIXES, Source
 from puzzleq.api_cli.readers.text import pasted
 from puzzleq.api_cli.readers.text.reader import headless_rows, text_rows
 
@@ -25,8 +25,6 @@ _FOREIGN = {
     b"%PDF-": "a PDF file; copy its puzzles into a text file",
     b"{\\rtf": "rich text; save it as plain text",
 }
-_TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
-_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _OBJECT_START = re.compile(r"""\{\s*["'}]""")
 _SNIFFED_CHARACTERS = 1 << 16
 
@@ -74,10 +72,10 @@ def _read_characters(blocks: Iterator[str], suffix: str, guesser: Guesser) -> Ro
     if format_ in ("json", "jsonl"):
         read = JsonReader(guesser).document if format_ == "json" else JsonReader(guesser).lines
         return Namer(guesser, has_lines=False).rows(read(blocks))
-    is_table = chosen in ("csv", "tsv") or (chosen is None and suffix in _TABLE_SUFFIXES)
+    is_table = chosen in ("csv", "tsv") or (chosen is None and suffix in TABLE_SUFFIXES)
     table = find_table(head, options.column) if is_table or chosen is None else None
     # A page may have a line that looks like a header, and a table a cell that looks like a page.
-    if table and (is_table or table.is_plain or not pasted.is_pasted(head)):
+    if table and (is_table or (table[0] == 0 and table[1]) or not pasted.is_pasted(head)):
         return read_table(blocks, table, options, guesser.warn)
     if is_table:
         return headless_rows(all_lines(blocks), guesser)
@@ -88,7 +86,7 @@ def _json_format(head: str, suffix: str) -> str | None:
     filled = (text for line in lines_of(head) if (text := line.strip()))
     lines = list(islice((text for text in filled if not text.startswith(("//", "```"))), 300))
     start = "".join(lines)
-    if not (suffix in _JSON_SUFFIXES or _OBJECT_START.match(start) or is_list_of_puzzles(start)):
+    if not (suffix in JSON_SUFFIXES or _OBJECT_START.match(start) or is_list_of_puzzles(start)):
         return None
     is_whole = [text.startswith("{") and text.rstrip(",").endswith("}") for text in lines[:2]]
     opens = bool(lines) and lines[0].count("[") > lines[0].count("]")

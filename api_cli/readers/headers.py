@@ -4,13 +4,13 @@ import re
 import shlex
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
-from puzzleq.api_cli.readers.limits import MAX_COLUMNS, MAX_NAME, MAX_NAMES, Unreadable
+from puzzleq.api_cli.readers.limits import MAX_COLUMNS, Unreadable
 from puzzleq.api_cli.readers.rows import Header, Line
 from puzzleq.models.puzzles import all_kinds
 from puzzleq.models.puzzles.kind import Kind
-from puzzleq.models.puzzles.text import quote
 from puzzleq.models.records import RESULT_COLUMNS
 
 HEADER_WITHIN = 50  # The rows at the top of a table that may hold its header.
@@ -94,39 +94,24 @@ def is_export(names: Sequence[str]) -> bool:
 def find_header(rows: Sequence[Sequence[str]], column: Mapping[str, str]) -> int | None:
     """The index of the header among the first rows of a table."""
     filled = [(at, strength(row, column)) for at, row in enumerate(rows) if "".join(row).strip()]
-    for (index, own), (_, below) in zip(filled, [*filled[1:], (0, 0)], strict=False):
-        if own > 0 and own >= below:  # Else it is a title, or names a group of columns.
-            return index
-    return None
+    pairs = pairwise([*filled, (0, 0)])  # Above a stronger row is a title, or a group's name.
+    return next((at for (at, own), (_, below) in pairs if own >= max(below, 1)), None)
 
 
 def checked_header(names: Sequence[str], line: int | None) -> Header:
     """The names as a header, unless they are too many or name one of our columns twice."""
     if len(names) > MAX_COLUMNS:
         raise Unreadable(f"the header has more than the limit of {MAX_COLUMNS:,} columns", line)
-    if name := doubled(names):
-        raise Unreadable(named_twice(name), line)
+    if cause := doubled(names):
+        raise Unreadable(cause, line)
     return tuple(names)
 
 
-def require_short(names: Sequence[str]) -> None:
-    """The names are stored with every row."""
-    longest = max(names, key=len, default="")
-    if len(longest) > MAX_NAME or sum(map(len, names)) > MAX_NAMES:
-        raise Unreadable(
-            f"the limit is {MAX_NAME} characters for a column's name and {MAX_NAMES:,} for all; "
-            f"shorten {quote(longest)}, which has {len(longest):,}"
-        )
-
-
-def doubled(names: Sequence[str]) -> str | None:
-    """A column that we read, and that `names` holds twice."""
-    read = [name for name in map(our_name, names) if name and name not in EXPORTED]
-    return next((name for name in read if read.count(name) > 1), None)
-
-
-def named_twice(name: str) -> str:
-    return f"two columns are named {name}; rename one of them"
+def doubled(names: Sequence[str], results: Collection[str] = ()) -> str | None:
+    """The fault of naming a column twice that we read. Of `results`, we read only those given."""
+    read = [n for n in map(our_name, names) if n and (n in results or n not in EXPORTED)]
+    twice = next((name for name in read if read.count(name) > 1), None)
+    return twice and f"two columns are named {twice}; rename one of them"
 
 
 def own_columns(names: Sequence[str]) -> list[tuple[str, int]]:
@@ -134,8 +119,7 @@ def own_columns(names: Sequence[str]) -> list[tuple[str, int]]:
     dropped = {"id", "kind", *(EXPORTED if is_export(names) else ())}
     own: dict[str, int] = {}
     for at, written in enumerate(names):
-        ours = our_name(written)
-        if ours in dropped:
+        if (ours := our_name(written)) in dropped:
             continue
         name = f"input_{ours}" if ours in EXPORTED else ours or written or f"column_{at + 1}"
         is_made_up = name not in (ours, written)  # Then it gives way to a column that has it.

@@ -8,13 +8,13 @@ from typing import Any
 from puzzleq.api_cli.readers import doubts, headers, logs
 from puzzleq.api_cli.readers.formats import rows_of
 from puzzleq.api_cli.readers.guesses import Guesser
-from puzzleq.api_cli.readers.inputs import Input
 from puzzleq.api_cli.readers.layout import Layout
-from puzzleq.api_cli.readers.limits import MAX_COLUMNS, Unreadable
+from puzzleq.api_cli.readers.limits import MAX_COLUMNS, MAX_NAME, MAX_NAMES, Unreadable
 from puzzleq.api_cli.readers.options import ReadOptions, Warn
 from puzzleq.api_cli.readers.rows import Garbled, Header, Row, Rows, as_field, object_row
-from puzzleq.api_cli.readers.sources import Source, find_sources
+from puzzleq.api_cli.readers.sources import Input, Source, find_sources
 from puzzleq.models.errors import InputError
+from puzzleq.models.puzzles.text import quote
 from puzzleq.models.records import NewJob
 
 _LISTED = 20
@@ -92,10 +92,8 @@ class Reader:
                     self.row = row
                     yield job
         except Unreadable as error:
-            self._advice = ""
-            self._note(
-                f"{prefix}{error.line}: {error}" if error.line else f"{prefix.strip()} {error}"
-            )
+            self._advice, place = "", f"{prefix}{error.line}:" if error.line else prefix.strip()
+            self._note(f"{place} {error}")
 
     def finish(self) -> None:
         """Refuse the input if it had any problem."""
@@ -125,9 +123,12 @@ class Reader:
 
     def _new_layout(self, header: Header) -> Layout:
         layout = Layout(header, self.options, self.warn)
-        headers.require_short([name for name, _ in layout.own])
-        self._columns |= dict.fromkeys(name for name, _ in layout.own)
+        self._columns |= (names := dict.fromkeys(name for name, _ in layout.own))
         self._unmet = {f: name for f, name in self._unmet.items() if f not in layout.runs}
+        longest = max(names, key=len, default="")
+        if len(longest) > MAX_NAME or sum(map(len, names)) > MAX_NAMES:  # Each row stores them.
+            limit = f"{MAX_NAME} characters for a column's name and {MAX_NAMES:,} for all"
+            raise Unreadable(f"the limit is {limit}; shorten {quote(longest)}")
         if len(self._columns) > MAX_COLUMNS:
             raise Unreadable(f"the rows have more than the limit of {MAX_COLUMNS:,} columns in all")
         return layout

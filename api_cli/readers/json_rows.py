@@ -9,7 +9,7 @@ from puzzleq.api_cli.readers import headers
 from puzzleq.api_cli.readers.decoding import all_lines
 from puzzleq.api_cli.readers.guesses import Guesser
 from puzzleq.api_cli.readers.json_scanner import Scanner, decode_value, json_fault
-from puzzleq.api_cli.readers.limits import MAX_COLUMNS, MAX_RECORD, Unreadable, record_too_long
+from puzzleq.api_cli.readers.limits import MAX_COLUMNS, MAX_RECORD, Unreadable, too_long
 from puzzleq.api_cli.readers.rows import Bare, Garbled, Records, Row, as_field, mapping_row
 from puzzleq.api_cli.readers.text import pasted
 from puzzleq.models.puzzles.kind import PuzzleError
@@ -17,7 +17,6 @@ from puzzleq.models.puzzles.text import quote
 
 _LIST_OF_PUZZLES = re.compile(r'\[\s*(?:[{\]]|//|\[\s*\[|(?:\[\s*)?"[^"]{3})')
 _TWO_LISTS = re.compile(r"\[\s*\[([^\[\]]*)\]\s*,\s*\[([^\[\]]*)\]")
-_LIST_NAMES = ("boards", "puzzles")
 
 
 class JsonReader:
@@ -34,11 +33,11 @@ class JsonReader:
                 continue
             try:
                 value, end = decode_value(text)
+                fault = "more follows the JSON value; give each a line" if text[end:] else None
             except (ValueError, RecursionError) as error:
-                yield Garbled(line, json_fault(error), text)
-                continue
-            if end < len(text):
-                yield Garbled(line, "more follows the JSON value; give each a line", text)
+                fault = json_fault(error)
+            if fault:
+                yield Garbled(line, fault, text)
             else:
                 yield self._row(line, value) if type(value) is dict else Bare(line, text, {})
 
@@ -55,42 +54,38 @@ class JsonReader:
             scanner.take(",")
 
     def _item(self, scanner: Scanner, shared: dict[str, Any]) -> Row | Garbled | Bare:
-        line = scanner.line()
-        value = scanner.value()
+        line, value = scanner.line(), scanner.value()
         if type(value) is dict:
             return self._row(line, shared | value if shared else value)
         cells = {headers.our_name(name) or name: as_field(cell) for name, cell in shared.items()}
-        return Bare(line, " ".join(scanner.last_text().splitlines()), cells)
+        return Bare(line, " ".join(scanner.last_text.splitlines()), cells)
 
     def _list(self, scanner: Scanner, shared: dict[str, Any]) -> Records:
-        for _ in scanner.items("[", "]"):
-            yield self._item(scanner, shared)
+        return (self._item(scanner, shared) for _ in scanner.items("[", "]"))
 
     def _outer_object(self, scanner: Scanner) -> Records:
         """An object that is one puzzle, a data frame, or a wrapper around puzzles."""
-        line, size = scanner.line(), 0
+        line, size, is_wrapper = scanner.line(), 0, False
         members: dict[str, Any] = {}
-        is_wrapper = False
+        for_each = {"kind", "expected", *headers.field_names()}  # These apply to every puzzle.
         for _ in scanner.items("{", "}"):
             key = scanner.key()
             if not self._has_puzzle([key, *members]) and self._holds_puzzles(key, scanner):
                 is_wrapper = True
-                shared = {name: value for name, value in members.items() if _is_shared(name)}
+                shared = {n: v for n, v in members.items() if headers.our_name(n) in for_each}
                 if scanner.peek() == "[":
                     yield from self._list(scanner, shared)
                 else:
                     yield self._item(scanner, {"id": key} | shared)
-            elif is_wrapper and _is_shared(key):
-                cause = f"{key} comes after the puzzles; put it before them"
-                raise Unreadable(cause, scanner.line())
+            elif is_wrapper and headers.our_name(key) in for_each:
+                raise Unreadable(f"{key} comes after the puzzles; put it first", scanner.line())
             else:
                 members[key] = scanner.value()
-                size += len(key) + len(scanner.last_text())
+                size += len(key) + len(scanner.last_text)
                 if size > MAX_RECORD or len(members) > MAX_COLUMNS:
-                    raise record_too_long("the object", line)
+                    raise too_long("the object", line)
         if not is_wrapper:
-            for row in self._rows_in_frame(members) or [members]:
-                yield self._row(line, row)
+            yield from (self._row(line, row) for row in self._rows_in_frame(members) or [members])
         elif skipped := [key for key, value in members.items() if type(value) is dict]:
             self._guesser.warn(f"has a member {quote(skipped[0])} with no puzzle; it was skipped.")
 
@@ -128,20 +123,13 @@ class JsonReader:
 
     def _holds_puzzles(self, key: str, scanner: Scanner) -> bool:
         """Whether the value that comes next is a puzzle or a list of them."""
-        if key.lower() in _LIST_NAMES and is_list_of_puzzles(scanner.ahead()):
+        if key.lower() in ("boards", "puzzles") and is_list_of_puzzles(scanner.ahead()):
             return True
         return key != "input" and self._has_puzzle(self._flattened(scanner.first_object()))
 
 
 def is_list_of_puzzles(start: str) -> bool:
     """Tell a list of puzzles from a board, whose rows never hold the same tiles."""
-    if match := _TWO_LISTS.match(start):
-        first, second = (set(re.findall(r"\w+", items)) for items in match.groups())
-        if first == second:
-            return True
-    return _LIST_OF_PUZZLES.match(start) is not None
-
-
-def _is_shared(key: str) -> bool:
-    """Whether a member beside puzzles applies to each of them."""
-    return headers.our_name(key) in {"kind", "expected", *headers.field_names()}
+    match = _TWO_LISTS.match(start)
+    tiles = {frozenset(re.findall(r"\w+", items)) for items in match.groups()} if match else ()
+    return len(tiles) == 1 or _LIST_OF_PUZZLES.match(start) is not None

@@ -5,14 +5,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from puzzleq.api_cli.readers.limits import MAX_NESTING, MAX_RECORD, Unreadable, record_too_long
+from puzzleq.api_cli.readers.limits import MAX_NESTING, MAX_RECORD, Unreadable, too_long
 
 # orjson would round a long code that is written as a number.
 decode_value = json.JSONDecoder(strict=False).raw_decode
 
 _SPACE = re.compile(r"(?:\s+|//[^\r\n]*|```\w*)*+")
 _OBJECT_OR_LIST = re.compile(r"(?:\[\s*)?(?=\{)")
-_AHEAD_CHARACTERS = 4096
 
 
 def json_fault(error: Exception) -> str:
@@ -28,11 +27,9 @@ class Scanner:
     """A place in a JSON text, with enough of the text in memory for any one value."""
 
     def __init__(self, blocks: Iterator[str]) -> None:
-        self._blocks = blocks
-        self._text = ""
-        self._at = self._value_at = self._counted = 0
-        self._line = 1
-        self._ended = False
+        self._blocks, self._ended = blocks, False
+        self._text = self.last_text = ""  # The latter is how the last value was written.
+        self._at, self._counted, self._line = 0, 0, 1
 
     def peek(self) -> str:
         """The next character that counts, or "" at the end."""
@@ -71,16 +68,13 @@ class Scanner:
         return key
 
     def value(self) -> Any:
-        self._value_at = self._at
-        value, self._at = self._decode_at(self._at)
+        value, end = self._decode_at(self._at)
+        self.last_text, self._at = self._text[self._at : end], end
         return value
-
-    def last_text(self) -> str:
-        return self._text[self._value_at : self._at]
 
     def ahead(self) -> str:
         """The start of what comes next."""
-        return self._text[self._at : self._at + _AHEAD_CHARACTERS]
+        return self._text[self._at : self._at + 4096]
 
     def first_object(self) -> dict[str, Any]:
         """The next value, or the first item of that list, if it is an object. It stays unread."""
@@ -90,16 +84,15 @@ class Scanner:
     def _decode_at(self, at: int) -> tuple[Any, int]:
         try:
             value, end = decode_value(self._text, at)
-        except json.JSONDecodeError as error:
-            reach = len(self._text) if error.msg.startswith("Unterminated") else error.pos
-            if reach - at > MAX_RECORD - 10 and not self._ended:
-                raise record_too_long("the value", self.line()) from None
-            self._at = error.pos
-            raise Unreadable(json_fault(error), self.line()) from None
         except (ValueError, RecursionError) as error:
+            if isinstance(error, json.JSONDecodeError):
+                reach = len(self._text) if error.msg.startswith("Unterminated") else error.pos
+                if reach - at > MAX_RECORD - 10 and not self._ended:
+                    raise too_long("the value", self.line()) from None
+                self._at = error.pos
             raise Unreadable(json_fault(error), self.line()) from None
         if end - at > MAX_RECORD:
-            raise record_too_long("the value", self.line())
+            raise too_long("the value", self.line())
         return value, end
 
     def _expected(self, what: str) -> Unreadable:
@@ -107,11 +100,10 @@ class Scanner:
         return Unreadable(f"this is no JSON: expecting {what}, not {found}", self.line())
 
     def _refill(self) -> None:
-        self.line()
+        self.line()  # Before its text is dropped.
         parts, size = [self._text[self._at :]], 0
         while size <= MAX_RECORD and (block := next(self._blocks, "")):
             parts.append(block)
             size += len(block)
-        self._ended = size <= MAX_RECORD
-        self._text = "".join(parts)
+        self._text, self._ended = "".join(parts), size <= MAX_RECORD
         self._at = self._counted = 0

@@ -38,9 +38,8 @@ class Layout:
         self._unnamed = [name for name, at in self.own if not names[at]]
         self._kinds = guesses.kinds_with(self.columns, options)
         self.log = guesses.log_in(names, options)
-        self._fields = {n: at for n, at in self.columns.items() if n in headers.field_names()}
         self._makers = {kind.name: self._maker(kind) for kind in all_kinds()}
-        self._kinds_of = lru_cache(64)(self._new_kinds_of)
+        self._kinds_of = lru_cache(256)(self._new_kinds_of)
         is_plain = len(self._kinds) == 1 and not ("kind" in self.columns or headers.doubled(names))
         self._make = self._makers[self._kinds[0].name] if is_plain else self._of_any_kind
 
@@ -65,31 +64,29 @@ class Layout:
     def _invalid_job(self, texts: Sequence[str], values: Sequence[Any], problem: str) -> NewJob:
         """It has all that it takes to correct the row in an export."""
         own = {name: values[at] for name, at in self.own if texts[at] or name not in self._unnamed}
-        named = self._text("kind", texts)
-        kinds = [kind for kind in all_kinds() if kind.name == unwrap(named).lower()]
-        if unwrap(named) and not kinds:
-            own.setdefault("input_kind", named)
+        cells = {name: texts[at] for name, at in self.columns.items()}
+        named = unwrap(cells.get("kind", "")).lower()
+        if not (kinds := [kind for kind in all_kinds() if kind.name == named]) and named:
+            own.setdefault("input_kind", cells["kind"])
         kinds = kinds or self._kinds
         for name in (field.name for kind in kinds for field in kind.fields):
-            if name in self._options.defaults and not self._text(name, texts).strip():
+            if name in self._options.defaults and not cells.get(name, "").strip():
                 own[name] = self._options.defaults[name]
         kind = kinds[0].name if len(kinds) == 1 else None
-        return NewJob(self._text("id", texts).strip(" ") or None, kind, None, None, own, problem)
-
-    def _text(self, name: str, texts: Sequence[str]) -> str:
-        return texts[self.columns[name]] if name in self.columns else ""
+        return NewJob(cells.get("id", "").strip(" ") or None, kind, None, None, own, problem)
 
     def _new_kinds_of(self, named: str, *filled: str) -> tuple[list[str], str]:
-        if doubled := headers.doubled(self.names):
-            raise PuzzleError(headers.named_twice(doubled))
+        if cause := headers.doubled(self.names):
+            raise PuzzleError(cause)
         if name := unwrap(named).lower():
             return [kind_named(name).name], ""
         return guesses.kinds_of_row(set(filled), self._kinds)
 
     def _of_any_kind(self, texts: Sequence[str], values: Sequence[Any]) -> NewJob:
         """The job of a row whose own cells tell its kind."""
-        named = self._text("kind", texts)
-        kinds, note = self._kinds_of(named, *[n for n, at in self._fields.items() if texts[at]])
+        named = texts[self.columns["kind"]] if "kind" in self.columns else ""
+        filled = () if named.isalpha() else [n for n, at in self.columns.items() if texts[at]]
+        kinds, note = self._kinds_of(named, *filled)
         jobs, faults = [], []
         for kind in kinds:
             try:
@@ -116,7 +113,7 @@ class Layout:
         filling = [(at, kind.fields[at].name, text) for at, text in enumerate(defaults) if text]
         lacking = [field for field in kind.required if field not in columns]
         id_at, expected_at, padded = columns.get("id"), columns.get("expected"), min(places) < 0
-        read_expected = lru_cache(256)(lambda text: _expected(kind, text))
+        read_expected = lru_cache(256)(lambda t: str(kind.parse_answer(t)) if unwrap(t) else None)
 
         def make(texts: Sequence[str], values: Sequence[Any]) -> NewJob:
             own = {}
@@ -138,15 +135,11 @@ class Layout:
                     raise PuzzleError(f"{name} needs a column named {lacking[0]}") from None
                 raise
             label = None if id_at is None else texts[id_at].strip(" ") or None
-            expected = None if expected_at is None else read_expected(texts[expected_at])
+            try:
+                expected = None if expected_at is None else read_expected(texts[expected_at])
+            except PuzzleError as error:
+                raise PuzzleError(f"in expected, {error}") from None
             # This skips the Python code in `NewJob(...)`.
             return new(NewJob, (label, name, puzzle, expected, own, None))
 
         return make
-
-
-def _expected(kind: Kind[Any], text: str) -> str | None:
-    try:
-        return str(kind.parse_answer(text)) if unwrap(text) else None
-    except PuzzleError as error:
-        raise PuzzleError(f"in expected, {error}") from None

@@ -1,7 +1,6 @@
 """A game's log, which has a row for each item of a field: a guess with its score."""
 
 from collections.abc import Callable
-from typing import Any
 
 from puzzleq.api_cli.readers import headers
 from puzzleq.api_cli.readers.layout import Layout
@@ -13,7 +12,7 @@ from puzzleq.api_cli.readers.tidying import tidied
 
 def gathered(rows: Rows, layout_of: Callable[[Header], Layout], warn: Warn) -> Rows:
     """A row for each game, with the columns that are the same all through it."""
-    games: dict[Any, tuple[Line, list[str], dict[str, list[str]]]] = {}
+    games: dict[object, tuple[Line, list[str], dict[str, list[str]]]] = {}
     labels: dict[str, str] = {}  # An empty cell repeats the one above.
     for row in rows:
         if isinstance(row, Garbled):

@@ -83,11 +83,10 @@ class Namer:
     def _guessed(self, record: Bare) -> Cells:
         """The puzzle in a line or a grid. A fault names the options under which there is one."""
         try:
-            if kind := record.cells.get("kind", "").lower():
-                return self._guesser.parted(
-                    kind_named(kind), kind_named(kind).required, [record.text]
-                )
-            return self._guesser.puzzle_in(record.text)
+            if not record.cells.get("kind"):
+                return self._guesser.puzzle_in(record.text)
+            kind = kind_named(record.cells["kind"].lower())
+            return self._guesser.parted(kind, kind.required, [record.text])
         except PuzzleError as error:
             self._faults += 1
             lines = record.text.split("\n")

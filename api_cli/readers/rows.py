@@ -10,7 +10,6 @@ from typing import Any, TypeAlias
 
 import orjson
 
-from puzzleq.api_cli.readers.inputs import is_one_row
 from puzzleq.api_cli.readers.limits import MAX_COLUMNS, MAX_NESTING, MAX_RECORD
 from puzzleq.models.puzzles.kind import PuzzleError
 
@@ -75,12 +74,16 @@ def mapping_row(line: Line, mapping: Mapping[Any, Any]) -> Row | Garbled:
     return typed_row(line, tuple(mapping), list(mapping.values()))
 
 
+def is_one_row(puzzles: object) -> bool:
+    """Whether this is a dict, or a row of a pandas frame."""
+    labels = getattr(getattr(puzzles, "index", None), "inferred_type", "")
+    return isinstance(puzzles, Mapping) or (labels == "string" and getattr(puzzles, "ndim", 0) == 1)
+
+
 def object_row(line: Line, row: Any) -> Row | Garbled:
     """The row that a program hands in: a dict, or a board as an array or as lists."""
-    if type(row) is dict or isinstance(row, Mapping):
-        return mapping_row(line, row)
-    if is_one_row(row):
-        return mapping_row(line, row.dropna().to_dict())
+    if type(row) is dict or is_one_row(row):
+        return mapping_row(line, row if isinstance(row, Mapping) else row.dropna().to_dict())
     if isinstance(row, list) or getattr(row, "ndim", 0) > 0:
         return typed_row(line, ("board",), [row])
     return Garbled(line, f"it is of type {type(row).__name__}; give a dict of columns")

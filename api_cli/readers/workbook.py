@@ -21,7 +21,7 @@ from openpyxl.xml.constants import SHARED_STRINGS
 
 from puzzleq.api_cli.readers import headers, limits
 from puzzleq.api_cli.readers.guesses import Guesser
-from puzzleq.api_cli.readers.limits import MAX_COLUMNS, MAX_IN_MEMORY, Unreadable
+from puzzleq.api_cli.readers.limits import CHUNK_BYTES, MAX_COLUMNS, MAX_IN_MEMORY, Unreadable
 from puzzleq.api_cli.readers.options import Warn
 from puzzleq.api_cli.readers.rows import Garbled, Header, Rows, storable, typed_row
 from puzzleq.api_cli.readers.text.reader import headless_rows
@@ -33,7 +33,6 @@ _ROW_END = re.compile(rb"</(?:\w+:)?row>")
 _EXACT_DIGITS = 10**15  # Excel rounds longer numbers.
 _MOST_ROWS = 1 << 20
 _MOST_TAGS = 200_000  # In one row, which openpyxl holds whole.
-_CHUNK_BYTES = 1 << 18
 
 
 def read_workbook(file: IO[bytes], format_: str, guesser: Guesser) -> Rows:
@@ -42,7 +41,7 @@ def read_workbook(file: IO[bytes], format_: str, guesser: Guesser) -> Rows:
     others: list[tuple[str, Sheet]] = []
     column, warn = guesser.options.column, guesser.warn
     try:
-        sheets = _xlsx_sheets(file, warn) if format_ == "xlsx" else _other_sheets(file, format_)
+        sheets = _xlsx_sheets(file, warn) if format_ == "xlsx" else _other_sheets(file)
         for title, sheet in sheets.items():
             if title.lower() == "summary" and any(headers.is_export(t[3]) for t in tables):
                 continue
@@ -83,16 +82,12 @@ def _texts(cells: Iterable[Any]) -> list[str]:
     return ["" if cell is None else storable(str(_exact(cell))) for cell in cells]
 
 
-def _other_sheets(file: IO[bytes], format_: str) -> dict[str, Sheet]:
-    limit = (250 << 20) + 200 * file.seek(0, 2)
-    file.seek(0)
-    program = [sys.executable, "-P", str(Path(__file__).with_name("calamine.py")), str(limit)]
+def _other_sheets(file: IO[bytes]) -> dict[str, Sheet]:
+    program = [sys.executable, "-P", str(Path(__file__).with_name("calamine.py"))]
     done = subprocess.run(program, stdin=file, capture_output=True)
     if done.returncode:
-        raise Unreadable(
-            f"it is damaged, has a password, or has a stray cell far from the rest of a sheet; "
-            f"mend it, or save the .{format_} file as .xlsx without a password"
-        )
+        cause = "it is damaged, has a password, or has a stray cell far from the rest of a sheet"
+        raise Unreadable(f"{cause}; mend it, or save it as .xlsx without a password")
     return {title: iter(rows) for title, rows in pickle.loads(done.stdout).items()}
 
 
@@ -130,7 +125,7 @@ def _survey(archive: ZipFile, warn: Warn) -> None:
     is_stale = has_formulas = False
     for name in (p.filename for p in parts if p.filename.startswith("xl/work")):
         stream, tags, rows = archive.open(name), 0, 0
-        while chunk := stream.read(_CHUNK_BYTES):
+        while chunk := stream.read(CHUNK_BYTES):
             is_stale |= b'fullCalcOnLoad="1"' in chunk  # A library that writes formulas asks this.
             has_formulas |= b"</f>" in chunk
             *ended, rest = _ROW_END.split(chunk)
@@ -138,10 +133,8 @@ def _survey(archive: ZipFile, warn: Warn) -> None:
             if tags > _MOST_TAGS or rows > _MOST_ROWS:
                 raise Unreadable("a sheet has more cells than a spreadsheet holds; save it as CSV")
     if is_stale and has_formulas:
-        warn(
-            "has formulas that no spreadsheet has worked out, so they were read as empty or 0. "
-            "Open the workbook and save it."
-        )
+        what = "formulas that no spreadsheet has worked out, so they were read as empty or 0"
+        warn(f"has {what}. Open the workbook and save it.")
 
 
 def _cells(sheet: Any, warn: Warn) -> Sheet:
@@ -168,7 +161,6 @@ def _cells(sheet: Any, warn: Warn) -> Sheet:
 
 
 def _shown(cell: Any) -> Any:
-    value = cell.value
-    if type(value) is int and _ZERO_PADDED.fullmatch(cell.number_format):
+    if type(value := cell.value) is int and _ZERO_PADDED.fullmatch(cell.number_format):
         return str(_exact(value)).zfill(len(cell.number_format))
     return unescape(value) if type(value) is str and "_x" in value else value

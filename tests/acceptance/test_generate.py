@@ -5,9 +5,9 @@ from click.testing import CliRunner
 
 import puzzleq
 from puzzleq.api_cli.commands.main import cli
-from puzzleq.api_cli.readers.inputs import Input
 from puzzleq.api_cli.readers.jobs import read_input
 from puzzleq.api_cli.readers.options import ReadOptions
+from puzzleq.api_cli.readers.sources import Input
 from puzzleq.models.puzzles import kind_names
 
 

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from puzzleq.api_cli.readers.limits import MAX_RECORD, record_too_long
+from puzzleq.api_cli.readers.limits import MAX_RECORD, too_long
 from puzzleq.api_cli.readers.tidying import as_plain_numbers
 
 _HEADING_WORDS = "board|case|example|grid|instance|level|problem|puzzle|test|test case"
@@ -32,16 +32,14 @@ class Lines:
     def peek(self, skip: int = 0) -> TextLine | None:
         """A line to come, or None past the end. A run of empty lines counts as one."""
         ahead = self._ahead
-        while len(ahead) <= skip:
-            number, raw = next(self._source, (0, None))
-            if raw is None:
-                return None
+        while len(ahead) <= skip and (found := next(self._source, None)):
+            number, raw = found
             text = _content(raw)
             if text and "Input:" in text:
                 ahead.extend(TextLine(number, part.strip()) for part in _BEFORE_PROMPT.split(text))
             elif text or (text == "" and not (ahead and ahead[-1].text == "")):
                 ahead.append(TextLine(number, text, raw[: len(raw) - len(raw.lstrip())]))
-        return ahead[skip]
+        return ahead[skip] if skip < len(ahead) else None
 
     def text(self, skip: int = 0) -> str:
         line = self.peek(skip)
@@ -70,14 +68,13 @@ class Lines:
             self.drop(len(grid))
             return "\n".join(grid)
         number, text, _ = self._ahead.popleft()
-        depth = text.count("[") - text.count("]")
+        depth, size = text.count("[") - text.count("]"), len(text)
         more: list[str] = []
-        size = len(text)
         while depth > 0 and len(more) < _MOST_JOINED and (line := self.peek(len(more))):
             more.append(line.text)
             depth += line.text.count("[") - line.text.count("]")
             if (size := size + len(line.text)) > MAX_RECORD:
-                raise record_too_long("the list", number)
+                raise too_long("the list", number)
         if depth > 0 or not more:
             return text
         self.drop(len(more))

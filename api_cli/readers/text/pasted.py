@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from itertools import islice
-from typing import TypeAlias
 
 from puzzleq.api_cli.readers.headers import field_names, our_name
 from puzzleq.api_cli.readers.limits import MAX_COLUMNS
@@ -11,8 +10,6 @@ from puzzleq.api_cli.readers.rows import Cells
 from puzzleq.models.puzzles import all_kinds
 from puzzleq.models.puzzles.kind import PuzzleError
 from puzzleq.models.puzzles.text import unwrap
-
-Pairs: TypeAlias = list[tuple[str, str]]
 
 # A shell's prompt, a bullet or an emoji before a word, and Markdown.
 _LEAD = r"(?:\S{0,80}\$ )?[^\w\r\n\[({\"']{0,12}"
@@ -54,7 +51,7 @@ def describes(text: str, below: str) -> bool:
     return False
 
 
-def pairs_in(text: str) -> Pairs:
+def pairs_in(text: str) -> list[tuple[str, str]]:
     """The `name = value` pairs that a line is made of, if any."""
     for name, prompt in _NAMING_PROMPTS.items():
         if match := prompt.match(text):
@@ -83,7 +80,7 @@ def assigns_a_field(text: str) -> bool:
     return any(m[2] == "=" and our_name(m[1]) in field_names() for m in _PAIR.finditer(text))
 
 
-def as_cells(pairs: Pairs) -> Cells:
+def as_cells(pairs: list[tuple[str, str]]) -> Cells:
     cells: Cells = {}
     for name, text in pairs:
         if name in cells:

@@ -56,19 +56,17 @@ class _TextReader:
             after_gap = not lines.text()
             if (line := lines.next_filled()) and (entry := self._step(line, after_gap)):
                 entry.cells, entry.after_gap, self._label = self._label | entry.cells, after_gap, {}
-                if self._entry:
-                    yield self._record(self._entry)
+                yield from self._ended()
                 self._entry, self._is_open = entry, True
-        if self._entry:
-            yield self._record(self._entry)
+        yield from self._ended()
 
-    def _record(self, entry: Bare) -> Bare | Garbled:
-        entry.cells = cells = pasted.with_output_named(entry.cells, self._options.column)
-        if not entry.text and cells.keys() <= {"id", "answer", "expected"}:
-            entry.fault = "no puzzle goes with this; put Input: above it"
-        if entry.fault:
-            return Garbled(entry.line, entry.fault, entry.text or " ".join(cells.values()))
-        return entry
+    def _ended(self) -> Records:
+        if entry := self._entry:
+            entry.cells = cells = pasted.with_output_named(entry.cells, self._options.column)
+            if not entry.text and cells.keys() <= {"id", "answer", "expected"}:
+                entry.fault = "no puzzle goes with this; put Input: above it"
+            text = entry.text or " ".join(cells.values())
+            yield Garbled(entry.line, entry.fault, text) if entry.fault else entry
 
     def _step(self, line: TextLine, after_gap: bool) -> Bare | None:
         """Read on from `line`, and return the record that it begins, if any."""
@@ -113,8 +111,7 @@ class _TextReader:
 
     def _after_prompt(self) -> Bare | None:
         """The puzzle that follows `Input:`, unless it is made of pairs."""
-        lines = self._lines
-        line = lines.next_filled()
+        lines, line = self._lines, self._lines.next_filled()
         if line is None or _says_something_else(line.text):
             return None
         if all(lines.text(at).startswith('"') and is_one_word(lines.text(at)) for at in (0, 1)):
@@ -136,7 +133,7 @@ class _TextReader:
                 return None
         return Bare(line.number, "", cells)
 
-    def _pairs(self) -> pasted.Pairs:
+    def _pairs(self) -> list[tuple[str, str]]:
         """The pairs on the next line. The last value may stand on the lines below."""
         lines = self._lines
         pairs = pasted.pairs_in(lines.take())

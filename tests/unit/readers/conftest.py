@@ -1,8 +1,8 @@
 import pytest
 
-from puzzleq.api_cli.readers.inputs import Input
 from puzzleq.api_cli.readers.jobs import read_input
 from puzzleq.api_cli.readers.options import ReadOptions
+from puzzleq.api_cli.readers.sources import Input
 from puzzleq.models.errors import InputError
 
 

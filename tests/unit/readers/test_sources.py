@@ -212,8 +212,8 @@ def test_nanoseconds_are_read_without_pandas(files):
     files.write("pandas.py", "raise ImportError")
     program = """if True:
         import pyarrow.parquet
-        from puzzleq.api_cli.readers import inputs, jobs, options
-        for given in map(inputs.sort_input, ("in", pyarrow.parquet.ParquetFile("in").read())):
+        from puzzleq.api_cli.readers import jobs, options, sources
+        for given in map(sources.sort_input, ("in", pyarrow.parquet.ParquetFile("in").read())):
             print(next(jobs.read_input(given, options.ReadOptions(), print)).input)
     """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
