@@ -1,3 +1,3 @@
 """What things are: puzzles and their rules, settings, and the stored state of every job."""
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"

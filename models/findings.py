@@ -1,6 +1,6 @@
 """Keeping the best that any attempt at a job has found."""
 
-from puzzleq.models.puzzles import kind_named
+from puzzleq.models.puzzles import replay
 from puzzleq.models.records import Job
 
 KEPT = ("answer", "solution", "solution_cost", "lower_bound")  # What outlives an attempt.
@@ -22,8 +22,7 @@ def improved(job: Job, earlier: Job) -> Job:
     )
     if job.status != "done" or job.solution is None or not (job.optimal or job.answer is not None):
         return job
-    kind = kind_named(str(job.kind))
-    answer = kind.check(kind.decode(str(job.puzzle)), job.solution).answer
+    answer = replay(job.kind, job.puzzle, job.solution).answer
     return job._replace(
         outcome="solved",
         answer=answer,
@@ -42,5 +41,4 @@ def with_cost(job: Job) -> Job:
         return job
     if job.optimal:
         return job._replace(solution_cost=job.lower_bound)
-    kind = kind_named(str(job.kind))
-    return job._replace(solution_cost=kind.check(kind.decode(str(job.puzzle)), job.solution).cost)
+    return job._replace(solution_cost=replay(job.kind, job.puzzle, job.solution).cost)

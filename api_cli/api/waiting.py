@@ -47,6 +47,8 @@ def _able(batch: Batch, alive: Sequence[Worker]) -> list[Worker]:
 def _obstacle(batch: Batch, alive: Sequence[Worker]) -> str | None:
     if batch.paused:
         return f"Batch {batch.id} is paused. Go on with `puzzleq resume {batch.id}`."
+    if not alive and batch.owner:  # It came through a server, where `run` starts none.
+        return "No worker is alive. Start `puzzleq worker` beside the server."
     if not alive:
         resume = f"puzzleq run --resume {batch.id}"
         return f"No worker is alive. Start `puzzleq worker`, or use `{resume}`."

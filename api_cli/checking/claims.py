@@ -21,7 +21,7 @@ from puzzleq.api_cli.readers.rows import Garbled
 from puzzleq.api_cli.readers.sources import SOLUTION_SUFFIXES, Input, Source, find_sources
 from puzzleq.api_cli.readers.tidying import tidied
 from puzzleq.models.errors import InputError, UsageError
-from puzzleq.models.puzzles import kind_named
+from puzzleq.models.puzzles import kind_named, replay
 from puzzleq.models.puzzles.kind import BadSolution, Kind, PuzzleError
 from puzzleq.models.puzzles.text import NO_SOLUTION, unwrap
 from puzzleq.models.records import NewJob
@@ -256,9 +256,8 @@ def _is_answer(kind: Kind[Any], text: str) -> bool:
 
 
 def _replays(job: NewJob, solution: str) -> bool:
-    kind = _kind(job)
     with suppress(BadSolution):
-        kind.check(kind.decode(str(job.puzzle)), solution)
+        replay(job.kind, job.puzzle, solution)
         return True
     return False
 

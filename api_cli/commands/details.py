@@ -36,10 +36,7 @@ def _proof(job: Job) -> str:
         return f"yes ({kind.cost_label}: {bound})"
     if job.solution is None:
         return f"no solution yet ({kind.cost_label}: at least {bound})"
-    cost = job.solution_cost  # A released batch has none.
-    if cost is None:
-        cost = kind.check(kind.decode(str(job.puzzle)), job.solution).cost
-    return f"not proved ({kind.cost_label}: {cost:,}; the best has at least {bound})"
+    return f"not proved ({kind.cost_label}: {job.solution_cost:,}; the best has at least {bound})"
 
 
 def print_facts(facts: Iterable[Fact]) -> None:

@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from puzzleq.models.errors import UsageError
-from puzzleq.models.puzzles.kind import Field, Kind, PuzzleError
+from puzzleq.models.puzzles.kind import Field, Kind, PuzzleError, Replay
 from puzzleq.models.puzzles.plug_ins import describe, load, stand_in
 
 if TYPE_CHECKING:
@@ -70,6 +70,12 @@ def broken_kinds() -> list[str]:
         for name, (first, *others) in _entry_points().items()
         for late in others
     ]
+
+
+def replay(kind: str | None, puzzle: str | None, solution: str) -> Replay:
+    """Check a solution of a puzzle as a job holds it. A bad one raises `BadSolution`."""
+    rules = kind_named(str(kind))
+    return rules.check(rules.decode(str(puzzle)), solution)
 
 
 def optional_fields() -> list[Field]:

@@ -1,28 +1,16 @@
 """The dashboard in headless Chromium, against a real server and worker."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import puzzleq
 from puzzleq.models.puzzles import all_kinds
-from tests.acceptance.test_report_pages import DESKTOP, MARKUP, OFFLINE, PHONE
+from tests.acceptance.test_report_pages import DESKTOP, MARKUP, PHONE
 from tests.batches import ENDLESS, quick
 from tests.service import Site
-from tests.shared import missing
 
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        missing("Chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
 
 
 @pytest.fixture

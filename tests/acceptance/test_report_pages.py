@@ -1,10 +1,8 @@
 """The HTML pages, as headless Chromium shows them."""
 
 import random
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from puzzleq.api_cli.reports import html, summarise
 from puzzleq.api_cli.reports.compare import compare
@@ -12,17 +10,8 @@ from puzzleq.api_cli.reports.compare import html as comparison_html
 from puzzleq.models.puzzles import all_kinds
 from puzzleq.models.puzzles.dice import Dice
 from tests.samples import at_limit, batch_of, found, job, mismatch, not_done, random_jobs, unproved
-from tests.shared import missing
 
 MARKUP = '"><img src=x><script>document.title="run"</script>$\\frac$ {{ 7 * 7 }}'
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-first-run",
-]
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 720}
 
 
@@ -61,15 +50,6 @@ def pages():
         "costs": comparison_html.render(compare(runs[:2])),
         "many": comparison_html.render(compare(runs)),
     }
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        missing("Chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
 
 
 @pytest.fixture
