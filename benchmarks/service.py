@@ -83,7 +83,8 @@ class Site:
         with self.http() as http:
             for name, query in (
                 ("The dashboard's page of the last jobs", f"cursor={self.rows - 50}"),
-                ("Its page for a filter that no job matches", "outcome=unsolvable"),
+                ("Its page for an outcome that no job has", "outcome=unsolvable"),
+                ("Its page for a kind that no job has", "kind=tilt"),
             ):
                 took = [http.get(f"/batches/last/jobs?{query}").raise_for_status() for _ in "123"]
                 yield name, _milliseconds([response.elapsed.total_seconds() for response in took])

@@ -154,8 +154,8 @@ class Client:
         with listener(progress) as tell:
             batch_id = self._store(with_time_warning(new_jobs, options, on_warning), order, tell)
             with suppress(Unreachable):
-                batch = self.status(batch_id)
-                tell(Progress("storing", batch.total, batch.total, batch=batch))
+                if progress and (batch := self.status(batch_id)):
+                    tell(Progress("storing", batch.total, batch.total, batch=batch))
         try:
             self._backend.publish()
         except PuzzleqError as error:
@@ -220,11 +220,11 @@ class Client:
 
     def job(self, batch: BatchKey, row: int) -> Job:
         """One job. Rows count from 1."""
-        return self._backend.job(self.status(batch).id, row)
+        return self._backend.job(self._id(batch), row)
 
     def attempts(self, batch: BatchKey, row: int) -> list[Attempt]:
         """Each time that a worker had the job, oldest first."""
-        return self._backend.attempts(self.status(batch).id, row)
+        return self._backend.attempts(self._id(batch), row)
 
     def dataframe(
         self,
@@ -349,6 +349,9 @@ class Client:
     def delete(self, batch: BatchKey) -> None:
         """Stop the batch and remove it with its results."""
         self._backend.delete(self.status(batch).id)
+
+    def _id(self, batch: BatchKey) -> int:
+        return (batch if isinstance(batch, Batch) else self.status(batch)).id
 
     def _store(self, new_jobs: Iterable[NewJob], order: Order, tell: OnProgress) -> int:
         return self._backend.store(new_jobs, order, lambda rows: tell(Progress("storing", rows)))

@@ -14,7 +14,7 @@ from puzzleq.models.results import Options
 from puzzleq.models.row_ranges import RowRanges
 from puzzleq.models.settings import Settings
 from puzzleq.models.store import batches, control, deletion, jobs, workers
-from puzzleq.models.store.dispatch import dispatch
+from puzzleq.models.store.dispatch import Message, dispatch
 from puzzleq.models.store.schema import open_database, queue_name
 from puzzleq.models.store.submission import store_batch
 
@@ -48,9 +48,8 @@ class LocalBackend:
     def publish(self) -> None:
         self.require_broker()
         for abilities in {worker.abilities for worker in self.workers() if worker.slots}:
-            chunk_ids = dispatch(self.database, abilities)
-            with self._broker_lock:
-                self._broker.publish(chunk_ids)
+            if self._send(dispatch(self.database, abilities, most=1)):  # This one needn't wait.
+                self._send(dispatch(self.database, abilities))
 
     def local_worker(self, concurrency: int | None) -> LocalWorker:
         return LocalWorker(self._settings, concurrency)
@@ -98,10 +97,16 @@ class LocalBackend:
     def delete(self, batch_id: int) -> None:
         deletion.delete_batch(self.database, batch_id)
 
+    def _send(self, messages: list[Message]) -> bool:
+        with self._broker_lock:
+            self._broker.publish(messages)
+        return bool(messages)
+
     def _abilities(self, options: Options) -> set[str]:
-        """Those of this machine, and of every live worker."""
+        """Those of this machine and, unless all have the algorithm, of every live worker."""
         ours = local_abilities(options.algorithm, self._settings.home)
-        return set(ours).union(*(worker.abilities for worker in self.workers()))
+        others = [] if options.algorithm == "auto" else self.workers()
+        return set(ours).union(*(worker.abilities for worker in others))
 
     @cached_property
     def _broker(self) -> "Broker":

@@ -47,7 +47,8 @@ def find_batch(db: Connection, key: int | str) -> Any:
 def get_batch(database: Database, key: int | str) -> Batch:
     with database.reading() as db:
         row = find_batch(db, key)
-        return replace(_as_batch(row), searches=read_searches(db, row.id))
+        is_under_way = row.started_at and row.unfinished
+        return replace(_as_batch(row), searches=read_searches(db, row.id) if is_under_way else ())
 
 
 def note_setup(database: Database, batch_id: int, setup: Mapping[str, str | None]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
-from sqlalchemy import Connection, Double
+from sqlalchemy import Connection, Double, RootTransaction
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
@@ -84,9 +84,21 @@ class Database:
 
     @contextmanager
     def _transaction(self, mode: Mode) -> Iterator[Connection]:
-        with self.connection() as db, db.begin():
-            self.driver.begin(db, mode)
-            yield db
+        with self.connection() as db:
+            try:
+                transaction = self._begin(db, mode)
+            except DBAPIError as error:
+                if not error.connection_invalidated:
+                    raise
+                db.rollback()  # The server may only have restarted since the connection's last use.
+                transaction = self._begin(db, mode)
+            with transaction:
+                yield db
+
+    def _begin(self, db: Connection, mode: Mode) -> RootTransaction:
+        transaction = db.begin()
+        self.driver.begin(db, mode)
+        return transaction
 
 
 def _driver_for(settings: Settings) -> Driver:

@@ -88,6 +88,11 @@ def read_page(
     kinds = find_batch(db, batch_id).kinds  # This raises if the batch was deleted meanwhile.
     if wanted.status in _OPEN and not _may_hold(db, batch_id, rows, wanted.status):
         return []
+    if wanted.kind and kinds != [wanted.kind]:  # A rare kind must not cost every row's result.
+        of_kind = _among(jobs, batch_id, rows) & (jobs.c.kind == wanted.kind)
+        if not (matching := db.scalars(select(jobs.c.row).where(of_kind)).all()):
+            return []
+        rows = range(min(matching), max(matching) + 1)
     counting_kinds = {name for name in kinds if stored_kind(name).answer_type is int}
     conditions = [*_conditions(wanted), *more]
     query = select(results.c.row, *results.c[Job._fields[_STATUS:]]).where(*conditions)

@@ -129,8 +129,7 @@ def commit_to(db: Connection, choice: Choice) -> None:
     ]:
         if (before := choice.accounts.get(share)) is None:
             db.execute(insert(shares).values(name=share, spent=level, clock=clock))
-        else:
-            behind = max(level - before.spent, 0.0)
+        elif (behind := max(level - before.spent, 0.0)) or clock != before.clock:
             db.execute(_ADVANCE, {"share": share, "seconds": behind, "clock": clock})
 
 

@@ -96,6 +96,14 @@ def test_workers_and_wait_outlast_a_crash_of_postgresql(scaled):
     assert PASSWORD not in worker.log + waiting.log
 
 
+def test_a_client_that_was_idle_through_a_restart_of_postgresql_never_notices(scaled):
+    batch = scaled.client.submit(quick(3))
+    for call in (scaled.client.status, scaled.client.pause):
+        scaled.postgres.crash()
+        scaled.postgres.start()
+        assert call(batch).total == 3
+
+
 def test_workers_wait_for_a_busy_sqlite_and_keep_their_leases(default):
     default.shorten_leases()
     default.start_worker()

@@ -77,7 +77,7 @@ class PostgreSQL(Driver):
         self._silent_since: dict[tuple[int, str], float] = {}
         arguments = {name: value for name, value in _DEFAULTS.items() if name not in parsed.query}
         arguments |= {"autocommit": True, "prepare_threshold": None}
-        self.engine = create_engine(parsed, connect_args=arguments, pool_pre_ping=True)
+        self.engine = create_engine(parsed, connect_args=arguments)
         event.listen(self.engine, "do_connect", Connector().connect)
 
     def begin(self, db: Connection, mode: Mode) -> None:
