@@ -10,7 +10,7 @@ from puzzleq import Client
 from puzzleq.api_cli.server.limits import Limits
 from puzzleq.api_cli.server.running import Server, listen
 from puzzleq.api_cli.server.service import Service
-from puzzleq.models.store.tokens import create_token
+from puzzleq.models.store.tokens import create_token, list_tokens
 from tests.deployment import Deployment
 from tests.servers import eventually
 
@@ -22,7 +22,9 @@ class Site:
 
     def __init__(self, deployment, **limits):
         self.deployment = deployment
-        self.tokens = {name: create_token(deployment.database, name, ROLES[name]) for name in ROLES}
+        taken = {token.name for token in list_tokens(deployment.database)}
+        new = [name for name in ROLES if name not in taken]
+        self.tokens = {name: create_token(deployment.database, name, ROLES[name]) for name in new}
         self.port, self._limits, self._opened = 0, Limits(**limits), []
         self.start()
 

@@ -1,4 +1,4 @@
-"""Pin the release that is installed: `python -m tests.released.record COMMIT`.
+"""Pin the release that is installed: `python -m tests.released.record VERSION`.
 
 It writes the public surface, and a small database of each sort with all that it exports.
 """
@@ -14,13 +14,15 @@ from pathlib import Path
 
 import psycopg
 
-from tests.batches import assert_all_right, open_gate, quick, submit_gated
+from tests.batches import ENDLESS, assert_all_right, open_gate, quick, submit_gated
 from tests.deployment import Deployment
 from tests.released import surface
 from tests.rigged import KILLS, RAISES
-from tests.servers import Postgres, Redis, kill_all
+from tests.servers import Postgres, Redis, eventually, kill_all
+from tests.service import Site
 from tests.shared import ROOT
 
+_PACKAGES = ("puzzleq", "puzzleq.kinds")
 _FAR = "0 24 23 22 21/20 19 18 17 16/15 14 13 12 11/10 9 8 7 6/5 4 3 2 1"
 _MIXED = [
     {"id": "été", "board": "1 2 3/4 0 5/7 8 6", "expected": 2, "note": "it's\n=1", "tags": [1]},
@@ -36,7 +38,7 @@ _MIXED = [
 ]
 
 
-def fill(deployment):
+def fill(deployment, site):
     """Leave jobs that are done, at a limit, failed, invalid, cancelled, running and queued."""
     client = deployment.client
     deployment.shorten_leases()
@@ -46,12 +48,23 @@ def fill(deployment):
     deployment.finished(again)
     client.retry(again, node_limit=30)
     deployment.finished(again)
+    _pause_a_search_in_pieces(deployment, site.client("lab"))
     client.cancel(submit_gated(deployment, before=3, after=3))
     (deployment.folder / "starts").unlink()
     half_done = submit_gated(deployment, before=3, after=3)
     kill_all(deployment.processes())
     client.submit(quick(3), name="queued")
     return half_done
+
+
+def _pause_a_search_in_pieces(deployment, client):
+    options = {"algorithm": "ida-manhattan", "time_limit": 15, "priority": -1}
+    batch = client.submit([ENDLESS], name="long", **options)
+    second = deployment.start_worker(1)
+    eventually(lambda: [len(worker.running) for worker in client.workers()] == [1, 1])
+    client.pause(batch)
+    second.terminate()
+    second.finish()
 
 
 def dump(deployment):
@@ -95,10 +108,14 @@ def contents(deployment):
 
 
 def _documented(names):
-    pages = [(ROOT / "docs" / page).read_text() for page in ("api.md", "output.md")]
-    words = set(re.findall(r"`(\w+)", "".join(pages)))
+    """Without the attributes and methods that the docs don't name, and such parts of `Kind`."""
+    pages = [(ROOT / "docs" / f"{page}.md").read_text() for page in ("api", "output", "extending")]
+    words = {"", "__init__", *re.findall(r"`(\w+)", "".join(pages))}
     for thing in names.values():
         thing["attributes"] = [name for name in thing.get("attributes", ()) if name in words]
+        thing["calls"] = {name: call for name, call in thing["calls"].items() if name in words}
+    if calls := names.get("Kind", {}).get("calls"):
+        calls["__init__"] = [p for p in calls["__init__"] if p[0] in {"self", *words}]
     return names
 
 
@@ -108,13 +125,15 @@ def _save(path, value):
 
 def record(folder, scratch, name, *servers):
     (scratch / name).mkdir()
-    with closing(Deployment(scratch / name, *servers)) as deployment:
-        half_done = fill(deployment)
+    with closing(Deployment(scratch / name, *servers)) as deployment, Site(deployment) as site:
+        half_done = fill(deployment, site)
         (folder / f"{name}.sql").write_text(dump(deployment))
-        _save(folder / f"{name}.json", contents(deployment))
+        _save(folder / f"{name}.json", contents(deployment) | {"token": site.tokens["lab"]})
         if not servers:
             pinned = {
-                "python": _documented(surface.python_names()),
+                "python": _documented(surface.python_names("api_cli")),
+                "packages": {p: _documented(surface.python_names(p)) for p in _PACKAGES},
+                "routes": surface.routes(site),
                 "commands": surface.commands(),
                 "generate": {seed: surface.generated(deployment, seed) for seed in surface.SEEDS},
                 "json": {c: surface.json_keys(deployment, c) for c in surface.JSON_COMMANDS},

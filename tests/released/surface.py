@@ -7,8 +7,6 @@ import json
 from importlib import import_module
 from importlib.metadata import entry_points
 
-import api_cli
-
 # What `generate` is asked for. Each of its options occurs.
 SEEDS = [
     "zuma --seed 1",
@@ -23,6 +21,9 @@ SEEDS = [
     "tilt --seed 2 --length 9 --solvable",
     "codebreaker --seed 1",
     "codebreaker --seed 2 --clues 2 --length 3 --digits 12345 --repeats no",
+    "sliding --seed 1 --answer 8-20",
+    "sliding --seed 2 --shape 4x4 --answer 15-24",
+    "zuma --seed 1 --answer 2-4",
 ]
 # Commands whose JSON is pinned. They run on a release's stored database.
 JSON_COMMANDS = [
@@ -37,11 +38,15 @@ JSON_COMMANDS = [
     "solve tilt LU --json",
     "solve codebreaker 12=1A0B --json",
     "check claims.csv --json",
+    "kinds --json",
 ]
+# The same for routes, under /api/v1.
+JSON_ROUTES = ["batches", "batches/0", *(f"batches/mixed{end}" for end in ("", "/jobs", "/jobs/1"))]
 
 
-def python_names(package=api_cli):
+def python_names(package):
     """Each class with its bases, its fields and the parameters of its methods."""
+    package = import_module(package)
     return {name: _describe(getattr(package, name)) for name in package.__all__}
 
 
@@ -50,7 +55,7 @@ def _describe(thing):
         return {"calls": {"": _parameters(thing)}}
     members = {name: getattr(thing, name) for name in dir(thing) if not name.startswith("_")}
     calls = {name: member for name, member in members.items() if inspect.isfunction(member)}
-    if thing.__name__ == "Client":
+    if thing.__name__ in ("Client", "Tokens", "Kind"):
         calls["__init__"] = thing.__init__
     fields = dataclasses.fields(thing) if dataclasses.is_dataclass(thing) else ()
     return {
@@ -62,10 +67,14 @@ def _describe(thing):
 
 def _parameters(function):
     return [
-        [p.name, p.kind.name, "required" if p.default is p.empty else repr(p.default)]
+        [p.name, p.kind.name, "required" if p.default is p.empty else _default(p.default)]
         for p in inspect.signature(function).parameters.values()
         if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)
     ]
+
+
+def _default(value):
+    return "a function" if callable(value) else repr(value)
 
 
 def commands():
@@ -96,6 +105,18 @@ def json_keys(deployment, command):
     """The path of every value that `command` prints, with its type."""
     deployment.write("claims.csv", [{"board": "1 2/0 3", "solution": "3"}])
     return sorted(set(_paths(json.loads(deployment.cli(*command.split()).stdout), "")))
+
+
+def routes(site):
+    """Each route with its parameters, and the JSON of some as `json_keys` gives it."""
+    described = site.http("root", root="").get("/openapi.json").json()["paths"]
+    found = {
+        f"{method.upper()} {path}": sorted(p["name"] for p in route.get("parameters", ()))
+        for path, methods in described.items()
+        for method, route in methods.items()
+    }
+    http = site.http("root")
+    return found | {path: sorted(set(_paths(http.get(path).json(), ""))) for path in JSON_ROUTES}
 
 
 def _paths(value, path):

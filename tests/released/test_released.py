@@ -9,16 +9,18 @@ from pathlib import Path
 
 import pytest
 
+from puzzleq import Client, Tokens
 from tests.batches import ENDLESS, assert_all_right, quick
 from tests.released import surface
 from tests.released.record import contents, restore
 from tests.servers import eventually, free_port
+from tests.service import Site
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/surface.json"))
+SERVED = [folder for folder in RELEASES if folder.name != "a3f8d9a"]  # The first had no server.
 
 
-@pytest.fixture(
-    params=sorted(path.parent for path in Path(__file__).parent.glob("*/surface.json")),
-    ids=lambda folder: folder.name,
-)
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
 def release(request):
     return request.param
 
@@ -29,8 +31,12 @@ def pinned(release):
 
 
 def test_every_class_keeps_its_bases_attributes_and_parameters(pinned):
-    today = surface.python_names()
-    for name, old in pinned["python"].items():
+    for package, names in {"api_cli": pinned["python"], **pinned.get("packages", {})}.items():
+        assert_kept(names, surface.python_names(package))
+
+
+def assert_kept(names, today):
+    for name, old in names.items():
         for part in ("bases", "attributes"):
             assert set(old.get(part, ())) <= set(today[name].get(part, ())), name
         for method, parameters in old["calls"].items():
@@ -66,6 +72,30 @@ def test_every_json_key_keeps_its_place_and_type(release, pinned, default):
         assert set(paths) - set(surface.json_keys(default, command)) == set(), command
 
 
+@pytest.mark.parametrize("release", SERVED, ids=lambda folder: folder.name)
+def test_every_route_keeps_its_parameters_and_json_keys(release, pinned, default):
+    restore(default, release)
+    Tokens(home=default.home).revoke("root")  # Its secret is not kept.
+    with Site(default) as site:
+        today = surface.routes(site)
+    for route, parts in pinned["routes"].items():
+        assert set(parts) - set(today[route]) == set(), route
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("release", SERVED, ids=lambda folder: folder.name)
+def test_a_stored_token_and_a_paused_search_go_on(release, deployment):
+    token = restore(deployment, release)["token"]
+    with Site(deployment) as site, Client(url=site.url, token=token) as client:
+        paused = client.status("long")
+        assert (paused.owner, paused.priority, paused.paused) == ("lab", -1, True)
+        deployment.spawn("worker")
+        client.wait(client.resume(paused))
+        job = client.job(paused, 1)
+    assert (job.status, job.outcome, job.attempts) == ("done", "limit", 1)
+    assert job.lower_bound >= paused.searches[0].lower_bound > 0
+
+
 def test_a_worker_keeps_its_json_keys(default):
     default.client.submit([ENDLESS], algorithm="ida-manhattan")
     default.start_worker(1)
@@ -99,7 +129,7 @@ def _table(text):
 
 
 def test_a_stored_database_opens_whole_and_runs_on(release, deployment):
-    stored = restore(deployment, release)
+    stored = {key: old for key, old in restore(deployment, release).items() if key != "token"}
     states = {job["outcome"] or job["status"] for old in stored.values() for job in old["jobs"]}
     assert states >= {"solved", "limit", "failed", "invalid", "cancelled", "running", "queued"}
     today = contents(deployment)
@@ -115,9 +145,10 @@ def test_a_stored_database_opens_whole_and_runs_on(release, deployment):
 
     client = deployment.client
     deployment.spawn("worker")
-    assert client.retry(3) == stored["3"]["status"]["cancelled"] > 0
-    for batch in (3, 4, "queued"):
+    [cancelled] = [old["status"] for old in stored.values() if old["status"]["cancelled"]]
+    assert client.retry(cancelled["id"]) == cancelled["cancelled"]
+    for batch in (cancelled["id"], cancelled["id"] + 1, "queued"):
         assert_all_right(deployment, batch)
     assert client.retry("mixed", node_limit=6000) == 3
     assert (deployment.finished("mixed").failed, client.job("mixed", 9).attempts) == (0, 4)
-    assert client.submit(quick(1)) == 6
+    assert client.submit(quick(1)) == len(stored) + 1
