@@ -78,7 +78,8 @@ def read_claims(
         spool.seek(0)
         claims = _unspooled(spool)
         if not (reader.named or solutions):
-            columns.review([n for n in names if n not in options.column.values()], judged, warn)
+            others = {name: names[name] for name in names if name not in options.column.values()}
+            columns.review(others, judged, extract and "solution" not in judged, warn)
         if expected and not judged and not is_one:
             warn("No column is named solution or answer, so the expected answers are judged.")
             claims = (c._replace(answer=c.job.expected, judged=("expected",)) for c in claims)

@@ -1,7 +1,7 @@
 """The columns of a file of claims: those that are judged, and those that come back out."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from puzzleq.api_cli.readers import headers
@@ -15,7 +15,7 @@ CLAIMS = ("answer", "solution")
 _LIKE_OURS = re.compile("(?i)answer|solution")
 _LIKE_A_REPLY = re.compile(
     r"(?i)answer|solution|respon|repl[yi]|output|predict|complet|generat(?:ion|ed)|submi[st]"
-    r"|^(?:pred|model_?text|attempt)$"
+    r"|^(?:pred|attempt)$|^model_?(?:text|out)|(?<![a-z])(?:llm|gpt)"
 )
 _A_MEASURE = re.compile(r"(?i)(?:time|tokens?|length|len|seconds|ms|count|id|cost|[_ ]at)$|^nodes")
 
@@ -30,10 +30,13 @@ def own_names(header: Header) -> list[str]:
     return names
 
 
-def review(columns: Collection[str], judged: Collection[str], warn: Warn) -> None:
+def review(row: Mapping[str, object], judged: Collection[str], extract: bool, warn: Warn) -> None:
     """To judge the teacher's column in place of the students' would pass a whole class."""
-    spare = [name for name in columns if not headers.our_name(name) and not _A_MEASURE.search(name)]
-    for name in filter(_LIKE_A_REPLY.search, spare):
+    spare = [name for name in row if not headers.our_name(name) and not _A_MEASURE.search(name)]
+    likely = list(filter(_LIKE_A_REPLY.search, spare))
+    if extract and spare and not likely:  # Some column is meant to hold free text.
+        likely = [max(spare, key=lambda name: len(str(row[name])))]
+    for name in likely:
         flags = " or ".join(headers.flag(claim, name) for claim in reversed(CLAIMS))
         advice = f"If {quote(name)} holds what is to be checked, use {flags}."
         if not judged and _LIKE_OURS.search(name):

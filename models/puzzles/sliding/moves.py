@@ -18,7 +18,7 @@ _DIGIT_TILES = bytes(b"0123456789".find(code) % 256 for code in range(256))  # E
 _WAY = "(?:up|down|left|right)(?:wards?)?|[udlr]"
 MOVES = (
     re.compile(
-        rf"(?i:[0-9]{{1,2}}[ :,(\"']{{0,3}}(?:moves |slides |goes )?(?:to the )?(?:{_WAY}))"
+        rf"(?i:[0-9]{{1,2}}[ :,|(\"']{{0,4}}(?:moves |slides |goes )?(?:to the )?(?:{_WAY}))"
     ),
     re.compile(f"[UDLR]+|(?i:{_WAY})"),
     re.compile("(?P<picture>0|_+)|[0-9]{1,2}"),
