@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, islice, permutations
-from typing import Any
+from typing import Any, NamedTuple
 
 from puzzleq.api_cli.readers import headers
 from puzzleq.api_cli.readers.delimited import cells_of
@@ -24,6 +24,12 @@ RECORDS_THAT_TELL = 24
 _ROWS_THAT_TELL = 20_000
 _LONGEST = 1_000  # Of a puzzle that is kept for its kind to look at.
 _MOST_COLUMNS = 110
+_BY_CHANCE = 7  # The characters of a 2×2 board, for which a year may pass.
+_LEADS = {  # A number, a name in a cell of its own, or the sides of a square.
+    ("_",): LABEL,
+    ("id",): re.compile(r"[a-z][\w.-]{0,40}[,;\t]"),
+    ("_", "_"): re.compile(r"([0-9]{1,2})[ ,x]\1[ ,]"),
+}
 
 
 def about_arguments(guesser: Guesser, texts: Sequence[str], line: int) -> None:
@@ -64,7 +70,7 @@ def about_records(guesser: Guesser, top: Sequence[Bare], count: int) -> None:
             advice = f"Give that option to confirm it, or else {others}."
             guesser.warn(f"was read as {_fields(names)}, as in {quote(texts[0])}. {advice}")
     for kind in guesser.options.kinds if top and count % 2 == 0 == len(top) % 2 else ():
-        names = tuple(field.name for field in kind.fields[:2])
+        names = _with_one_more(kind)
         if len(kind.required) == 1 < len(names) and _are_pairs(guesser, kind, top):
             guesser.warn(
                 f"was read as {count:,} puzzles. If each {names[0]} is followed by its "
@@ -86,7 +92,7 @@ def rivals(guesser: Guesser, texts: list[str], but: Sequence[str] = (), usual: b
     """The `--fields` options that fit all the texts, the likeliest first."""
     found = []
     for kind in guesser.options.kinds:
-        for names in _field_lists(kind, texts, "id" in but):
+        for names in _field_lists(kind, texts, but):
             with suppress(PuzzleError):
                 fits = [guesser.parted(kind, names, [text]) for text in texts]
                 # A few tiles pass for codes of one digit, which is no cause to doubt a board.
@@ -97,14 +103,20 @@ def rivals(guesser: Guesser, texts: list[str], but: Sequence[str] = (), usual: b
     return " or ".join(map(_fields, found[:3]))
 
 
-def _field_lists(kind: Kind[Any], texts: Sequence[str], has_id: bool) -> Iterator[tuple[str, ...]]:
+def _field_lists(
+    kind: Kind[Any], texts: list[str], but: Sequence[str]
+) -> Iterator[tuple[str, ...]]:
     """What lines of a kind tend to hold: a number, the puzzle, its goal, its answer."""
-    one_more = tuple(field.name for field in kind.fields[: len(kind.required) + 1])
-    for lead in [(), ("_",)] if all(map(LABEL.match, texts)) else [()]:
+    leads = [lead for lead, start in _LEADS.items() if all(map(start.match, texts))]
+    for lead in [(), *(lead for lead in leads if lead == ("_",) or not but)]:
         yield from [(*lead, *item) for item in headers.item_names(kind)[:1] if len(texts) > 1]
-        own = ("id",) if lead and has_id else lead
-        for fields in dict.fromkeys([kind.required, one_more]):
+        own = ("id",) if lead and "id" in but else lead
+        for fields in dict.fromkeys([kind.required, _with_one_more(kind)]):
             yield from [(*own, *fields), (*own, *fields, "expected")]
+
+
+def _with_one_more(kind: Kind[Any]) -> tuple[str, ...]:
+    return tuple(field.name for field in kind.fields[: len(kind.required) + 1])
 
 
 def _fields(names: Sequence[str]) -> str:
@@ -121,12 +133,17 @@ def about_columns(guesser: Guesser, job: NewJob, names: list[str], texts: Sequen
     first, *others = (field.name for field in kind.fields)
     if "_" in names or not spare:  # With `_`, the user has been through the columns.
         return job
+    if "kind" not in ours:
+        about_kind(guesser, kind, names, texts)
     if first not in ours:  # It may be left out.
         if hint := _column_hint(guesser, names, texts):
             raise Unreadable(f"no column is named {first}; {hint}")
         advice = flag(first, next(iter(spare)))
         guesser.warn(f"No column is named {first}. If one holds them, use {advice}.")
     elif others and (second := others[0]) not in (*ours, *guesser.options.defaults):
+        run = headers.runs_of(names, guesser.options.column).get(first, range(0))
+        if len(run) > 1 and (end := run.stop + len(run)) < len(names):  # As many columns again.
+            spare[f"{names[run.stop]}..{names[end - 1]}"] = ",".join(texts[run.stop : end])
         own = str(job.puzzle).partition("|")[0]
         for name, text in spare.items():
             both = guesser.fitting(kind, {first: own, second: text})
@@ -136,26 +153,50 @@ def about_columns(guesser: Guesser, job: NewJob, names: list[str], texts: Sequen
     return job
 
 
+def about_kind(guesser: Guesser, kind: Kind[Any], names: list[str], texts: Sequence[str]) -> None:
+    """With one more column, a row may be of a kind that comes earlier among the readings."""
+    for way in _ways(guesser, names, texts) if not guesser.options.column else ():
+        if (
+            way.kind.place < kind.place
+            and len(way.flags) == 1
+            and way.rank[:2] > (True, _BY_CHANCE)
+        ):
+            advice = f"Confirm it with --kind {kind.name}, or use {way.flags[0]}"
+            guesser.warn(f"The rows were read as {kind.name}. {advice} --kind {way.kind.name}.")
+
+
+class _Way(NamedTuple):
+    """Options that make a puzzle of a row."""
+
+    rank: tuple[bool, int, int]  # If it is usual, its characters, and the names that are alike.
+    kind: Kind[Any]
+    flags: list[str]
+
+
 def _column_hint(guesser: Guesser, names: Sequence[str], texts: Sequence[str]) -> str | None:
-    """The `--column` options that would make a puzzle of the most of a row's text."""
-    ours = {our_name(name) or "": text for name, text in zip(names, texts, strict=True)}
-    spare = [at for at, name in enumerate(names[:_MOST_COLUMNS]) if name and not our_name(name)]
+    best = max(_ways(guesser, names, texts), key=lambda way: way.rank, default=None)
+    return best and f"for {best.kind.name}, use {' '.join(best.flags)}"
+
+
+def _ways(guesser: Guesser, names: Sequence[str], texts: Sequence[str]) -> Iterator[_Way]:
+    ours = {headers.meaning(name) or "": text for name, text in zip(names, texts, strict=True)}
+    spare = [at for at, n in enumerate(names[:_MOST_COLUMNS]) if n and not headers.meaning(n)]
     ends = combinations(spare, 2)
     singles = [(names[at], texts[at]) for at in spare if texts[at].strip()]
     runs = [(f"{names[a]}..{names[z]}", ",".join(texts[a : z + 1])) for a, z in ends]
-    hints = []
     for kind in guesser.options.kinds:
-        for needs in (kind.required, *headers.item_names(kind)):
+        items = headers.item_names(kind)
+        is_one_value = len(kind.required) == 1 and not items and kind.required[0] not in ours
+        for needs in (kind.required, *([_with_one_more(kind)] if is_one_value else items)):
             lacking = [name for name in needs if name not in ours]
-            may_run = len(needs) == 1 and not kind.fields[0].items
+            may_run = lacking == [needs[0]] and (is_one_value or needs in items)
             sources = singles + runs if may_run else singles[: _MOST_COLUMNS // len(needs) ** 2]
             for picks in permutations(sources, len(lacking)) if lacking else ():
                 taken = dict(zip(lacking, picks, strict=True))
                 if cells := guesser.fitting(kind, ours | {f: t for f, (_, t) in taken.items()}):
-                    size = sum(len(cells[name]) for name in needs)
-                    flags = " ".join(flag(f, name) for f, (name, _) in taken.items() if f != name)
-                    hints.append(((is_usual(cells), size), f"for {kind.name}, use {flags}"))
-    return max(hints, key=lambda hint: hint[0])[1] if hints else None
+                    alike = sum(f[:3] in name.lower() for f, (name, _) in taken.items())
+                    rank = is_usual(cells), sum(len(cells[name]) for name in needs), alike
+                    yield _Way(rank, kind, [flag(f, name) for f, (name, _) in taken.items()])
 
 
 def about_values(jobs: Iterator[NewJob], options: ReadOptions, warn: Warn) -> Iterator[NewJob]:

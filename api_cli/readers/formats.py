@@ -26,6 +26,7 @@ _FOREIGN = {
     b"{\\rtf": "rich text; save it as plain text",
 }
 _OBJECT_START = re.compile(r"""\{\s*["'}]""")
+_PRINTED_ARRAY = re.compile(r"[\[ ]+[0-9.]+ +[0-9]")  # It has no commas.
 _SNIFFED_CHARACTERS = 1 << 16
 
 
@@ -86,7 +87,8 @@ def _json_format(head: str, suffix: str) -> str | None:
     filled = (text for line in lines_of(head) if (text := line.strip()))
     lines = list(islice((text for text in filled if not text.startswith(("//", "```"))), 300))
     start = "".join(lines)
-    if not (suffix in JSON_SUFFIXES or _OBJECT_START.match(start) or is_list_of_puzzles(start)):
+    is_list = is_list_of_puzzles(start) and not _PRINTED_ARRAY.match(start)
+    if not (suffix in JSON_SUFFIXES or _OBJECT_START.match(start) or is_list):
         return None
     is_whole = [text.startswith("{") and text.rstrip(",").endswith("}") for text in lines[:2]]
     opens = bool(lines) and lines[0].count("[") > lines[0].count("]")

@@ -40,6 +40,12 @@ def our_name(name: str) -> str | None:
     return _our_names().get(_plain(name))
 
 
+def meaning(name: str) -> str | None:
+    """The same, or else the part of an item that it names."""
+    parts = (p.split("|") for kind in all_kinds() for item in kind.fields[0].items for p in item)
+    return our_name(name) or next((part[0] for part in parts if _plain(name) in part), None)
+
+
 def _plain(name: str) -> str:
     return _NOISE.sub("", name).lower()
 

@@ -116,8 +116,9 @@ class Reader:
             if isinstance(source, Source):
                 raise Unreadable("it holds no puzzles")
             raise InputError(["There are no rows to read."])
-        if not isinstance(first[0], Garbled) and self.layout_of(first[0][1]).log:
-            rows = logs.gathered(chain(first, rows), self.layout_of, self.warn)
+        good = [row for row in first if not isinstance(row, Garbled)]
+        if headers.item_columns(self.options.fields) or (good and self.layout_of(good[0][1]).log):
+            rows = logs.gathered(chain(first, rows), self.layout_of, self._guesser)
             first = list(islice(rows, 2))
         return chain(first, rows), label if len(first) == 1 else None
 

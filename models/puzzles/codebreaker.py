@@ -43,6 +43,8 @@ _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _PUNCTUATION = r"\s,;/|\[\](){}\"'`\u201c\u201d\u2018\u2019"
 _BETWEEN_CLUES = re.compile(f"[{_PUNCTUATION}]*")
 _SCORE_NAMES = "score|feedback|hint|result|response"
+_BULLS_NAMES = "bulls|black|blacks|blackpegs|exact|a"
+_COWS_NAMES = "cows|white|whites|whitepegs|partial|misplaced|b"
 _KEY = re.compile(rf"""\b(?:GUESS|{_SCORE_NAMES.upper()})["']? ?[:=]""")
 _PEG = f"(?:{'|'.join(COLOURS)}|[0-9A-Z])\\b"
 # A guess is one word, or pegs that stand apart up to a bracket, a sign, or a score after colours.
@@ -304,7 +306,7 @@ KIND: Kind[Game] = Kind(
             "Guesses with their scores, such as 1234=0A1B 5678=1A1B. May be empty.",
             items=(
                 ("guess", _SCORE_NAMES),
-                ("guess", "bulls|black|blacks|a", "cows|white|whites|b"),
+                ("guess", _BULLS_NAMES, _COWS_NAMES),
             ),
         ),
         Field("length", "Places in a code: that of the clues, or 4.", required=False),

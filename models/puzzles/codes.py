@@ -24,6 +24,8 @@ COLOURS = {
 }
 _COLOUR = re.compile(rf"(?i)(?<![a-z])(?:{'|'.join(COLOURS)})(?![a-z])", re.ASCII)
 
+_NAME = re.compile("[A-Z]+")
+
 _COUNT = "([0-9]{1,6})(?:\\.0)?"
 _GAP = r"""[\s,;:=/|&()\[\]{}"'-]{0,9}"""
 _AND = f"{_GAP}(?:AND{_GAP})?"
@@ -37,7 +39,7 @@ _SCORES = (
     f"A{_GAP}{_COUNT}{_AND}B{_GAP}{_COUNT}",
     f"(?:{_BULLS}|B){_GAP}{_COUNT}{_AND}(?:{_COWS}|[CW]){_GAP}{_COUNT}",
     rf"""\+?{_COUNT}(?:"?\s{{0,9}}[,;:=/|-]\s{{0,9}}"?|\s{{1,9}}){_COUNT}(?![A-Z])""",
-    f"{_COUNT}{_GAP}{_COWS}{_AND}{_COUNT}{_GAP}{_BULLS}",
+    f"{_COUNT}{_GAP}(?:{_COWS}|[CW]){_AND}{_COUNT}{_GAP}(?:{_BULLS}|B)",
     f"{_COWS}{_GAP}{_COUNT}{_AND}{_BULLS}{_GAP}{_COUNT}",
 )
 _SCORE = re.compile(f"(?:{'|'.join(_SCORES)})(?![0-9])")
@@ -51,7 +53,11 @@ def with_letters(text: str) -> str:
 
 def symbols_of(code: str) -> str:
     """`red, blue` and `r b` give `RB`."""
-    return squeeze(with_letters(code))
+    letters = with_letters(code)
+    words = _NAME.findall(letters) if is_code(squeeze(letters)) else []
+    if len(words) > 1 and len(unknown := max(words, key=len)) > 1:
+        raise PuzzleError(f"{quote(unknown.lower())} is no known colour; write one letter for it")
+    return squeeze(letters)
 
 
 def is_code(symbols: str) -> bool:

@@ -13,6 +13,9 @@ _HEADING = re.compile(rf"(?i)[#* ]*((?:{_HEADING_WORDS}) ?#?[0-9]+)[:.*]*|([0-9]
 _BEFORE_COMMENT = re.compile(r'(?:"[^"]*"|://|[^#/]|/(?!/))*+')
 # A page that was copied from a PDF or a chat may have lost its line breaks.
 _BEFORE_PROMPT = re.compile(r"(?<![-*>$])(?<!Sample|xample)(?<!Your) (?=Input:|Example [0-9]+:)")
+_PYTHON_PROMPT = re.compile(  # With the code after it, if that holds no value.
+    r"^(?:(?:>>>|In \[[0-9]+\]:) (?:[a-z_][a-z_.()]*$)?|\.\.\. |Out\[[0-9]+\]:)\s*"
+)
 _FRAME = re.compile(r"\+[-+=]+\+|[\u2500-\u257f]+|```\w*")
 _RULE = re.compile(r"[-=*]{3,}|[,;\s]+")
 _MOST_JOINED = 500
@@ -89,7 +92,7 @@ def heading(text: str) -> str | None:
 
 def _content(raw: str) -> str | None:
     """What a line holds, or None if it neither holds nor parts anything."""
-    text = raw.replace("\ufeff", "").strip().removeprefix(">>> ").removeprefix("... ").lstrip()
+    text = _PYTHON_PROMPT.sub("", raw.replace("\ufeff", "").strip(), 1)
     if text.startswith("#") or (("#" in text or "//" in text) and heading(text) is None):
         return _BEFORE_COMMENT.findall(text)[0].rstrip() or None
     if _FRAME.fullmatch(text):

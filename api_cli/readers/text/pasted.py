@@ -12,10 +12,11 @@ from puzzleq.models.puzzles.kind import PuzzleError
 from puzzleq.models.puzzles.text import unwrap
 
 # A shell's prompt, a bullet or an emoji before a word, and Markdown.
-_LEAD = r"(?:\S{0,80}\$ )?[^\w\r\n\[({\"']{0,12}"
+_LEAD = r"(?:\S{0,80}\$ |(?:PS )?[A-Z]:\\[^>\r\n]{0,200}> ?)?[^\w\r\n\[({\"']{0,12}"
 MARKUP = re.compile(rf"^{_LEAD}(?=[A-Za-z]{{2}})|^[>$\u2022]\s*|\*\*|`|\\(?=[\[\]_])")
 _PROMPT = r"(?i)(?:(?:sample|example|your) )?(?:{})(?: ?#?[0-9]+(?=:|$))?(?:\s*[:=]\s*|$)"
-INPUT = re.compile(_PROMPT.format("input|(?:start|initial)(?: state| board)?"))
+INPUT = re.compile(_PROMPT.format("input|from(?=:)|(?:start|initial)(?: state| board)?"))
+END = re.compile(r"(?i)^(?:end|final|to)(?: state| board)? ?:")  # The goal, once a start is named.
 _NAMING_PROMPTS = {
     "output": re.compile(_PROMPT.format("output")),
     "expected": re.compile(_PROMPT.format("expected(?: output| answer| result)?")),

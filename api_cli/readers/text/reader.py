@@ -30,9 +30,11 @@ def headless_rows(lines: Iterator[str], guesser: Guesser) -> Rows:
     if isinstance(first, Garbled) and pasted.PROSE.search(first.text) and not is_advised:
         raise headers.no_header(options.kinds, first.line, "or use --column FIELD=NAME")
     names = re.findall(r"[^\s,;]+", top)
-    if len(names) > 3 and names == list(map(str, range(len(names)))) and not options.fields:
-        advice = f"If it is a header, use {headers.flag('board', f'0..{names[-1]}')}."
-        guesser.warn(f"starts with 0, 1, 2, ..., which was read as tiles. {advice}")
+    counting = list(map(str, range(len(names) + 1)))
+    is_count = (names == counting[:-1] and names[3:]) or (names == counting[1:] and names[8:])
+    if is_count and not options.fields:  # A shorter count from 1 is a row of many a board.
+        advice = f"If it is a header, use {headers.flag('board', f'{names[0]}..{names[-1]}')}."
+        guesser.warn(f"starts with {', '.join(names[:3])}, ..., which was read as tiles. {advice}")
     return chain([first] if first else [], rows)
 
 
@@ -44,7 +46,7 @@ class _TextReader:
         self._entry: Bare | None = None  # The latest.
         self._is_open = False  # Whether pairs may still join it.
         self._label: Cells = {}  # What a heading gives to the next entry.
-        self._in_remark = False
+        self._in_remark = self._after_start = False
 
     def records(self) -> Records:
         """Each record, once the next has begun."""
@@ -71,6 +73,8 @@ class _TextReader:
     def _step(self, line: TextLine, after_gap: bool) -> Bare | None:
         """Read on from `line`, and return the record that it begins, if any."""
         lines, text = self._lines, pasted.MARKUP.sub("", line.text).strip()
+        if self._after_start:
+            text = pasted.END.sub("Goal:", text)
         title, prompt = heading(text), pasted.INPUT.match(text)
         may_describe = self._is_page and (prompt or not self._entry)  # A later `Output` answers.
         if title is not None and not (self._in_remark and title.isdigit()):
@@ -81,6 +85,7 @@ class _TextReader:
         elif prompt:
             lines.replace(text[prompt.end() :])
             self._is_open = self._in_remark = False
+            self._after_start = "input" not in prompt[0].lower()
             return self._after_prompt()
         elif pasted.pairs_in(text):
             lines.replace(text)

@@ -84,6 +84,18 @@ DOUBTFUL = [
         "--column id=who",
         [GAME, GAME],
     ),
+    ("code,guess,hint\n1807,7810,1A3B", "--column secret=code", ["1807|7810"]),
+    (f"state,moves\n{A},RD", "--column board=state --kind sliding", [f"{A}|last"]),
+    (f"one,two\n{A},{B}", "--column board=one --column goal=two", [f"{A}|{B}"]),
+    ("1,2,3,4,5,6,7,8,9\n1,2,3,4,0,5,7,8,6", "--column board=1..9", [f"{A}|last"]),
+    (f"p1,{A},2\np2,{B},1", "--fields id,board,expected", [f"{A}|last", f"{B}|last"]),
+    (f"3 3 {FLAT_A} {FLAT_B}", "--fields _,_,board,goal", [f"{A}|{B}"]),
+    (
+        "guess,n_cows,n_bulls\n1234,1,0\n5678,1,1",
+        "--column bulls=n_bulls --column cows=n_cows",
+        [GAME],
+    ),
+    ("p,q,r,s,black,white\n1,2,3,4,0,1\n5,6,7,8,1,1", "--column guess=p..s", [GAME]),
     ("id,guess,score\n1,1234,0A1B\n2,5678,1A1B", "--column _=id", [GAME]),
 ]
 
@@ -178,6 +190,8 @@ def test_a_bad_option_is_a_usage_error(files, options):
         "turn,Guess,Bulls,Cows\n1,1234,0,1\n2,5678,1,1",
         '{"guess": ["1234", "5678"], "feedback": ["0A1B", "1A1B"]}',
         'guess,bulls,cows\n1234.0,0.0,1.0\n="5678",1.0,1.0',
+        "guess,white pegs,black pegs\n1234,1,0\n5678,1,1",
+        "guess,score\n1234,1C0B\n5678,1W1B",
         "guess;feedback\n1 2 3 4;0/1\n5 6 7 8;1 bull 1 cow",
         '[{"guess": "1234", "black": 0, "white": 1}, {"guess": 5678, "black": 1, "white": 1}]',
         '{"clues": [{"guess": "1234", "bulls":0,"cows":1}, {"guess": [5,6,7,8], "score": [1,1]}]}',
@@ -234,12 +248,47 @@ def test_a_blank_is_found_in_every_cell(files, gap, blank, cell):
         'board\n"array([1,2,3,4,5,6,7,8,9,10,0,11,13,14,15,12],\n      dtype=int8)"',
         "tf.Tensor(\n[[ 1  2  3  4]\n [ 5  6  7  8]\n [ 9 10  0 11]\n [13 14 15 12]], "
         "shape=(4, 4), dtype=int32)",
+        ">>> board\narray([1,2,3,4,5,6,7,8,9,10,0,11,13,14,15,12])",
+        "In [3]: board\nOut[3]:\narray([1,2,3,4,5,6,7,8,9,10,0,11,13,14,15,12])",
+        "PS C:\\Users\\me> Input: board = [1,2,3,4,5,6,7,8,9,10,0,11,13,14,15,12]",
         "A title!\n1 <= n\nme@pc:~$ Input: board = [1,2,3,4,5,6,7,8,9,10,0,11,13,14,15,12]\n👍 3",
     ],
 )
 def test_a_board_is_read_as_programs_print_it(files, text):
     assert files.puzzles(text) == ["1 2 3 4/5 6 7 8/9 10 0 11/13 14 15 12|last"]
     assert files.warnings == []
+
+
+@pytest.mark.parametrize("labels", [("start", "end"), ("From", "To"), ("Initial", "Final state")])
+@pytest.mark.parametrize("boards", [(f" {A}\n", f" {B}"), (f"\n{GRID_A}", f"\n{GRID_B}")])
+def test_the_end_after_a_start_is_its_goal(files, labels, boards):
+    text = "".join(f"{label}:{board}" for label, board in zip(labels, boards, strict=True))
+    assert files.puzzles(text) == [f"{A}|{B}"]
+
+
+def test_a_run_of_columns_may_be_followed_by_the_goal(files):
+    files.jobs("a,b,c,d,e,f,g,h\n1,2,0,3,0,1,3,2", column="board=a..d")
+    assert "--column goal=e..h" in files.warnings[0]
+
+
+def test_a_count_of_turns_is_not_offered_as_the_game(files):
+    files.jobs("round,guess,score\n1,12,0A1B\n2,34,0A1B\n1,56,0A0B\n2,78,1A0B")
+    (warning,) = files.warnings
+    assert warning.endswith("If a game starts where round does, add a column named game.")
+
+
+def test_a_bad_first_line_refuses_a_log_too(files):
+    text = "12 ?\n34 1A0B\n56 0A0B"
+    assert files.refusal(text, fields="guess,score", keep_going=True).startswith("in:1: ")
+
+
+def test_dates_years_and_counts_are_not_taken_for_puzzles(files):
+    files.jobs("moves,day,year,seed,nodes\nLU,2020-01-02,2031,12345,54321")
+    assert files.warnings == []
+
+
+def test_an_unknown_colour_is_not_spelled_out(files):
+    assert "'gold' is no known colour" in files.refusal("secret,guess\nred gold,gold red")
 
 
 def test_marks_of_empty_cells_are_no_codes(files):
@@ -268,6 +317,8 @@ def test_an_option_of_a_kind_lets_its_lines_hold_letters(files):
     [
         "array([[[1, 2],\n  [0, 3]],\n\n [[1, 2],\n  [3, 0]],\n\n [[0, 1],\n  [3, 2]]])",
         "tensor([[1, 2, 0, 3],\n [1, 2, 3, 0],\n [0, 1, 3, 2]])",
+        "[[[1 2]\n  [0 3]]\n\n [[1 2]\n  [3 0]]\n\n [[0 1]\n  [3 2]]]",
+        "board,note\n1 2/0 3,L\n1 2/3 0,R\n0 1/3 2,U",
         "101 1 2 0 3\n102 1 2 3 0\n103 0 1 3 2",
         "1 2 0 3\n1 2 3 0\n0 1 3 2",
     ],
