@@ -18,6 +18,9 @@ class Backend(Protocol):
 
     def close(self) -> None: ...
 
+    def usual_options(self) -> Options:
+        """Those of a batch that names none."""
+
     def store(
         self, new_jobs: Iterable[NewJob], order: Order, on_progress: Callable[[int], object]
     ) -> int:

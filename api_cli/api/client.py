@@ -137,7 +137,7 @@ class Client:
         """
         from puzzleq.api_cli.readers.jobs import read_input
 
-        options = choose_options(algorithm, time_limit, node_limit)
+        options = choose_options(algorithm, time_limit, node_limit, self._backend.usual_options())
         filled = {**(defaults or {}), **optional}
         how = ReadOptions(input_format, kind, filled, keep_going, encoding, column, fields)
         if (puzzles is None) == (from_batch is None):

@@ -20,6 +20,7 @@ from puzzleq.models.settings import Remote
 T = TypeVar("T")
 
 PATIENCE_SECONDS = 15
+FIRST_PATIENCE_SECONDS = 4  # Enough for a restart, and a wrong address is still soon told.
 _TIMEOUT = httpx.Timeout(120, connect=5)
 
 
@@ -72,14 +73,15 @@ class Connection:
         raise self._not_ours(response)
 
     def patiently(self, call: Callable[[], T]) -> T:
-        """Repeat `call` while a server that was there is away. It must be safe to repeat."""
+        """Repeat `call` while the server is away. It must be safe to repeat."""
         deadline = None
         while True:
             try:
                 return call()
             except Interrupted:
-                deadline = deadline or time.monotonic() + PATIENCE_SECONDS
-                if not self._was_reached or time.monotonic() > deadline:
+                patience = PATIENCE_SECONDS if self._was_reached else FIRST_PATIENCE_SECONDS
+                deadline = deadline or time.monotonic() + patience
+                if time.monotonic() > deadline:
                     raise
                 time.sleep(0.25)
 

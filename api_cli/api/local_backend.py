@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 class LocalBackend:
     """A `Backend` that any number of threads may share."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings, most_seconds: float = Options.time_limit) -> None:
+        self._settings, self._most_seconds = settings, most_seconds
         self.database = open_database(settings)
         self._broker_lock = threading.Lock()  # It has one connection.
 
@@ -34,6 +34,9 @@ class LocalBackend:
         self.database.close()
         if "_broker" in self.__dict__:
             self._broker.close()
+
+    def usual_options(self) -> Options:
+        return Options(time_limit=min(Options.time_limit, self._most_seconds))
 
     def store(
         self, new_jobs: Iterable[NewJob], order: Order, on_progress: Callable[[int], object]

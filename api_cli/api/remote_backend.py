@@ -33,6 +33,10 @@ class RemoteBackend:
     def close(self) -> None:
         self._server.close()
 
+    def usual_options(self) -> Options:
+        """It comes before an upload, so a wrong address or token needn't wait for its end."""
+        return self._get(Options, "/values/options")
+
     def store(
         self, new_jobs: Iterable[NewJob], order: Order, on_progress: Callable[[int], object]
     ) -> int:
@@ -43,7 +47,6 @@ class RemoteBackend:
             "priority": order.priority,
         }
         headers = {"Idempotency-Key": order.key or secrets.token_hex(16)}
-        self._get(str, "/values/release")  # A wrong address or token needn't wait for the end.
         lines = as_lines(chain.from_iterable(_counted(new_jobs, on_progress)))
         with repeatable(lines) as body:
             request = {"params": params, "headers": headers}

@@ -5,14 +5,14 @@ from typing import Any
 from puzzleq.models.records import RESULT_COLUMNS, Batch, Job
 from puzzleq.models.results import STATUSES
 
-_BATCH_KEYS = (
+BATCH_KEYS = (
     *("id", "name", "total", *STATUSES, "limits", "mismatches", "finished", "kinds"),
     *("submitted_at", "jobs_per_second", "seconds_left", "priority", "paused", "owner"),
 )
 
 
 def batch_as_json(batch: Batch) -> dict[str, Any]:
-    return {name: getattr(batch, name) for name in _BATCH_KEYS}
+    return {name: getattr(batch, name) for name in BATCH_KEYS}
 
 
 def job_as_json(job: Job) -> dict[str, Any]:

@@ -39,12 +39,12 @@ def title(batch: Batch) -> str:
 
 
 def counts(batch: Batch) -> str:
-    """`90 done, 10 queued`, and then what needs a look."""
-    text = ", ".join(f"{n:,} {status}" for status in STATUSES if (n := getattr(batch, status)))
+    """`10 queued, 90 done`, with those of the done that need a look."""
+    parts = {status: f"{n:,} {status}" for status in STATUSES if (n := getattr(batch, status))}
     flaws = {"at a limit": batch.limits, "against `expected`": batch.mismatches}
     if any(flaws.values()):
-        text += f" ({', '.join(f'{n:,} {flaw}' for flaw, n in flaws.items() if n)})"
-    return text
+        parts["done"] += f" ({', '.join(f'{n:,} {flaw}' for flaw, n in flaws.items() if n)})"
+    return ", ".join(parts.values())
 
 
 def pace(batch: Batch) -> str | None:

@@ -25,7 +25,7 @@ class Step(NamedTuple):
 def next_step(summary: Summary) -> Step:
     """The most useful thing to do now."""
     batch, states = summary.batch.id, summary.counts.states
-    if states["running"]:
+    if states["running"] or (states["queued"] and summary.batch.owner):  # A server has workers.
         return Step("wait for the rest", f"puzzleq wait {batch}")
     if states["queued"]:
         return Step("run the rest", f"puzzleq run --resume {batch}")

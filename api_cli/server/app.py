@@ -5,23 +5,21 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from anyio import to_thread
-from fastapi import FastAPI, Request
+from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from puzzleq.api_cli.common.wire import API
 from puzzleq.api_cli.server.gate import Gate
 from puzzleq.api_cli.server.limits import TRANSFERS
+from puzzleq.api_cli.server.options import refuse_strays
 from puzzleq.api_cli.server.pages import batch, files, job, lists, sign_in, submit
-from puzzleq.api_cli.server.problems import MEDIA_TYPE
 from puzzleq.api_cli.server.routes import batches, deployment, monitoring, results, values
+from puzzleq.api_cli.server.schemas import PROBLEM
 from puzzleq.api_cli.server.service import Service
 from puzzleq.models import __version__
 
 _QUICK_THREADS = 16
-_PROBLEM: dict[int | str, dict[str, Any]] = {
-    "default": {"description": "A problem document, with a `code`.", "content": {MEDIA_TYPE: {}}}
-}
 
 
 def create_app(service: Service) -> FastAPI:
@@ -31,13 +29,14 @@ def create_app(service: Service) -> FastAPI:
         docs_url=None,  # These two pages would come from a CDN.
         redoc_url=None,
         lifespan=_with_threads,
-        responses=_PROBLEM,
+        responses=PROBLEM,
         exception_handlers={HTTPException: _pass_on, RequestValidationError: _pass_on},
         generate_unique_id_function=lambda route: route.name,
     )
     app.add_middleware(Gate, service=service)
-    for routes in (batches, results, deployment, values):
-        app.include_router(routes.router, prefix=API)
+    for routes in (batches, results, deployment):
+        app.include_router(routes.router, prefix=API, dependencies=[Depends(refuse_strays)])
+    app.include_router(values.router, prefix=API)
     app.include_router(monitoring.router)
     for pages in (lists, batch, job, submit, sign_in, files):
         app.include_router(pages.router, include_in_schema=False)

@@ -112,7 +112,8 @@ def _explain(request: Request, error: BaseException) -> Response:
         log.warning("%s", error)  # It names the database, which is not for strangers.
         error = Unreachable("The server can't use its database. Its log has the cause.")
     problem = as_problem(error)
-    if "text/html" in request.headers.get("Accept", ""):
+    is_program = request.scope["path"].startswith(API) and access.COOKIE not in request.cookies
+    if "text/html" in request.headers.get("Accept", "") and not is_program:  # Java accepts HTML.
         response: Response = problem_page(request, problem)
     else:
         response = JSONResponse(problem, problem["status"], media_type=MEDIA_TYPE)

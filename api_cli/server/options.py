@@ -2,13 +2,15 @@
 
 from typing import IO, Any
 
+from fastapi import Request
+from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ConfigDict, Field
 
 from puzzleq.api_cli.readers.options import Warn
 from puzzleq.api_cli.server.access import Caller
 from puzzleq.api_cli.server.limits import PAGE_ROWS
+from puzzleq.models.errors import UsageError
 from puzzleq.models.records import JobFilter
-from puzzleq.models.results import Options
 
 LARGEST = 2**62
 
@@ -17,6 +19,18 @@ class Strict(BaseModel):
     """A mistyped option is refused, not ignored."""
 
     model_config = ConfigDict(extra="forbid")
+
+
+async def refuse_strays(request: Request) -> None:
+    """The same for a route that has no model: `cancel?rows=1` must not cancel every row."""
+    route = request.scope["route"]
+    takes = {parameter.name: parameter.field_info for parameter in route.dependant.query_params}
+    if any(isinstance(field.annotation, type(Strict)) for field in takes.values()):
+        return
+    if strays := [name for name in request.query_params if name not in takes]:
+        raise RequestValidationError([{"loc": ("query", strays[0]), "type": "extra_forbidden"}])
+    if route.body_field is None and (await request.body()).strip() not in (b"", b"{}", b"null"):
+        raise UsageError("This route takes no body. /openapi.json lists the options of each.")
 
 
 class Filters(Strict):
@@ -54,7 +68,7 @@ class Search(Strict):
     priority: int = 0
     algorithm: str | None = None
     time_limit: float | None = None
-    node_limit: int | None = None
+    node_limit: int | float | None = Field(None, union_mode="left_to_right")  # As 1e6.
 
 
 class Submission(Search):
@@ -75,6 +89,4 @@ class Submission(Search):
         """`file` is open, and the other options go in as `defaults`: nothing names a path."""
         options: dict[str, Any] = {name: getattr(self, name) for name in Submission.model_fields}
         del options["filename"]
-        if self.time_limit is None:
-            options["time_limit"] = min(Options.time_limit, caller.service.limits.max_time_limit)
         return caller.submit(file, defaults=self.model_extra, on_warning=on_warning, **options)

@@ -29,7 +29,7 @@ class Room:
 
 class Service:
     def __init__(self, settings: Settings, limits: Limits) -> None:
-        self.backend = LocalBackend(settings)
+        self.backend = LocalBackend(settings, limits.max_time_limit)
         self.database = self.backend.database
         self.limits = limits
         self.waiting = Room(limits.max_waiting, "waiting requests")

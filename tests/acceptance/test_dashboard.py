@@ -103,6 +103,38 @@ def test_a_dropped_file_is_submitted_controlled_and_deleted_after_a_question(sit
     expect(page.get_by_text("No batch yet")).to_be_visible()
 
 
+def test_the_advice_on_a_file_can_be_followed_in_the_form(site, page):
+    page.goto("/submit")
+    page.get_by_label("Or paste puzzles").fill("start state,end\n1 2/0 3,0 1/3 2")
+    page.get_by_label("Nodes a job").fill("1e6")
+    press(page, "Submit")
+    page.get_by_label("--column").fill(page.get_by_role("alert").inner_text().split(", use ")[-1])
+    press(page, "Submit")
+    page.get_by_text("Retry…").click()
+    press(page, "Retry")
+    expect(page.get_by_text("No job was queued")).to_be_visible()
+    client = site.deployment.client
+    assert client.job(1, 1).puzzle == "1 2/0 3|0 1/3 2"
+    assert client.status().options.node_limit == 10**6
+
+
+def test_a_changed_filter_starts_from_the_first_row(site, page):
+    site.deployment.client.submit(quick(120))
+    page.goto("/batches/1/jobs")
+    page.get_by_role("link", name="Next page").click()
+    page.get_by_label("Status").select_option("queued")
+    press(page, "Filter")
+    expect(page.get_by_role("link", name="Row 1", exact=True)).to_be_visible()
+
+
+def test_a_long_name_of_a_column_leaves_room_for_the_values(site, page):
+    site.deployment.client.submit([{"moves": "LU", "who made this " * 5: "a", "x" * 60: "b"}])
+    page.set_viewport_size(PHONE)
+    page.goto("/batches/1/jobs/1")
+    assert page.locator(".facts dd").first.bounding_box()["width"] > PHONE["width"] / 3
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
 def test_a_reader_signs_in_by_the_form_and_gets_no_controls(site, page):
     site.client("lab").submit([*quick(120), {"secret": "x"}], keep_going=True)
     press(page, "Sign out")

@@ -96,6 +96,12 @@ def test_a_wrong_address_or_token_is_explained_and_not_shown(site):
     assert raised.value.code == "forbidden"
 
 
+def test_a_command_that_starts_during_a_restart_waits_for_it(site):
+    site.stop()
+    threading.Timer(1, site.start).start()
+    assert site.client("lab").batches() == []
+
+
 def test_values_are_the_same_as_from_the_database(site):
     local, remote = site.deployment.client, site.client("lab")
     rows = [{"board": "1 2/0 3", "id": "é", "tags": {"a": [1.5, None]}}, {"board": "?"}, *quick(2)]

@@ -12,9 +12,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
+from jsonschema import Draft202012Validator
 from prometheus_client.parser import text_string_to_metric_families
 
-from puzzleq import Tokens
+from puzzleq import Tokens, UsageError
 from puzzleq.api_cli.server import limits
 from puzzleq.api_cli.server.access import Caller
 from puzzleq.models.store.tables import batches, jobs, tokens
@@ -276,6 +277,56 @@ def test_what_makes_no_sense_is_explained(site):
         response = http.request(method, path, content=BOARDS if "/batches?" in path else None)
         code = "usage" if status == 422 else "not_found"
         assert words in problem(response, status, code)["detail"], request
+
+
+def test_an_option_that_a_route_lacks_is_refused_and_changes_nothing(site):
+    http = site.http("lab")
+    http.post("/batches", content=BOARDS)
+    for answer in (
+        http.post("/batches/1/cancel?rows=1"),
+        http.post("/batches/1/cancel", json={"rows": "1"}),
+        http.delete("/batches/1?status=failed"),
+        http.get("/batches/1?wiat=30"),
+        http.get("/batches/1/report?fromat=html"),
+    ):
+        problem(answer, 422, "usage")
+    assert http.post("/batches/1/pause", json={}).json()["queued"] == 2
+
+
+def test_a_program_that_accepts_html_still_gets_a_problem_document(site):
+    as_java = {"Accept": "text/html, image/gif, image/jpeg, *; q=.2, */*; q=.2"}
+    problem(site.http("lab").get("/batches/9", headers=as_java), 404, "not_found")
+    problem(site.http().get("/batches/9", headers=as_java), 401, "unauthorized")
+
+
+def test_a_low_limit_on_time_is_also_the_default(default):
+    with Site(default, max_time_limit=5) as site:
+        client = site.client("lab")
+        site.http("lab").post("/batches", content=BOARDS)
+        client.submit(quick(1))
+        assert [batch.options.time_limit for batch in client.batches()] == [5, 5]
+        with pytest.raises(UsageError, match="allows 5 s"):
+            client.submit(quick(1), time_limit=60)
+
+
+def test_the_answers_are_as_openapi_describes_them(site):
+    http = site.http("root")
+    described = site.http("root", root="").get("/openapi.json").json()
+    answers = {("post", "/batches"): http.post("/batches", content=BOARDS)}
+    site.deployment.start_worker(1)
+    site.deployment.finished()
+    for method, path in [
+        *(("get", f"/batches{end}") for end in ("", "/{batch}", "/{batch}/jobs")),
+        *(("get", path) for path in ("/batches/{batch}/jobs/{row}", "/workers")),
+        ("post", "/batches/{batch}/retry"),
+    ]:
+        answers[method, path] = http.request(method, path.format(batch=1, row=1))
+    for (method, path), answer in answers.items():
+        about = described["paths"][f"/api/v1{path}"][method]["responses"][str(answer.status_code)]
+        schema = about["content"]["application/json"]["schema"] | described
+        validator = Draft202012Validator(schema)
+        validator.validate(answer.json())
+        assert not validator.is_valid([{}] if path == "/workers" else {})
 
 
 def test_a_fault_of_ours_shows_no_traceback(site, monkeypatch, caplog):

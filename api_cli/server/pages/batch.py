@@ -20,8 +20,9 @@ _FORMATS = [name for name in EXPORT_FORMATS if name != "parquet" or find_spec("p
 
 
 @router.get("")
-def report(caller: Who, request: Request, batch: str) -> Response:
-    return page(request, "batch.html", progress=caller.progress(batch), formats=_FORMATS)
+def report(caller: Who, request: Request, batch: str, retried: int | None = None) -> Response:
+    progress = caller.progress(batch)
+    return page(request, "batch.html", progress=progress, formats=_FORMATS, retried=retried)
 
 
 @router.get("/jobs")
@@ -64,8 +65,9 @@ def control(
 ) -> Response:
     found = caller.status(batch)
     if action == "retry":
-        caller.retry(found, **checked(Retry, typed(form)).model_dump())
-    elif action == "priority":
+        count = caller.retry(found, **checked(Retry, typed(form)).model_dump())
+        return go_to(f"/batches/{found.id}?retried={count}")
+    if action == "priority":
         caller.priority(found, checked(Change, typed(form)).priority)
     else:
         {"pause": caller.pause, "resume": caller.resume, "cancel": caller.cancel}[action](found)

@@ -1,6 +1,6 @@
 """Reading a form that a page has posted."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request
@@ -30,7 +30,7 @@ def typed(form: FormData) -> dict[str, str]:
     return {name: text for name, text in filled.items() if name != "csrf"}
 
 
-def checked(model: type[M], fields: dict[str, str]) -> M:
+def checked(model: type[M], fields: Mapping[str, object]) -> M:
     try:
         return model.model_validate(fields)
     except ValidationError as error:

@@ -15,9 +15,24 @@ from puzzleq.api_cli.server.access import csrf_token
 
 FORM_COOKIE = "puzzleq_sign_in"  # The sign-in form's CSRF token is made from it.
 
+_LABELS = {
+    "use --keep-going": "tick “Keep going”",
+    "--name": "name",
+    "--time-limit": "“Seconds a job”",
+    "--node-limit": "“Nodes a job”",
+    "--kind": "the kind",
+}
+
 
 def _query(**values: object) -> str:
     return urlencode({name: value for name, value in values.items() if value}, doseq=True)
+
+
+def _with_labels(message: str) -> str:
+    """A message that names the options as the forms do."""
+    for flag, label in _LABELS.items():
+        message = message.replace(flag, label)
+    return message
 
 
 def _readable(value: object) -> object:
@@ -33,7 +48,7 @@ _templates = Environment(
     finalize=_readable,
 )
 _templates.globals.update(API=API, phrases=phrases, words=wording, query=_query)
-_templates.filters.update(clip=phrases.clip, grouped="{:,}".format)
+_templates.filters.update(clip=phrases.clip, grouped="{:,}".format, with_labels=_with_labels)
 
 
 def page(request: Request, template: str, status: int = 200, **values: object) -> Response:

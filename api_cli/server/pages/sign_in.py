@@ -8,6 +8,7 @@ from starlette.concurrency import run_in_threadpool
 from puzzleq.api_cli.server.access import COOKIE, require_csrf
 from puzzleq.api_cli.server.pages.forms import Posted, typed
 from puzzleq.api_cli.server.pages.rendering import FORM_COOKIE, go_to, set_cookie, sign_in_page
+from puzzleq.api_cli.server.problems import log
 from puzzleq.models.store.tokens import find_token
 from puzzleq.models.tokens import digest
 
@@ -39,8 +40,9 @@ def sign_out(form: Posted) -> Response:
 
 def _sign_in(request: Request, secret: str, then: str) -> Response:
     session = digest(secret.strip())
-    if find_token(request.state.service.database, session) is None:
+    if (token := find_token(request.state.service.database, session)) is None:
         return sign_in_page(request, 401, then, "That token is wrong, or it was revoked.")
+    log.info("%s signed in.", token.name)
     response = go_to(then)
     set_cookie(request, response, COOKIE, session, days=30)
     return response

@@ -1,6 +1,7 @@
 """The form that submits a file or pasted puzzles."""
 
 import io
+import re
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -17,6 +18,8 @@ from puzzleq.models.errors import PuzzleqError, UsageError
 from puzzleq.models.puzzles import all_kinds, optional_fields
 
 router = APIRouter()
+
+_WORD = re.compile(r"'[^']+'|\S+")  # Quoted as in a message's advice.
 
 
 @router.get("/submit")
@@ -42,7 +45,10 @@ def submit(caller: Who, request: Request, form: Posted) -> Response:
 def _submit(
     caller: Caller, fields: dict[str, str], file: UploadFile | None, warnings: list[str]
 ) -> int:
-    options = checked(Submission, {name: fields[name] for name in fields if name != "puzzles"})
+    given: dict[str, Any] = {name: fields[name] for name in fields if name != "puzzles"}
+    words = _WORD.findall(fields.get("column", "").replace("--column", ""))
+    given["column"] = [word.strip("'") for word in words]
+    options = checked(Submission, given)
     if (file is None) == ("puzzles" not in fields):
         raise UsageError("Choose a file or paste puzzles" + (", not both." if file else "."))
     if file is None:

@@ -9,10 +9,12 @@ from starlette.concurrency import run_in_threadpool
 
 from puzzleq.api_cli.common.as_json import batch_as_json
 from puzzleq.api_cli.common.wire import API
+from puzzleq.api_cli.server import schemas
 from puzzleq.api_cli.server.access import Caller, Who
 from puzzleq.api_cli.server.limits import WAIT_SECONDS
 from puzzleq.api_cli.server.options import Change, Paging, Retry, Submission
 from puzzleq.api_cli.server.paging import batch_page
+from puzzleq.api_cli.server.schemas import gives
 from puzzleq.api_cli.server.streams import Body, Upload
 from puzzleq.models.errors import UsageError
 from puzzleq.models.records import Batch
@@ -23,7 +25,7 @@ _A_FILE = {"requestBody": {"content": {"*/*": {"schema": {"type": "string", "for
 _LONGEST_POLL_SECONDS = 0.25
 
 
-@router.post("", status_code=201, openapi_extra=_A_FILE)
+@router.post("", openapi_extra=_A_FILE, **gives(schemas.NewBatch, 201))
 def submit(
     caller: Who,
     request: Request,
@@ -45,14 +47,14 @@ def submit(
     return batch_as_json(batch) | ({"warnings": warnings} if warnings else {})
 
 
-@router.get("")
+@router.get("", **gives(schemas.BatchPage))
 def batches(caller: Who, paging: Annotated[Paging, Query()]) -> dict[str, Any]:
     """The batches, newest first."""
     page, cursor = batch_page(caller, paging)
     return {"batches": list(map(batch_as_json, page)), "next_cursor": cursor}
 
 
-@router.get("/{batch}")
+@router.get("/{batch}", **gives(schemas.Batch))
 async def status(
     caller: Who,
     request: Request,
@@ -76,14 +78,14 @@ def _look_again(caller: Caller, batch: Batch) -> Batch:
     return caller.status(batch)
 
 
-@router.post("/{batch}/cancel")
+@router.post("/{batch}/cancel", **gives(schemas.ChangedBatch))
 def cancel(caller: Who, batch: str) -> dict[str, Any]:
     """Cancel the unfinished jobs. Gives the batch, with their number as `jobs`."""
     found = caller.status(batch)
     return {"jobs": caller.cancel(found)} | batch_as_json(caller.status(found))
 
 
-@router.post("/{batch}/retry")
+@router.post("/{batch}/retry", **gives(schemas.ChangedBatch))
 def retry(
     caller: Who, batch: str, query: Annotated[Retry, Query()], body: Retry | None = None
 ) -> dict[str, Any]:
@@ -93,19 +95,19 @@ def retry(
     return {"jobs": caller.retry(found, **options)} | batch_as_json(caller.status(found))
 
 
-@router.post("/{batch}/pause")
+@router.post("/{batch}/pause", **gives(schemas.Batch))
 def pause(caller: Who, batch: str) -> dict[str, Any]:
     """Hold the batch, and free its slots."""
     return batch_as_json(caller.pause(batch))
 
 
-@router.post("/{batch}/resume")
+@router.post("/{batch}/resume", **gives(schemas.Batch))
 def resume(caller: Who, batch: str) -> dict[str, Any]:
     """Lift a pause."""
     return batch_as_json(caller.resume(batch))
 
 
-@router.patch("/{batch}")
+@router.patch("/{batch}", **gives(schemas.Batch))
 def change(
     caller: Who, batch: str, priority: int | None = None, body: Change | None = None
 ) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from prometheus_client.exposition import choose_encoder
 from prometheus_client.registry import Collector
 
 from puzzleq.api_cli.server.access import Caller, Who
+from puzzleq.api_cli.server.schemas import gives_file
 from puzzleq.models.records import Batch
 from puzzleq.models.results import OUTCOMES, STATUSES
 from puzzleq.models.store.database import Database
@@ -29,7 +30,7 @@ def health(request: Request) -> dict[str, str]:
     return {"status": "ok"}
 
 
-@router.get("/metrics", response_class=Response)
+@router.get("/metrics", **gives_file(["text/plain"]))
 def metrics(caller: Who, request: Request) -> Response:
     """The whole deployment's figures, which are the same on each of its servers."""
     registry = CollectorRegistry()

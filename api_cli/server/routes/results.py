@@ -6,10 +6,12 @@ from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from puzzleq.api_cli.common.as_json import job_as_json
+from puzzleq.api_cli.common.formats import EXPORT_FORMATS
 from puzzleq.api_cli.server.access import Who
 from puzzleq.api_cli.server.limits import COMPARED_BATCHES
 from puzzleq.api_cli.server.options import Filters, JobPaging, Strict
 from puzzleq.api_cli.server.paging import job_page
+from puzzleq.api_cli.server.schemas import JobPage, WholeJob, gives, gives_file
 from puzzleq.api_cli.server.streams import Download
 from puzzleq.models.errors import UsageError
 
@@ -26,6 +28,7 @@ _SAVED = {
     "svg": "image/svg+xml",
     "pdf": "application/pdf",
 }
+_COMPARED = (*_SHOWN, "csv", "md", "tex", "svg", "pdf")
 # A report carries its styles within itself. It has no script, and may run none.
 _REPORT_POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'; form-action 'none'; "
@@ -45,14 +48,14 @@ class Comparison(Strict):
     format: str = "json"
 
 
-@router.get("/batches/{batch}/jobs")
+@router.get("/batches/{batch}/jobs", **gives(JobPage))
 def jobs(caller: Who, batch: str, paging: Annotated[JobPaging, Query()]) -> dict[str, Any]:
     """The jobs in input order, each as a row of an export."""
     page, cursor = job_page(caller, caller.status(batch), paging)
     return {"jobs": list(map(job_as_json, page)), "next_cursor": cursor}
 
 
-@router.get("/batches/{batch}/jobs/{row}")
+@router.get("/batches/{batch}/jobs/{row}", **gives(WholeJob))
 def job(caller: Who, batch: str, row: int) -> dict[str, Any]:
     """One job. Its `attempts` are a list, oldest first."""
     found = caller.status(batch)
@@ -60,7 +63,7 @@ def job(caller: Who, batch: str, row: int) -> dict[str, Any]:
     return job_as_json(caller.job(found, row)) | {"attempts": attempts}
 
 
-@router.get("/batches/{batch}/export", response_class=Response)
+@router.get("/batches/{batch}/export", **gives_file(_SAVED[name] for name in EXPORT_FORMATS))
 def export(caller: Who, batch: str, options: Annotated[Export, Query()]) -> Response:
     """The rows with their results, as csv, jsonl, xlsx or parquet."""
     found = caller.status(batch)
@@ -71,7 +74,7 @@ def export(caller: Who, batch: str, options: Annotated[Export, Query()]) -> Resp
     return Download(caller, write, *_labels(f"batch-{found.id}", options.format))
 
 
-@router.get("/batches/{batch}/report", response_class=Response)
+@router.get("/batches/{batch}/report", **gives_file(_SHOWN.values()))
 def report(caller: Who, batch: str, format: str = "json") -> Response:
     """The report, as json, text or html."""
 
@@ -81,7 +84,7 @@ def report(caller: Who, batch: str, format: str = "json") -> Response:
     return Download(caller, write, *_labels("report", format))
 
 
-@router.get("/compare", response_class=Response)
+@router.get("/compare", **gives_file((_SHOWN | _SAVED)[name] for name in _COMPARED))
 def compare(caller: Who, options: Annotated[Comparison, Query()]) -> Response:
     """Runs of the same puzzles side by side, in any format of `puzzleq compare`."""
     batches = [batch for batch in (options.a, options.b, *options.batch) if batch]

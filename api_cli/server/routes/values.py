@@ -11,7 +11,6 @@ from puzzleq.api_cli.server.options import LARGEST, Filters, Search
 from puzzleq.api_cli.server.parsed_jobs import read_parsed
 from puzzleq.api_cli.server.problems import as_problem
 from puzzleq.api_cli.server.streams import Body, Download, Upload
-from puzzleq.models import __version__
 from puzzleq.models.errors import PuzzleqError
 from puzzleq.models.options import choose_options
 from puzzleq.models.records import Order
@@ -33,9 +32,9 @@ def _plain(value: object) -> Response:
     return Response(wire.dumps(value), media_type="application/json")
 
 
-@router.get("/release")
-async def release() -> Response:
-    return _plain(__version__)
+@router.get("/options")
+async def usual_options(caller: Who) -> Response:
+    return _plain(caller.service.backend.usual_options())
 
 
 @router.get("/broker")
