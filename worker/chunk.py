@@ -67,6 +67,7 @@ class ChunkRun:
 
     def run(self) -> None:
         claim = partial(leases.claim, self._database, self._lease, self._outfit.profile)
+        work = None
         try:
             work = self._patiently(self._outage, claim)
             if work is None or not work.jobs:  # The batch may have been deleted just now.
@@ -80,6 +81,10 @@ class ChunkRun:
                     log.info("Dropped a chunk of batch %d: it is no longer ours.", work.batch_id)
         except Interrupted:
             log.warning("Stopped without the database. The chunk runs again when its lease ends.")
+        finally:  # Callbacks tie this object in cycles, which are collected only rarely.
+            self._finished.clear()
+            if work:
+                self._work = replace(work, jobs=[])
 
     def _solve_all(self) -> None:
         finished, current_row, clock = self._finished, self._note.row, time.monotonic
