@@ -49,7 +49,7 @@ _HEDGE = re.compile(
 _DENIAL = re.compile(r"(?i)\b(?:not|no such)\b|n.t\b")
 _CLAUSE_END = re.compile(r"[.!\n,;]|\b(?:so|because|since|as)\b")
 _WORD = re.compile(r'[^\s.,;:!?()\[\]="]+(?:\.[0-9]+)?')
-_FIRST_WORD = re.compile(r"\W*[a-z]{2,}(?![\w ]*\w)")
+_FIRST_WORD = re.compile(r"\A\W*+[a-z]{2,}+(?! ?\w)")  # If it stands alone.
 _NEAR = 80  # Characters around a candidate that bear on it.
 _ANSWER_WORDS = 5
 

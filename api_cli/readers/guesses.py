@@ -12,7 +12,7 @@ from puzzleq.models.puzzles import all_kinds, kind_named
 from puzzleq.models.puzzles.kind import Kind, PuzzleError
 from puzzleq.models.puzzles.text import quote
 
-LABEL = re.compile(r"([0-9]+)(?:[.):,;|]\s*|\s+)|([^\s:]{1,80}):\s+")
+LABEL = re.compile(r"\A([0-9]+)(?:[.):,;|]\s*|\s+)|\A([^\s:]{1,80}):\s+")
 _PART = re.compile(r"[^\t,;|]+")
 _SYMBOL = re.compile(r"[^\W_]")
 _ALIKE = 0.7
