@@ -13,7 +13,7 @@ from puzzleq.models.records import Attempt, Batch, Job, JobFilter, NewJob, Order
 from puzzleq.models.results import Options
 from puzzleq.models.row_ranges import RowRanges
 from puzzleq.models.settings import Settings
-from puzzleq.models.store import batches, control, deletion, jobs, workers
+from puzzleq.models.store import batches, control, deletion, jobs, precedence, workers
 from puzzleq.models.store.dispatch import Message, dispatch
 from puzzleq.models.store.schema import open_database, queue_name
 from puzzleq.models.store.submission import store_batch
@@ -92,10 +92,10 @@ class LocalBackend:
         return control.retry(self.database, batch_id, options, wanted, rows, needs)
 
     def set_paused(self, batch_id: int, paused: bool) -> None:
-        control.set_paused(self.database, batch_id, paused)
+        precedence.set_paused(self.database, batch_id, paused)
 
     def set_priority(self, batch_id: int, priority: int) -> None:
-        control.set_priority(self.database, batch_id, priority)
+        precedence.set_priority(self.database, batch_id, priority)
 
     def delete(self, batch_id: int) -> None:
         deletion.delete_batch(self.database, batch_id)

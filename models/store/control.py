@@ -1,4 +1,4 @@
-"""What a user does to a batch under way: cancel, pause or reorder it, or retry some of its jobs."""
+"""What a user does to a batch under way: cancel it, or retry some of its jobs."""
 
 import time
 from collections import Counter
@@ -14,7 +14,7 @@ from puzzleq.models.row_ranges import RowRanges
 from puzzleq.models.store.batches import find_batch
 from puzzleq.models.store.bulk import insert_rows
 from puzzleq.models.store.chunks import OPEN_STATES, UNLEASED, add_waiting, holding, rows_of
-from puzzleq.models.store.database import Database, Now
+from puzzleq.models.store.database import Database
 from puzzleq.models.store.findings import keep_findings
 from puzzleq.models.store.jobs import pages, read_page
 from puzzleq.models.store.shares import lane_of
@@ -30,25 +30,6 @@ def cancel(database: Database, batch_id: int) -> int:
         count: int = sum(db.scalars(stop.returning(chunks.c.size)))
         _add_to_counts(db, batch_id, cancelled=count)
     return count
-
-
-def set_paused(database: Database, batch_id: int, paused: bool) -> None:
-    """The slots that work on a paused batch notice, and hand their chunks back."""
-    _reorder(database, batch_id, paused=paused)
-
-
-def set_priority(database: Database, batch_id: int, priority: int) -> None:
-    _reorder(database, batch_id, priority=priority)
-
-
-def _reorder(database: Database, batch_id: int, **values: Any) -> None:
-    """After a change the batch starts level with those that it now shares with."""
-    changes = or_(*(batches.c[name] != value for name, value in values.items()))
-    change = update(batches).where(batches.c.id == batch_id, changes)
-    published = (chunks.c.state == "published") & (chunks.c.batch_id == batch_id)
-    with database.controlling() as db:
-        if db.execute(change.values(**values, spent=0, pace_since=Now(), pace_jobs=0)).rowcount:
-            db.execute(update(chunks).where(published).values(state="waiting"))
 
 
 def retry(

@@ -61,6 +61,7 @@ batches = Table(
     Column("worked_at", Double),  # When a slot last spent time on it.
     Column("priority", Integer, nullable=False, server_default="0"),
     Column("paused", Boolean, nullable=False, server_default=false()),
+    Column("stopping_until", Double),  # Until then, a cancel waits for its slots to save.
     Column("owner", Text),
     Column("order_key", Text),  # The owner and the key of its `Order`, if that had a key.
     Column("needs", JSON, nullable=False, server_default="[]"),
@@ -139,6 +140,7 @@ findings = Table(
     Column("solution", Text),
     Column("solution_cost", BigInteger),
     Column("lower_bound", BigInteger),
+    Column("algorithm", Text),  # The one that found `solution`. Empty in rows from before 0004.
     sqlite_with_rowid=False,
 )
 

@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import event
 
 from puzzleq import UsageError
-from puzzleq.models.store import control, leases
+from puzzleq.models.store import control, leases, precedence
 from tests.batches import ENDLESS, assert_all_right, open_gate, quick, submit_gated
 from tests.servers import eventually
 from tests.simulation import Slots, submit
@@ -56,8 +56,8 @@ def test_a_higher_priority_goes_first_and_earns_no_debt(deployment):
     low, high, small = (submit(database, n, priority=p) for n, p in [(99, 0), (99, 1), (1, 2)])
     turns = dict.fromkeys((low, high, small), 1)
     assert simulate(slots, turns, 10) == {small: 10, high: 10}
-    control.set_paused(database, small, True)
-    control.set_priority(database, high, 0)
+    precedence.set_paused(database, small, True)
+    precedence.set_priority(database, high, 0)
     assert simulate(slots, turns, 10) == pytest.approx({low: 10, high: 10}, abs=1)
 
 
