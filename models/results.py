@@ -26,6 +26,7 @@ class Result(NamedTuple):
     A node is *generated* each time the search works out the successor of a state by one move,
     whether it then keeps or cuts it. A state is *expanded* each time the search starts to generate
     its successors. The start is never generated, and every iteration of a search counts anew.
+    A count is None where the solver doesn't keep it.
     """
 
     outcome: Outcome
@@ -34,8 +35,8 @@ class Result(NamedTuple):
     solution: str | None = None
     optimal: bool | None = None
     lower_bound: int | None = None
-    nodes_expanded: int = 0
-    nodes_generated: int = 0
+    nodes_expanded: int | None = 0
+    nodes_generated: int | None = 0
     reason: str | None = None
 
 
