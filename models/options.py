@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
-from puzzleq.models.abilities import own_abilities
+from puzzleq.models.abilities import Ability, own_abilities
 from puzzleq.models.errors import UsageError
 from puzzleq.models.puzzles import stored_kind
 from puzzleq.models.results import Options
@@ -68,8 +68,10 @@ def require_algorithm(
     choices = {name: ["auto", *stored_kind(name).algorithms] for name in kinds}
     if any(algorithm in names for names in choices.values()):
         return
-    for ability in sorted(local_abilities(algorithm) if known is None else known):
-        kind, _, name = ability.partition("/")
+    if known is None:
+        (solvers := load_solvers()).named(algorithm)
+        known = [f"{solver.kind}/{name}" for name, solver in solvers.usable.items()]
+    for kind, name, _ in map(Ability.read, sorted(known)):
         if name and kind in choices and name not in choices[kind]:
             choices[kind].append(name)
     if any(algorithm in names for names in choices.values()):
@@ -81,6 +83,5 @@ def require_algorithm(
 def local_abilities(algorithm: str, home: Path | None = None) -> tuple[str, ...]:
     """This machine's. If `algorithm` is one of its outside solvers, that must be fit to run."""
     solvers = load_solvers(home)
-    if algorithm in solvers:
-        solvers[algorithm].require_program()
-    return own_abilities(solvers.values())
+    solvers.named(algorithm)
+    return own_abilities(solvers.usable.values())

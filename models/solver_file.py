@@ -7,18 +7,22 @@ import shlex
 import shutil
 import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from glob import glob
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import platformdirs
 
 from puzzleq.models.errors import UsageError
-from puzzleq.models.puzzles import kind_named
+from puzzleq.models.puzzles import all_kinds, kind_named
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9_.+-]{0,39}")
 _SORTS = ("command", "python", "heuristic")
 _SETTINGS = {"astar": ("weight", "batch"), "beam": ("width",)}  # Of each search by a heuristic.
+_SHORTEST_SECRET = 8
+_WHOLE_FILE = ""
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,7 @@ class OutsideSolver:
     heuristic: str = ""
     memory_mb: float | None = None
     env: tuple[tuple[str, str], ...] = ()
+    files: tuple[str, ...] = ()
     search: str = "astar"
     weight: float = 2
     batch: int = 100
@@ -45,6 +50,49 @@ class OutsideSolver:
             return self.python or shlex.join(self.command)
         settings = (f"{key} {getattr(self, key)}" for key in _SETTINGS[self.search])
         return f"{self.heuristic} ({', '.join([self.search, *settings])})"
+
+    @cached_property
+    def digest(self) -> str:
+        """That of its definition, when it was first asked for."""
+        return self.read_digest()
+
+    def read_digest(self) -> str:
+        """The digest of this entry and of its code, as the files are now."""
+        from puzzleq.models.definitions import digest_of, files_named_in, files_of_module
+
+        folder = root = self.file.parent
+        if self.command:
+            files = self._program_files()
+        else:
+            module = (self.python or self.heuristic).partition(":")[0]
+            files, root = files_of_module(module, folder)
+        files += files_named_in(" ".join([*self.command[1:], *dict(self.env).values()]), folder)
+        for pattern in self.files:
+            files += map(Path, glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
+        settings = asdict(self) | {"file": None, "env": sorted(self.env)}
+        return digest_of(settings, [folder / file for file in files], root)
+
+    def _program_files(self) -> list[Path]:
+        """The program, or else the script or module that an interpreter is told to run."""
+        from puzzleq.models.definitions import files_of_module
+
+        folder, (program, *arguments) = self.file.parent, self.command
+        if "-m" in arguments[:-1] and "python" in Path(program).name:
+            return files_of_module(arguments[arguments.index("-m") + 1], folder)[0]
+        if "/" in program and (folder / program).is_relative_to(folder):
+            return [folder / program]
+        if arguments and os.path.isfile(folder / arguments[0]):  # noqa: PTH113 (It may be too long.)
+            return [folder / arguments[0]]
+        return [Path(program)] if "/" in program else []
+
+    def without_secrets(self, text: str) -> str:
+        """`text` without the values of the solver's arguments and variables, which may be keys."""
+        words = [word.partition("=")[2] if word[:1] == "-" else word for word in self.command[1:]]
+        words = [word for word in words if not os.path.exists(self.file.parent / word)]  # noqa: PTH110
+        for secret in sorted([*words, *dict(self.env).values()], key=len, reverse=True):
+            if len(secret) >= _SHORTEST_SECRET:
+                text = text.replace(secret, "***")
+        return text
 
     def require_program(self) -> None:
         """Refuse a command that is not there.
@@ -63,10 +111,33 @@ class OutsideSolver:
             cause = f"{beside} can't be run. Make it executable, with chmod +x"
         else:
             cause = f"{program} is not on the PATH. For the one in this folder, write ./{program}"
-        raise _refusal(self.file, self.name, cause)
+        raise UsageError(_fault(self.file, self.name, cause))
 
 
-def load_solvers(home: Path | None = None) -> dict[str, OutsideSolver]:
+class Solvers(NamedTuple):
+    """What a solvers.toml holds."""
+
+    usable: dict[str, OutsideSolver]
+    faults: dict[str, str]  # By name, why each other entry is left out.
+
+    def named(self, algorithm: str) -> OutsideSolver | None:
+        """The entry of this name, if there is one. Refuses one that is left out or can't run."""
+        if solver := self.usable.get(algorithm):
+            solver.require_program()
+            return solver
+        fault = self.faults.get(algorithm) or self.faults.get(_WHOLE_FILE)
+        if fault and not any(algorithm in ("auto", *kind.algorithms) for kind in all_kinds()):
+            raise UsageError(fault)
+        return None
+
+    def warnings(self) -> list[str]:
+        return [
+            f"{fault} {'Its solvers are' if name == _WHOLE_FILE else 'This solver is'} left out."
+            for name, fault in self.faults.items()
+        ]
+
+
+def load_solvers(home: Path | None = None) -> Solvers:
     """The entries of $PUZZLEQ_SOLVERS, or else of the home folder's file if it has one."""
     named = os.environ.get("PUZZLEQ_SOLVERS")
     folder = home or os.environ.get("PUZZLEQ_HOME") or platformdirs.user_data_dir("puzzleq")
@@ -75,24 +146,24 @@ def load_solvers(home: Path | None = None) -> dict[str, OutsideSolver]:
         entries = tomllib.loads(file.read_text(encoding="utf-8-sig"))
     except OSError as error:
         if not named and not os.path.lexists(file):
-            return {}
+            return Solvers({}, {})
         fix = " Point PUZZLEQ_SOLVERS to a solvers.toml, or unset it." if named else ""
-        raise UsageError(f"Can't read {file}: {error.strerror}.{fix}") from None
+        return Solvers({}, {_WHOLE_FILE: f"Can't read {file}: {error.strerror}.{fix}"})
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise UsageError(f"{file} is no valid TOML: {error}.") from None
-    solvers: dict[str, OutsideSolver] = {}
-    for name, entry in entries.items():
+        return Solvers({}, {_WHOLE_FILE: f"{file} is no valid TOML: {error}."})
+    solvers, names = Solvers({}, {}), [name.lower() for name in entries]
+    for name, entry in zip(names, entries.values(), strict=True):
         try:
-            if name.lower() in solvers:
+            if names.count(name) > 1:
                 raise UsageError("another entry has this name, as capitals don't count")
-            solvers[name.lower()] = _read(name.lower(), entry, file)
+            solvers.usable[name] = _read(name, entry, file)
         except UsageError as error:
-            raise _refusal(file, name, str(error)) from None
+            solvers.faults[name or '""'] = _fault(file, name, str(error))
     return solvers
 
 
-def _refusal(file: Path, name: str, cause: str) -> UsageError:
-    return UsageError(f"{file}: [{name[:60]}]: {cause.removesuffix('.')}.")
+def _fault(file: Path, name: str, cause: str) -> str:
+    return f"{file}: [{name[:60]}]: {cause.removesuffix('.')}."
 
 
 def _read(name: str, entry: object, file: Path) -> OutsideSolver:
@@ -121,8 +192,8 @@ def _read(name: str, entry: object, file: Path) -> OutsideSolver:
                 raise UsageError(f"{key} is a setting of a heuristic")
             if key != "search" and entry.get("search", OutsideSolver.search) != search:
                 raise UsageError(f'{key} needs search = "{search}"')
-    command, env = tuple(entry.get("command", ())), tuple(entry.get("env", {}).items())
-    values: dict[str, Any] = entry | {"kind": kind.name, "command": command, "env": env}
+    values: dict[str, Any] = entry | {"kind": kind.name, "env": tuple(entry.get("env", {}).items())}
+    values |= {key: tuple(entry.get(key, ())) for key in ("command", "files")}
     return OutsideSolver(name=name, file=file, **values)
 
 
@@ -130,7 +201,7 @@ def _is_text(value: object) -> bool:
     return isinstance(value, str) and "\0" not in value
 
 
-def _is_command(value: object) -> bool:
+def _is_words(value: object) -> bool:
     return isinstance(value, list) and all(map(_is_text, value)) and any(value[:1])
 
 
@@ -153,11 +224,12 @@ _FUNCTION = (_is_function, 'a module and a function, as in "mylab.search:solve"'
 _COUNT = (lambda value: type(value) is int and value > 0, "a whole number above 0")
 _VALUES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "kind": (_is_text, 'a kind of puzzle, as in "sliding"'),
-    "command": (_is_command, 'a list of words, as in ["./my_solver", "--fast"]: no shell reads it'),
+    "command": (_is_words, 'a list of words, as in ["./my_solver", "--fast"]: no shell reads it'),
     "python": _FUNCTION,
     "heuristic": _FUNCTION,
     "memory_mb": (_is_size, "a number above 0"),
     "env": (_is_environment, 'a table of texts, as in { OMP_NUM_THREADS = "1" }'),
+    "files": (_is_words, 'a list of files or patterns, as in ["weights.bin", "config/*.yaml"]'),
     "search": (lambda value: value in tuple(_SETTINGS), '"astar" or "beam"'),
     "weight": (_is_size, "a number above 0"),
     "batch": _COUNT,

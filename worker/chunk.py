@@ -6,11 +6,11 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 from puzzleq.models.errors import SolverFailed, Unreachable
 from puzzleq.models.progress import Activity
-from puzzleq.models.puzzles.kind import BadSolution
+from puzzleq.models.puzzles.guard import described
 from puzzleq.models.records import Job
 from puzzleq.models.settings import cache_folder
 from puzzleq.models.store import leases
@@ -18,6 +18,7 @@ from puzzleq.models.store.database import Database
 from puzzleq.models.store.dispatch import CHUNK_SECONDS
 from puzzleq.models.store.leases import Claim, Lease
 from puzzleq.models.store.outlook import Outlook, look_out
+from puzzleq.models.store.rescue import MAX_CRASHES
 from puzzleq.models.store.results import failure
 from puzzleq.worker.heartbeat import TURN_SECONDS, Heartbeat
 from puzzleq.worker.note import Note
@@ -25,13 +26,13 @@ from puzzleq.worker.outage import Outage
 from puzzleq.worker.outfit import Outfit
 from puzzleq.worker.saving import save_or_fail
 from puzzleq.worker.solvers import Runner
-from puzzleq.worker.solvers.budget import FIRST_TURN, Interrupted
+from puzzleq.worker.solvers.budget import FIRST_TURN, Interrupted, is_exhaustion
 
 T = TypeVar("T")
 
 # After this long, finished jobs are saved and unstarted ones go back to the queue.
 _HAND_BACK_SECONDS = 2 * CHUNK_SECONDS
-_GRACE_SECONDS = 0.4  # For a search to hand over, once its worker stops or its batch is paused.
+_GRACE_SECONDS = 0.4  # For a search to hand over, once its worker stops or its batch is held.
 _RETRY_SECONDS = 0.25
 _DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
@@ -48,7 +49,11 @@ class ChunkRun:
         lease: Lease,
         note: Note,
         publish_more: Callable[[], None],
+        is_fresh: bool = False,
     ) -> None:
+        """`is_fresh` says that this process has solved no job, so none can have leaked in it."""
+        self.is_fresh = is_fresh
+        self.wants_fresh_process = False  # If set, the lease is left for such a one to take over.
         self.is_stopping = False  # Set from outside, to save what is done and end.
         self._database = database
         self._outfit = outfit
@@ -77,7 +82,7 @@ class ChunkRun:
             with self._heartbeat:
                 self._patiently(self._outage, partial(self._outfit.note_on, self._database, work))
                 self._solve_all()
-                if not self._save():
+                if not self.wants_fresh_process and not self._save():
                     log.info("Dropped a chunk of batch %d: it is no longer ours.", work.batch_id)
         except Interrupted:
             log.warning("Stopped without the database. The chunk runs again when its lease ends.")
@@ -87,11 +92,17 @@ class ChunkRun:
                 self._work = replace(work, jobs=[])
 
     def _solve_all(self) -> None:
-        finished, current_row, clock = self._finished, self._note.row, time.monotonic
+        finished, note, clock = self._finished, self._note, time.monotonic
+        budget, plug_ins = self._runner.budget, self._outfit.plug_ins
         ends_at = self._started + _HAND_BACK_SECONDS
+        note.time_limit[0] = budget.time_limit
         try:
+            if self._work.crashes == MAX_CRASHES - 1 and not self.is_fresh:
+                self._leave_to_fresh_process()
             for row, kind, puzzle, expected in self._work.jobs:
-                current_row[0] = row
+                note.row[0] = row
+                if plug_ins:
+                    note.heard_at[0] = clock() if kind in plug_ins else 0.0
                 try:
                     result = self._solve(row, kind, puzzle, expected)
                 except Unreachable:
@@ -99,29 +110,45 @@ class ChunkRun:
                     again = partial(self._solve, row, kind, puzzle, expected)
                     result = self._patiently(self._disk_outage, again)
                 finished.append(result)
-                if clock() > ends_at or self.is_stopping or len(self._work.jobs) == 1:
+                self.is_fresh = False
+                is_last = len(self._work.jobs) == 1 or budget.has_spoilt_process
+                if is_last or self.is_stopping or clock() > ends_at:
                     break
         except Interrupted:
             pass
         finally:
-            current_row[0] = 0
+            note.row[0], note.heard_at[0] = 0, 0.0
+            if budget.has_spoilt_process:
+                note.retire()
 
     def _solve(self, row: int, kind: str, puzzle: str, expected: str | None) -> Job:
         attempt = self._work.earlier_attempts.get(row, 0) + 1
         turn = self._work.turns.get(row, FIRST_TURN)
         try:
             return self._runner.solve_job(row, kind, puzzle, expected, attempt, None, None, turn)
+        except Interrupted:
+            raise
         except SolverFailed as error:
-            return failure(row, attempt, str(error))
-        except BadSolution as error:
-            return failure(row, attempt, f"the solver's solution does not replay: {error}")
-        except Exception as error:
+            reason = str(error)
+        except BaseException as error:
             if isinstance(error, OSError) and error.errno in _DISK_FAULTS:
                 raise Unreachable(
                     f"Can't write to the cache {cache_folder()}: {error.strerror}. "
                     "Free some space there, or set PUZZLEQ_CACHE to another folder."
                 ) from error
-            return failure(row, attempt, f"the solver raised {type(error).__name__}: {error}")
+            reason = f"the solver raised {described(error)}"
+        outside = self._outfit.solvers.usable.get(self._work.options.algorithm)
+        ran_here = outside is None or outside.kind != kind  # A keeper tries afresh by itself.
+        if ran_here and not self.is_fresh and is_exhaustion(reason):
+            self._leave_to_fresh_process()
+        return failure(row, attempt, reason)
+
+    def _leave_to_fresh_process(self) -> NoReturn:
+        """Earlier jobs may have leaked in this one, so the next job is not blamed here."""
+        self._hand_back()
+        self.wants_fresh_process = True
+        self._note.retire()
+        raise Interrupted
 
     def _note_obstacle(self) -> None:
         self._note.obstacle = (
@@ -137,14 +164,15 @@ class ChunkRun:
         self._heartbeat.activity = activity
         self._lock_outage.set(activity.obstacle)
         self._hand_back()
-        if self.is_stopping or self._heartbeat.is_void or self._heartbeat.is_paused:
+        if self.is_stopping or self._heartbeat.is_void or self._heartbeat.must_stop:
             raise Interrupted
 
     def _pulse(self) -> None:
         """Called between the slices of a search, to tell it when to hand over, or to end it."""
         heartbeat, budget, now = self._heartbeat, self._runner.budget, time.monotonic()
         heartbeat.activity = None
-        must_end = self.is_stopping or heartbeat.is_paused
+        self._note.heard_at[0] = self._note.heard_at[0] and now
+        must_end = self.is_stopping or heartbeat.must_stop
         self._must_end_at = (self._must_end_at or now + _GRACE_SECONDS) if must_end else None
         if heartbeat.is_void or now > (self._must_end_at or now):
             raise Interrupted
@@ -158,18 +186,24 @@ class ChunkRun:
 
     def _hand_back(self) -> None:
         """Save the finished jobs and queue the unstarted ones, keeping only the one under way."""
-        if len(self._work.jobs) == 1:
-            return
-        if not self._save(keep_next=True):
-            raise Interrupted
-        self._work = replace(self._work, jobs=[self._work.jobs[len(self._finished)]])
-        self._started = time.monotonic()
-        self._finished.clear()
-        if not self.is_stopping:
-            self._publish_more()
+        with self._note.in_our_code():
+            if len(self._work.jobs) == 1:
+                return
+            if not self._save(keep_next=True):
+                raise Interrupted
+            self._work = replace(self._work, jobs=[self._work.jobs[len(self._finished)]])
+            self._started = time.monotonic()
+            self._finished.clear()
+            if not self.is_stopping:
+                self._publish_more()
 
     def _save(self, keep_next: bool = False) -> bool:
         work, seconds = self._work, time.monotonic() - self._started
+        if self._outfit.has_changed(work.options.algorithm):  # Who knows which version ran.
+            self._finished.clear()
+            self._note.retire()
+            if keep_next:
+                raise Interrupted
 
         def save(jobs: Sequence[Job]) -> bool:
             handover = self._runner.handover if jobs and jobs[-1].status == "done" else None

@@ -26,7 +26,7 @@ class Heartbeat:
 
     def __init__(self, database: Database, lease: Lease, look_out: Callable[[], Outlook]) -> None:
         self.activity: Activity | None = None  # Passed on for users to see.
-        self.is_void = self.is_paused = False
+        self.is_void = self.must_stop = False
         self.outlook: Outlook | None = None  # Set once a turn is over, and anew after each.
         self._database = database
         self._lease = lease
@@ -51,7 +51,7 @@ class Heartbeat:
                 if activity != told or now >= renewed_at + renew_every:
                     told, renewed_at = activity, now
                     leases.renew(self._database, self._lease, activity)
-                is_paused = leases.is_paused(self._database, self._lease)
-                self.is_void, self.is_paused = is_paused is None, bool(is_paused)
+                must_stop = leases.must_stop(self._database, self._lease)
+                self.is_void, self.must_stop = must_stop is None, bool(must_stop)
                 if now >= looked_at + TURN_SECONDS:
                     self.outlook, looked_at = self._look_out(), now

@@ -2,34 +2,52 @@
 
 import platform
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from puzzleq.models import __version__
-from puzzleq.models.abilities import own_abilities, profile_of
+from puzzleq.models.abilities import kind_abilities, profile_of, solver_abilities
+from puzzleq.models.puzzles import is_plug_in, kind_names
 from puzzleq.models.solver_file import load_solvers
 from puzzleq.models.store.batches import note_setup
 from puzzleq.models.store.database import Database
 from puzzleq.models.store.leases import Claim
 
+# A process keeps the code of the kinds that it has imported, whatever becomes of their files.
+_imported_kinds = cache(kind_abilities)
+
 
 class Outfit:
+    """The solvers are those that the files define at the moment when this is made."""
+
     def __init__(self, home: Path) -> None:
         self.solvers = load_solvers(home)
-        self.abilities = own_abilities(self.solvers.values())
+        self.plug_ins = frozenset(filter(is_plug_in, kind_names()))
+        outside = solver_abilities(self.solvers.usable.values())
+        self.abilities = tuple(sorted(_imported_kinds() + outside))
         self.profile = profile_of(self.abilities)
-        self._cpu = _cpu_model()
         self._noted: set[tuple[int, str]] = set()
+
+    def has_changed(self, algorithm: str) -> bool:
+        """Whether `algorithm` is an outside solver whose files are no longer what they were."""
+        solver = self.solvers.usable.get(algorithm)
+        return solver is not None and solver.digest != solver.read_digest()
 
     def note_on(self, database: Database, work: Claim) -> None:
         """Record with the batch what a reader needs to repeat it."""
         if (key := (work.batch_id, work.options.algorithm)) not in self._noted:
-            solver = self.solvers.get(work.options.algorithm)
-            description = solver.description if solver else None
-            setup = {"version": __version__, "cpu": self._cpu, "solver": description}
+            solver = self.solvers.usable.get(work.options.algorithm)
+            setup = {
+                "version": __version__,
+                "cpu": _cpu_model(),
+                "solver": solver.description if solver else None,
+                "definition": f"{solver.name}@{solver.digest}" if solver else None,
+            }
             note_setup(database, work.batch_id, setup)
             self._noted.add(key)
 
 
+@cache
 def _cpu_model() -> str:
     with suppress(OSError):
         for line in Path("/proc/cpuinfo").read_text().splitlines():

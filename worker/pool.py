@@ -18,6 +18,7 @@ from puzzleq.worker.broker import Broker
 from puzzleq.worker.note import Note
 from puzzleq.worker.outfit import Outfit
 from puzzleq.worker.slot import STOP_SECONDS, STOP_SIGNALS, Slot
+from puzzleq.worker.watchdog import Overrun, Watchdog
 
 _STEADY_SECONDS = 4.0  # A slot that ends sooner, and not on a job, has made a false start.
 _FALSE_STARTS_ALLOWED = 2
@@ -28,12 +29,15 @@ class Death(NamedTuple):
     how: str | None  # Completes "its process ...". None for an orderly end.
     lease: Lease | None
     row: int | None
+    overrun: Overrun | None = None
 
 
 @dataclass
 class _Child:
     process: BaseProcess
     note: Note
+    outfit: Outfit
+    watchdog: Watchdog
     steady_from: float
 
 
@@ -47,7 +51,19 @@ class Pool:
         self._worker = worker
         self._size = size
         self._children: list[_Child] = []
+        self._left: list[Lease] = []  # By slots that retired, for their successors.
         self.forget_false_starts()
+
+    def change_outfit(self, broker: Broker, outfit: Outfit) -> None:
+        """Each slot ends once it is idle, and the new ones have `outfit`."""
+        self._broker, self._outfit = broker, outfit
+        for child in self._children:
+            child.note.retire()
+        self.ask_to_stop(only_idle=True)
+
+    def watch(self) -> None:
+        for child in self._children:
+            child.watchdog.look(self._database)
 
     def forget_false_starts(self) -> None:
         self._false_starts, self._fill_from = 0, 0.0
@@ -65,12 +81,17 @@ class Pool:
             self._database.close()
             self._broker.close()
             note = Note(self._worker)
+            if self._left:
+                lease = self._left.pop()
+                note.start(lease.chunk_id, lease.token)
             slot = Slot(self._database, self._broker, self._outfit, note)
             process = multiprocessing.get_context("fork").Process(target=slot.main, daemon=True)
             signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
             try:
                 process.start()
-                self._children.append(_Child(process, note, time.monotonic() + _STEADY_SECONDS))
+                watchdog = Watchdog(process.pid or 0, note)
+                steady_from = time.monotonic() + _STEADY_SECONDS
+                self._children.append(_Child(process, note, self._outfit, watchdog, steady_from))
             finally:
                 signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
 
@@ -78,11 +99,17 @@ class Pool:
         """The slots that have ended since the last call."""
         dead = [child for child in self._children if child.process.exitcode is not None]
         self._children = [child for child in self._children if child not in dead]
-        self._back_off(dead)
-        return [
-            Death(_describe(child.process.exitcode), child.note.lease, child.note.row[0] or None)
-            for child in dead
-        ]
+        self._back_off([child for child in dead if not child.note.is_retiring])
+        return [self._death_of(child) for child in dead]
+
+    def _death_of(self, child: _Child) -> Death:
+        note, code = child.note, child.process.exitcode
+        if not note.is_retiring:
+            return Death(_describe(code), note.lease, note.row[0] or None)
+        if note.lease and code == 0 and child.outfit is self._outfit:
+            self._left.append(note.lease)
+            return Death(None, None, None)
+        return Death(None, note.lease, None, child.watchdog.overrun)
 
     def _back_off(self, dead: list[_Child]) -> None:
         now = time.monotonic()
@@ -115,7 +142,7 @@ class Pool:
         self.kill()
         for child in self._children:
             child.process.join()
-        return self.reap()
+        return self.reap() + [Death(None, lease, None) for lease in self._left]
 
 
 def _describe(exit_code: int | None) -> str | None:

@@ -13,10 +13,12 @@ from typing import NoReturn
 from puzzleq.models.errors import DatabaseGone, Unreachable
 from puzzleq.models.store.database import Database
 from puzzleq.models.store.dispatch import dispatch
+from puzzleq.models.store.leases import Lease
 from puzzleq.worker.broker import TASK_NAME, Broker
 from puzzleq.worker.chunk import ChunkRun
 from puzzleq.worker.note import Note
 from puzzleq.worker.outfit import Outfit
+from puzzleq.worker.watchdog import end_children
 
 STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 STOP_SECONDS = 1.5  # How long a slot gets to save before it is killed.
@@ -36,7 +38,7 @@ class _CeleryErrors(logging.Handler):
 
 
 class Slot:
-    """Runs until it is told to stop, its parent dies, or it loses the broker."""
+    """Runs until it is told to stop, it retires, its parent dies, or it loses the broker."""
 
     def __init__(self, database: Database, broker: Broker, outfit: Outfit, note: Note) -> None:
         self._database = database
@@ -45,6 +47,7 @@ class Slot:
         self._note = note
         self._parent = os.getpid()
         self._run: ChunkRun | None = None
+        self._is_fresh = True
 
     def main(self) -> NoReturn:
         """The life of the forked process. It starts with `STOP_SIGNALS` blocked."""
@@ -56,10 +59,12 @@ class Slot:
             logging.getLogger(name).handlers = [_CeleryErrors(self._note_broker_error)]
             logging.getLogger(name).propagate = False
         logging.captureWarnings(True)
+        if inherited := self._note.lease:
+            self._solve_chunk(inherited)
         app = self._broker.app
 
         def solve_chunk(chunk_id: int) -> None:
-            self._solve_chunk(chunk_id)
+            self._solve_chunk(self._note.start(chunk_id))
 
         app.task(name=TASK_NAME)(solve_chunk)
         app.set_current()
@@ -73,14 +78,17 @@ class Slot:
         ).start()
         os._exit(0)
 
-    def _solve_chunk(self, chunk_id: int) -> None:
-        lease = self._note.start(chunk_id)
+    def _solve_chunk(self, lease: Lease) -> None:
         run = self._run = ChunkRun(
-            self._database, self._outfit, lease, self._note, self._publish_more
+            self._database, self._outfit, lease, self._note, self._publish_more, self._is_fresh
         )
         try:
             run.run()
-            self._note.clear()
+            if not run.wants_fresh_process:
+                self._note.clear()
+            if self._note.is_retiring:
+                end_children(os.getpid())
+                os._exit(0)
             if not run.is_stopping:
                 self._publish_more()
         except DatabaseGone:
@@ -89,7 +97,7 @@ class Slot:
             log.exception("A slot broke.")
             self._note.obstacle = f"Its slots break with {error!r}. Its log has the traceback."
             os._exit(1)  # The parent queues the chunk again.
-        self._run = None
+        self._run, self._is_fresh = None, run.is_fresh
         if run.is_stopping:
             os._exit(0)
 

@@ -27,6 +27,7 @@ from puzzleq.worker.slot import STOP_SIGNALS
 _ROUND_SECONDS = 0.25
 _UNCLAIMED_SECONDS = 2.0  # A message this old is lost, as each is for a slot that stands idle.
 _GRACE_SECONDS = 2.0  # After an outage, how long slots get to renew leases that ran out in it.
+_SOLVERS_SECONDS = 1.0  # How often the outside solvers' files are looked at.
 _EXIT_SECONDS = 2.5  # From a stop signal to the end, whatever hangs.
 
 log = logging.getLogger("puzzleq")
@@ -63,20 +64,23 @@ class Supervisor:
     def __init__(self, settings: Settings, slots: int, parent: int | None) -> None:
         host = socket.gethostname()
         self._name = f"{host}-{os.getpid()}"
-        outfit = Outfit(settings.home)
+        self._settings = settings
+        outfit = self._outfit = Outfit(settings.home)
         self._reported = Worker(
             self._name, host, os.getpid(), slots, time.time(), (), None, outfit.abilities
         )
         self._slots = slots
         self._parent = parent
         self._database = open_database(settings)
-        self._broker = Broker(settings, queue_name(self._database), outfit.profile)
+        self._queue = queue_name(self._database)
+        self._broker = Broker(settings, self._queue, outfit.profile)
         self._pool = Pool(self._database, self._broker, outfit, self._name, slots)
         self._database_outage, self._broker_outage = Outage("database"), Outage("broker")
         self._publish_outage, self._pool_outage = Outage("queue"), Outage("pool of slots")
         self._deaths: list[Death] = []  # Kept until the database has heard of them.
         self._is_stopping = False
         self._reported_at = self._published_at = self._rescue_from = 0.0
+        self._outfitted_at = time.monotonic()
 
     def run(self) -> None:
         for number in STOP_SIGNALS:
@@ -95,6 +99,7 @@ class Supervisor:
 
     def _round(self) -> None:
         self._deaths += self._pool.reap()
+        self._follow_solvers()
         with self._broker_outage.tolerated():
             self._broker.check()
         if self._broker_outage.cause:  # An idle slot could wait for ever on a dead connection.
@@ -106,16 +111,33 @@ class Supervisor:
         with self._database_outage.tolerated():
             self._report_alive()
             self._requeue_after_deaths()
+            self._pool.watch()
             self._requeue_expired()
             if self._reported.slots:
                 self._publish()
             clear_away(self._database)
 
+    def _follow_solvers(self) -> None:
+        """A solver is run from its files, so the worker must offer what they define now."""
+        if time.monotonic() < self._outfitted_at + _SOLVERS_SECONDS:
+            return
+        outfit, self._outfitted_at = Outfit(self._settings.home), time.monotonic()
+        if outfit.solvers.faults != self._outfit.solvers.faults:
+            for warning in outfit.solvers.warnings():
+                log.warning("%s", warning)
+        elif outfit.abilities == self._outfit.abilities:
+            return
+        log.info("The outside solvers have changed. Each slot is replaced once it is idle.")
+        self._broker.close()
+        self._outfit, self._broker = outfit, Broker(self._settings, self._queue, outfit.profile)
+        self._pool.change_outfit(self._broker, outfit)
+
     def _report_alive(self) -> None:
         silence_allowed = workers.silence_allowed(self._database)
         fault = self._broker_outage.cause or self._pool_outage.cause
         obstacle = fault or self._publish_outage.cause or next(iter(self._pool.obstacles()), None)
-        state = replace(self._reported, slots=0 if fault else self._slots, obstacle=obstacle)
+        slots, abilities = 0 if fault else self._slots, self._outfit.abilities
+        state = replace(self._reported, slots=slots, obstacle=obstacle, abilities=abilities)
         if state == self._reported and time.monotonic() < self._reported_at + silence_allowed / 4:
             return
         workers.report_alive(self._database, state)
@@ -129,7 +151,10 @@ class Supervisor:
 
     def _requeue_after_deaths(self) -> None:
         while self._deaths:
-            how, lease, row = self._deaths[0]
+            how, lease, row, overrun = self._deaths[0]
+            if overrun:
+                rescue.settle_overrun(self._database, *overrun)
+                log.warning("Killed a slot that was stuck on row %d: %s.", *overrun[1:3])
             if row and not self._is_stopping:
                 how = how or "exited"
             else:

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from puzzleq.api_cli.api.kinds import list_kinds
 from puzzleq.api_cli.api.local_worker import LocalWorker
-from puzzleq.models.abilities import needs_of
-from puzzleq.models.options import local_abilities, require_algorithm
+from puzzleq.models.abilities import first_of_each, kind_abilities, needs_of, solver_abilities
+from puzzleq.models.options import require_algorithm
 from puzzleq.models.records import Attempt, Batch, Job, JobFilter, NewJob, Order, Worker
 from puzzleq.models.results import Options
 from puzzleq.models.row_ranges import RowRanges
 from puzzleq.models.settings import Settings
+from puzzleq.models.solver_file import load_solvers
 from puzzleq.models.store import batches, control, deletion, jobs, precedence, workers
 from puzzleq.models.store.dispatch import Message, dispatch
 from puzzleq.models.store.schema import open_database, queue_name
@@ -86,7 +87,7 @@ class LocalBackend:
     ) -> int:
         """Any worker's next round publishes the jobs."""
         batch = self.batch(batch_id)
-        known = self._abilities(options).union(batch.needs)  # Its own worker may be down for now.
+        known = first_of_each(self._abilities(options), batch.needs)  # Its worker may be down now.
         require_algorithm(options.algorithm, batch.kinds, known)
         needs = needs_of(batch.kinds, options.algorithm, known)
         return control.retry(self.database, batch_id, options, wanted, rows, needs)
@@ -106,10 +107,13 @@ class LocalBackend:
         return bool(messages)
 
     def _abilities(self, options: Options) -> set[str]:
-        """Those of this machine and, unless all have the algorithm, of every live worker."""
-        ours = local_abilities(options.algorithm, self._settings.home)
+        """Those of this machine and, for a solver that it lacks, those of the live workers."""
+        solvers = load_solvers(self._settings.home)
+        if solver := solvers.named(options.algorithm):
+            return {*kind_abilities(), *solver_abilities([solver])}
+        names = [f"{other.kind}/{name}" for name, other in solvers.usable.items()]
         others = [] if options.algorithm == "auto" else self.workers()
-        return set(ours).union(*(worker.abilities for worker in others))
+        return first_of_each(kind_abilities() + names, {a for w in others for a in w.abilities})
 
     @cached_property
     def _broker(self) -> "Broker":

@@ -6,6 +6,7 @@ from threading import Thread
 from typing import Self
 
 from puzzleq.api_cli.api.solving import search
+from puzzleq.models.errors import SolverFailed
 from puzzleq.models.progress import OnProgress, Progress
 from puzzleq.models.records import Job
 from puzzleq.models.results import Options
@@ -56,6 +57,9 @@ class Searches:
             future, kind, puzzle = task
             try:
                 future.set_result(search(self._options, self._hear, kind, puzzle))
+            except SolverFailed as error:  # The other rows still get their verdicts.
+                failed = Job(1, None, kind, puzzle, None, {}, "failed", reason=str(error))
+                future.set_result(failed)
             except BaseException as error:
                 future.set_exception(error)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from puzzleq.api_cli.api.local_worker import LocalWorker
 from puzzleq.api_cli.common.deadline import within
-from puzzleq.models.abilities import in_words
+from puzzleq.models.abilities import Ability
 from puzzleq.models.errors import DatabaseGone, Unreachable, WaitTimeout
 from puzzleq.models.progress import OnProgress, Phase, Progress
 from puzzleq.models.records import Batch, Worker
@@ -53,16 +53,25 @@ def _obstacle(batch: Batch, alive: Sequence[Worker]) -> str | None:
         resume = f"puzzleq run --resume {batch.id}"
         return f"No worker is alive. Start `puzzleq worker`, or use `{resume}`."
     if not (able := _able(batch, alive)):
-        lacking = min((sorted(set(batch.needs) - set(w.abilities)) for w in alive), key=len)
-        return (
-            f"No live worker has {' and '.join(map(in_words, lacking))}. "
-            "Start one where that is installed."
-        )
+        return _lacking(batch, alive)
     stuck = [worker for worker in able if worker.obstacle]
     for worker in stuck:  # One of several matters only to a batch whose jobs it holds.
         if len(stuck) == len(able) or any(chunk.batch == batch.id for chunk in worker.running):
             return f"Worker {worker.name} is held up. {worker.obstacle}"
     return None
+
+
+def _lacking(batch: Batch, alive: Sequence[Worker]) -> str:
+    """What the worker that comes closest lacks."""
+    fewest = min((set(batch.needs) - set(worker.abilities) for worker in alive), key=len)
+    lacking = [Ability.read(need) for need in sorted(fewest)]
+    if missing := [need.in_words() for need in lacking if not need.digest]:
+        return f"No live worker has {' and '.join(missing)}. Start one where that is installed."
+    return (
+        f"No live worker has {' and '.join(need.in_words() for need in lacking)} with the "
+        "definition that the batch was submitted with. Start one that has it. Or, to go on with "
+        f"this machine's, use `puzzleq cancel {batch.id}` and then `puzzleq retry {batch.id}`."
+    )
 
 
 def _held(batch: Batch, phase: Phase, why: str) -> Progress:

@@ -7,6 +7,7 @@ from puzzleq.api_cli.checking.claims import Claim
 from puzzleq.api_cli.checking.verdicts import Finding
 from puzzleq.models.puzzles import kind_named
 from puzzleq.models.puzzles.kind import (
+    CheckFailed,
     GoalNotReached,
     IllegalMove,
     Kind,
@@ -42,7 +43,10 @@ def judge(claim: Claim, notations: Mapping[str, Notation[Any]]) -> Finding | Pen
     if claim.answer is None and claim.solution is None:
         return Finding("unanswered")
     kind = kind_named(job.kind)
-    puzzle = kind.decode(job.puzzle)
+    try:
+        puzzle = kind.decode(job.puzzle)
+    except PuzzleError as error:  # A plug-in may fail to read what it wrote.
+        return Finding("invalid", str(error))
     try:
         solution, notation = claim.solution, notations.get(kind.name)
         if solution is not None and notation:
@@ -53,12 +57,14 @@ def judge(claim: Claim, notations: Mapping[str, Notation[Any]]) -> Finding | Pen
         return Finding("illegal", str(error))
     except GoalNotReached as error:
         return Finding("unfinished", str(error))
+    except CheckFailed as error:
+        return Finding("unknown", str(error))
     except PuzzleError as error:
         return Finding("wrong", str(error))
     if replay and (replay.cost is None or kind.name in _ANY_SOLUTION_WILL_DO):
         truth = _Truth(replay.answer, replay.cost or 0, replay.cost, "")
         return _compare(kind, answer, replay, truth)._replace(best=None)
-    return lambda result: _compare(kind, answer, replay, _truth(kind, puzzle, result, replay))
+    return lambda result: _compare(kind, answer, replay, _truth(kind, result, replay))
 
 
 def _counts_moves(kind: Kind[Any]) -> bool:
@@ -66,10 +72,13 @@ def _counts_moves(kind: Kind[Any]) -> bool:
     return kind.answer_label == kind.cost_label
 
 
-def _truth(kind: Kind[Any], puzzle: Any, result: Job, replay: Replay | None) -> _Truth:
+def _truth(kind: Kind[Any], result: Job, replay: Replay | None) -> _Truth:
     """All that our search and the claimed solution prove between them."""
-    ours = None if result.solution is None else kind.check(puzzle, result.solution)
-    costs = [valid.cost for valid in (ours, replay) if valid and valid.cost is not None]
+    cost = replay.cost if replay else None
+    if cost is not None and (result.outcome == "unsolvable" or (result.lower_bound or 0) > cost):
+        claim = "there is none" if result.lower_bound is None else "none is so short"
+        return _Truth(None, 0, cost, f"the solver of {kind.name} wrongly claims that {claim}")
+    costs = [valid for valid in (result.solution_cost, cost) if valid is not None]
     most = min(costs, default=None)
     least = most if result.optimal and most is not None else result.lower_bound or 0
     answer = None if result.optimal is False and _counts_moves(kind) else result.answer

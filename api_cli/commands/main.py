@@ -11,9 +11,14 @@ from typing import Any
 import click
 
 import puzzleq
-from puzzleq.api_cli.commands.streams import even_if_closed, reopen_closed_streams, silence
+from puzzleq.api_cli.commands.streams import (
+    even_if_closed,
+    keep_standard_output,
+    reopen_closed_streams,
+    silence,
+)
 from puzzleq.api_cli.terminal.console import say
-from puzzleq.models.puzzles import broken_kinds
+from puzzleq.models.puzzles import broken_kinds, has_plug_ins
 
 UNSETTLED, BAD_USAGE, NO_ANSWER, INTERRUPTED = 1, 2, 3, 130
 
@@ -71,6 +76,8 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             try:
+                if has_plug_ins():
+                    keep_standard_output()
                 return super().invoke(ctx)
             finally:
                 with even_if_closed(sys.stdout):
@@ -100,8 +107,10 @@ def cli() -> None:
 
     Start with `puzzleq run FILE`. A BATCH is an id, a name or `last`.
     """
-    for fault in broken_kinds():
-        say(f"Warning: {fault}.")
+    from puzzleq.models.solver_file import load_solvers  # `--help` has no time for it.
+
+    for warning in [*(f"{fault}." for fault in broken_kinds()), *load_solvers().warnings()]:
+        say(f"Warning: {warning}")
 
 
 def main() -> None:

@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from puzzleq.models.errors import UsageError
 from puzzleq.models.puzzles.kind import Field, Kind, PuzzleError, Replay
-from puzzleq.models.puzzles.plug_ins import describe, load, stand_in
+from puzzleq.models.puzzles.plug_ins import describe, is_ours, load, stand_in
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
 
-@cache
-def _entry_points() -> dict[str, list["EntryPoint"]]:
+def _find_entry_points() -> dict[str, list["EntryPoint"]]:
     """By name. Where packages claim the same one, the first has it, and we come first."""
     from importlib.metadata import entry_points
 
@@ -27,8 +26,11 @@ def _entry_points() -> dict[str, list["EntryPoint"]]:
     return found
 
 
+_entry_points = cache(_find_entry_points)
+
+
 def _precedence(entry: "EntryPoint") -> tuple[bool, str]:
-    return not entry.value.startswith("puzzleq."), entry.value
+    return not is_ours(entry), entry.value
 
 
 @cache
@@ -60,6 +62,23 @@ def kind_names() -> tuple[str, ...]:
 def package_of(name: str) -> str:
     """The package that a kind comes from, with its version."""
     return describe(_entry_points()[name][0])
+
+
+def is_plug_in(name: str) -> bool:
+    return not is_ours(_entry_points()[name][0])
+
+
+def has_plug_ins() -> bool:
+    """Whether another package's kind is installed. This imports none."""
+    return any(map(is_plug_in, _entry_points()))
+
+
+def definition_of(name: str) -> str:
+    """The digest of a plug-in's version and code, as a process that started now would find them."""
+    from puzzleq.models.definitions import digest_of, files_of_module
+
+    entry = (_find_entry_points().get(name) or _entry_points()[name])[0]
+    return digest_of([describe(entry), entry.value], *files_of_module(entry.module))
 
 
 def broken_kinds() -> list[str]:

@@ -39,6 +39,10 @@ class GoalNotReached(BadSolution):
     """Every move is legal, but the puzzle is not solved at the end."""
 
 
+class CheckFailed(BadSolution):
+    """A plug-in's `check` broke, so nobody knows whether the solution is valid."""
+
+
 class Replay(NamedTuple):
     """What a valid solution amounts to."""
 

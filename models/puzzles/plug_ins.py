@@ -3,6 +3,7 @@
 import re
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from puzzleq.models.puzzles.guard import described, guarded, in_plug_in
 from puzzleq.models.puzzles.kind import Field, Kind, PuzzleError
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ _DIALS = "answer count help kind out progress seed"
 
 def load(entry: "EntryPoint") -> Kind[Any] | str:
     """The kind, or why it can't be used."""
+    before = in_plug_in.set(True)
     try:
         kind = entry.load()
         if not isinstance(kind, Kind):
@@ -29,9 +31,14 @@ def load(entry: "EntryPoint") -> Kind[Any] | str:
             raise ValueError(f"it calls itself {kind.name!r}, unlike its entry point")
         require_usable_names(kind)
     except (Exception, SystemExit) as error:
-        cause = f"{type(error).__name__}: {' '.join(str(error).split())[:300]}".rstrip(".: ")
-        return f"the kind {entry.name!r} of {describe(entry)} can't be loaded: {cause}"
-    return kind
+        return f"the kind {entry.name!r} of {describe(entry)} can't be loaded: {described(error)}"
+    finally:
+        in_plug_in.reset(before)
+    return kind if is_ours(entry) else guarded(kind)
+
+
+def is_ours(entry: "EntryPoint") -> bool:
+    return entry.value.startswith("puzzleq.")
 
 
 def describe(entry: "EntryPoint") -> str:

@@ -8,28 +8,53 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, or_, select, update
 
+from puzzleq.models.abilities import defined_twice
+from puzzleq.models.errors import UsageError
 from puzzleq.models.records import Job, JobFilter
 from puzzleq.models.results import Options
 from puzzleq.models.row_ranges import RowRanges
 from puzzleq.models.store.batches import find_batch
 from puzzleq.models.store.bulk import insert_rows
 from puzzleq.models.store.chunks import OPEN_STATES, UNLEASED, add_waiting, holding, rows_of
-from puzzleq.models.store.database import Database
+from puzzleq.models.store.database import Database, Now
 from puzzleq.models.store.findings import keep_findings
 from puzzleq.models.store.jobs import pages, read_page
 from puzzleq.models.store.shares import lane_of
 from puzzleq.models.store.tables import attempts, batches, chunks, jobs, results
 
+_SAVING_SECONDS = 3.0  # How long a cancel waits for the slots to save.
+
 
 def cancel(database: Database, batch_id: int) -> int:
     """Cancel the queued and running jobs, and return how many there were."""
+    _let_slots_save(database, batch_id)
     open_chunks = chunks.c.state.in_(OPEN_STATES) & (chunks.c.batch_id == batch_id)
     stop = update(chunks).where(open_chunks).values(state="cancelled", turn=None, **UNLEASED)
     with database.controlling() as db:
         db.execute(delete(chunks).where(open_chunks, chunks.c.size == 0))
         count: int = sum(db.scalars(stop.returning(chunks.c.size)))
+        db.execute(update(batches).where(batches.c.id == batch_id).values(stopping_until=None))
         _add_to_counts(db, batch_id, cancelled=count)
     return count
+
+
+def _let_slots_save(database: Database, batch_id: int) -> None:
+    """Hold the batch as a pause does, until its slots have saved what they have finished.
+
+    The hold ends by itself, so a cancel that is killed leaves the batch as it was.
+    """
+    hold = update(batches).where(batches.c.id == batch_id)
+    own = chunks.c.batch_id == batch_id
+    with database.controlling() as db:
+        db.execute(hold.values(stopping_until=Now() + 2 * _SAVING_SECONDS))
+        db.execute(update(chunks).where(own, chunks.c.state == "published").values(state="waiting"))
+    running = select(chunks.c.id).where(own, chunks.c.state == "running")
+    deadline = time.monotonic() + _SAVING_SECONDS
+    while time.monotonic() < deadline:
+        with database.reading() as db:
+            if db.scalar(running.where(chunks.c.lease_until > Now()).limit(1)) is None:
+                return
+        time.sleep(0.02)
 
 
 def retry(
@@ -85,6 +110,11 @@ def _note_retry(
     batch = find_batch(db, batch_id)
     if batch.unfinished > queued:
         needs = {*needs, *batch.needs}  # Other jobs go on under their earlier options.
+    if name := defined_twice(needs):
+        raise UsageError(
+            f"Batch {batch_id} has unfinished jobs for another definition of {name}. Wait for "
+            f"them, or use `puzzleq cancel {batch_id}` first to retry them all with this one."
+        )
     values = {
         "retries": [*batch.retries, asdict(options)],
         "needs": sorted(needs),

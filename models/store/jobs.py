@@ -22,7 +22,7 @@ from puzzleq.models.store.database import Database
 from puzzleq.models.store.findings import read_findings
 from puzzleq.models.store.tables import JOB_COLUMNS, attempts, chunks, jobs, results
 
-_INPUT, _STATUS, _ANSWER = map(Job._fields.index, ("input", "status", "answer"))
+_INPUT, _STATUS, _ANSWER, _REASON = map(Job._fields.index, ("input", "status", "answer", "reason"))
 _OPEN = ("queued", "running", "cancelled")
 _FIRST_PAGE_ROWS = 200  # Many a reader wants no more.
 
@@ -115,7 +115,11 @@ def read_page(
             values = [*start, *end]
             values[_INPUT] = orjson.loads(values[_INPUT])
             if values[_ANSWER] is not None and values[2] in counting_kinds:
-                values[_ANSWER] = int(values[_ANSWER])
+                try:
+                    values[_ANSWER] = int(values[_ANSWER])
+                except ValueError:  # Release 1.1.0 stored whatever a plug-in's `check` gave.
+                    values[_REASON] = f"the stored answer {values[_ANSWER]!r} is no whole number"
+                    values[_STATUS : _ANSWER + 1] = "failed", None, None
             page.append(with_cost(tuple.__new__(Job, values)))
     return page
 

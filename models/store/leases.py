@@ -15,7 +15,7 @@ from puzzleq.models.results import Options
 from puzzleq.models.store.chunks import UNLEASED, add_waiting, holding, rows_of
 from puzzleq.models.store.database import Database, Now
 from puzzleq.models.store.results import store_results
-from puzzleq.models.store.shares import charge
+from puzzleq.models.store.shares import IS_STOPPING, charge
 from puzzleq.models.store.tables import attempts, batches, chunks, jobs
 from puzzleq.models.store.turns import end_turn, lock_search, read_turns
 from puzzleq.models.turns import Handover, Turn
@@ -41,6 +41,7 @@ class Claim:
     jobs: Sequence[Row[int, str, str, str | None]]  # Row, kind, puzzle and expected, in row order.
     earlier_attempts: dict[int, int]  # By row, where there were any.
     turns: dict[int, Turn]  # By row, where a search does not start from nothing.
+    crashes: int = 0  # Of a job on its own.
 
 
 _CHUNK = chunks.c.id == bindparam("chunk")
@@ -54,7 +55,7 @@ _CLAIM = (
     .where(_CHUNK, or_(_IS_FOR_US, _TOKEN))
     .values(state="running", token=bindparam("mine"), lease_until=_LEASE_END)
     .values(since=Now(), charged_at=Now())
-    .returning(*chunks.c["batch_id", "spans", "options", "turn", "piece"])
+    .returning(*chunks.c["batch_id", "spans", "options", "turn", "piece", "crashes"])
 )
 _NEW_PACE = update(batches).where(_BATCH).values(pace_since=Now(), pace_jobs=0)
 _WAS_IDLE = batches.c.started_at.is_(None) | (
@@ -64,8 +65,10 @@ _START = _NEW_PACE.where(_WAS_IDLE).values(
     started_at=func.coalesce(batches.c.started_at, Now()), worked_at=Now()
 )
 _HELD = select(chunks, Now().label("now")).where(_CHUNK, _TOKEN)
-_IS_PAUSED = select(
-    select(batches.c.paused).where(batches.c.id == chunks.c.batch_id).scalar_subquery()
+_MUST_STOP = select(
+    select(batches.c.paused | IS_STOPPING)
+    .where(batches.c.id == chunks.c.batch_id)
+    .scalar_subquery()
 ).where(_CHUNK, _TOKEN)
 _CHANGE = update(chunks).where(_CHUNK)
 _RENEW = _CHANGE.where(_TOKEN).values(lease_until=_LEASE_END)
@@ -95,6 +98,7 @@ def claim(database: Database, lease: Lease, profile: str) -> Claim | None:
             db.execute(puzzles.where(jobs.c.batch_id == chunk.batch_id, *wanted)).all(),
             count_attempts(db, chunk.batch_id, rows),
             read_turns(db, chunk, rows),
+            chunk.crashes,
         )
 
 
@@ -105,11 +109,11 @@ def count_attempts(db: Connection, batch_id: int, rows: Sequence[int]) -> dict[i
     return {row: count for row, count in db.execute(counts.group_by(attempts.c.row))}  # noqa: C416
 
 
-def is_paused(database: Database, lease: Lease) -> bool | None:
-    """Whether the chunk's batch is paused, or None if the lease is void. This takes no lock."""
+def must_stop(database: Database, lease: Lease) -> bool | None:
+    """Whether the batch is paused or being cancelled, or None if the lease is void. No lock."""
     with database.reading() as db:
-        paused: bool | None = db.scalar(_IS_PAUSED, _named(lease))
-        return paused
+        is_held: bool | None = db.scalar(_MUST_STOP, _named(lease))
+        return is_held
 
 
 def renew(database: Database, lease: Lease, activity: Activity | None = None) -> bool:

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, delete, select, update
 
+from puzzleq.models.records import Job, JobFilter
 from puzzleq.models.store.bulk import insert_rows
 from puzzleq.models.store.chunks import UNLEASED, add_waiting, drop_job, holding, rows_of
 from puzzleq.models.store.database import Database, Now
+from puzzleq.models.store.jobs import read_page
 from puzzleq.models.store.leases import Lease, count_attempts
 from puzzleq.models.store.results import failure, store_results
 from puzzleq.models.store.tables import attempts, chunks
@@ -71,6 +73,23 @@ def requeue_crashed(database: Database, lease: Lease, row: int | None, how: str)
             failed = [failure(row, tried, reason)]
             store_results(db, chunk.batch_id, failed, lease.worker, chunk.now)
         return Crash(chunk.batch_id, crashes)
+
+
+def settle_overrun(database: Database, lease: Lease, row: int, reason: str, seconds: float) -> None:
+    """Record that a job's time ran out in a process that had to be killed, and queue the rest."""
+    held = (chunks.c.id == lease.chunk_id) & (chunks.c.token == lease.token)
+    with database.controlling() as db:
+        if (chunk := db.execute(select(chunks, Now().label("now")).where(held)).first()) is None:
+            return
+        db.execute(delete(chunks).where(held))
+        others = [other for other in rows_of(chunk.spans) if other != row]
+        add_waiting(db, chunk.batch_id, others, chunk.options)
+        [job] = read_page(db, chunk.batch_id, range(row, row + 1), JobFilter())
+        tried = count_attempts(db, chunk.batch_id, [row]).get(row, 0) + 1
+        job = Job(row, None, job.kind, job.puzzle, job.expected, {}, "done", "limit")._replace(
+            reason=reason, algorithm=job.kind, seconds=round(seconds, 6), attempts=tried
+        )
+        store_results(db, chunk.batch_id, [job], lease.worker, chunk.now, chunk.crashes)
 
 
 def requeue_unclaimed(database: Database, seconds: float) -> int:

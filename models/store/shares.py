@@ -27,6 +27,9 @@ _HELD_SECONDS = 1.0
 _HEADS = 8
 _ROUNDING_SECONDS = 1e-4
 
+# Of a batch whose cancel waits for the slots to save.
+IS_STOPPING = func.coalesce(batches.c.stopping_until, 0) > Now()
+
 _IS_HELD = chunks.c.state.in_(["published", "running"])
 _OWN_CHUNK = chunks.c.batch_id == batches.c.id
 _NEXT_CHUNK = (
@@ -57,7 +60,7 @@ _LANE_AFTER = (
 )
 _LANE_HEADS = (
     _STANDING.where(_PRIORITY, batches.c.lane == bindparam("lane"))
-    .where(IS_OPEN, _NEXT_CHUNK.is_not(None))
+    .where(IS_OPEN, ~IS_STOPPING, _NEXT_CHUNK.is_not(None))
     .order_by(batches.c.spent, batches.c.id)
     .limit(_HEADS)
 )

@@ -25,6 +25,8 @@ def report_alive(database: Database, worker: Worker) -> None:
         "alive_until": Now() + silence_allowed(database),
         "slots": worker.slots,
         "obstacle": worker.obstacle,
+        "abilities": worker.abilities,
+        "profile": profile_of(worker.abilities),
     }
     mine = workers.c.name == worker.name
     try:
@@ -32,7 +34,6 @@ def report_alive(database: Database, worker: Worker) -> None:
             if db.execute(update(workers).where(mine).values(alive)).rowcount == 0:
                 db.execute(delete(workers).where(workers.c.alive_until < Now() - 3600))
                 new = {"name": worker.name, "host": worker.host, "pid": worker.pid}
-                new |= {"abilities": worker.abilities, "profile": profile_of(worker.abilities)}
                 db.execute(insert(workers).values(**new, **alive, started_at=Now()))
     except Unreachable as error:
         note = asdict(replace(worker, obstacle=str(error)))

@@ -17,6 +17,7 @@ from puzzleq.models.puzzles.plug_ins import require_usable_names
 from puzzleq.models.records import RESULT_COLUMNS
 from puzzleq.models.results import Options
 from puzzleq.worker.solvers import Runner
+from tests.packages import install
 from tests.servers import eventually
 from tests.shared import ROOT
 
@@ -30,15 +31,6 @@ def countdown():
     names = {}
     exec(MODULE, names)
     return names["KIND"]
-
-
-def install(folder, package, entry, source):
-    """What pip would leave of a package with one module."""
-    record = folder / f"{package}-2.0.dist-info"
-    record.mkdir(parents=True)
-    (record / "METADATA").write_text(f"Name: {package}\nVersion: 2.0\n")
-    (record / "entry_points.txt").write_text(f"[puzzleq.kinds]\n{entry} = {package}:KIND\n")
-    (folder / f"{package}.py").write_text(source)
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +63,7 @@ def raising(*_):
         ({"write": lambda number: (str(number + 1),)}, "back as it was"),
         ({"solve": lambda number, step: "h"}, "a solution that replays"),
         ({"check": lambda number, moves: Replay(len(moves), len(moves))}, "is a best solution"),
-        ({"answer_type": str}, "has answer_type"),
+        ({"answer_type": str}, "but answer_type is str"),
         ({"render": raising}, "render draws"),
         ({"generate": lambda dice: iter([1])}, "without end"),
         ({"fields": (Field("answer", ""),)}, "already that of a column"),

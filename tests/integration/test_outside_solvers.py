@@ -189,6 +189,34 @@ def test_a_python_solver_serves_on_after_an_error_a_crash_and_a_limit(lab):
     assert lab.solve().answer == 2
 
 
+@pytest.mark.parametrize("end", ["time.sleep(600)", "raise MemoryError", "os.abort()"])
+def test_a_leak_fails_no_later_job(lab, end):
+    source = f"""
+        import os, time
+        kept = []
+        def solve(puzzle):
+            kept.append(b"x" * 60_000_000)
+            if len(kept) > 1: {end}
+            return "RD"
+    """
+    lab.module(source, python="lab:solve", memory_mb=130 if "sleep" in end else 1000)
+    assert [lab.solve().outcome for _ in range(3)] == ["solved"] * 3
+
+
+def test_a_count_that_a_solver_does_not_give_is_empty(lab):
+    lab.shell("echo nodes_generated=0; echo RD")
+    assert (lab.solve().nodes_expanded, lab.solve().nodes_generated) == (None, 0)
+    lab.module("def solve(puzzle): return 'RD'")
+    assert (lab.solve().nodes_expanded, lab.solve().nodes_generated) == (None, None)
+
+
+def test_a_failure_shows_no_key_from_the_solvers_arguments_or_variables(lab):
+    script = 'echo "refused $0 $1 $KEY" >&2; exit 1'
+    lab.define(command=["sh", "-c", script, "--key=first-secret", "second-secret"])
+    lab.file.write_text(lab.file.read_text() + '\nenv = { KEY = "third-secret" }')
+    assert lab.failure() == "mine exited with code 1: refused --key=*** *** ***"
+
+
 @pytest.mark.parametrize(
     ("source", "reason"),
     [
@@ -265,7 +293,9 @@ def test_a_batch_has_each_failure_as_a_reason_and_leaves_other_kinds_to_us(lab, 
 
 
 @pytest.mark.slow
-def test_only_the_name_travels_and_only_to_a_worker_that_has_it(lab, default, monkeypatch):
+def test_a_solver_that_is_not_defined_here_goes_only_to_a_worker_that_has_it(
+    lab, default, monkeypatch
+):
     lab.shell("echo RD")
     monkeypatch.delenv("PUZZLEQ_SOLVERS")
     client, rows = default.client, [{"board": BOARD}]

@@ -20,7 +20,7 @@ def load(tmp_path, monkeypatch):
 
 def test_the_variable_wins_over_the_home_folder(load, monkeypatch):
     monkeypatch.setenv("PUZZLEQ_SOLVERS", str(ROOT / "examples/solvers/solvers.toml"))
-    assert [(s.name, s.kind, s.description) for s in load("no TOML").values()] == [
+    assert [(s.name, s.kind, s.description) for s in load("no TOML").usable.values()] == [
         ("mine", "sliding", "python3 best_first.py 3"),
         ("both-ends", "sliding", "both_ends:solve"),
         ("learned", "sliding", "distances:estimate (astar, weight 1.5, batch 100)"),
@@ -28,15 +28,15 @@ def test_the_variable_wins_over_the_home_folder(load, monkeypatch):
 
 
 def test_only_a_file_that_was_named_must_exist(load, tmp_path, monkeypatch):
-    assert load_solvers(tmp_path) == {}
+    assert load_solvers(tmp_path) == ({}, {})
     monkeypatch.setenv("PUZZLEQ_SOLVERS", str(tmp_path / "gone.toml"))
     with pytest.raises(UsageError, match=r"gone\.toml: No such file.*PUZZLEQ_SOLVERS"):
-        load_solvers(tmp_path)
+        load_solvers(tmp_path).named("mine")
 
 
 def test_a_slip_in_the_syntax_is_refused_with_its_line(load):
     with pytest.raises(UsageError, match=r"solvers\.toml is no valid TOML.*line 3"):
-        load(f"{SLIDING}command = ./mine")
+        load(f"{SLIDING}command = ./mine").named("mine")
 
 
 @pytest.mark.parametrize(
@@ -64,13 +64,14 @@ def test_a_slip_in_the_syntax_is_refused_with_its_line(load):
 )
 def test_a_bad_entry_is_refused_with_its_name_and_the_cause(load, text, cause):
     with pytest.raises(UsageError, match=rf"solvers\.toml: \[mine\]: .*{cause}"):
-        load(text)
+        load(text).named("mine")
 
 
 @pytest.mark.parametrize("name", ["auto", "astar", '"two words"'])
 def test_a_name_must_be_free_and_fit_a_command_line(load, name):
-    with pytest.raises(UsageError, match="name"):
-        load(f'[{name}]\nkind = "sliding"\npython = "a:b"')
+    solvers = load(f'[{name}]\nkind = "sliding"\npython = "a:b"')
+    assert (solvers.usable, solvers.named("auto"), solvers.named("astar")) == ({}, None, None)
+    assert "name" in solvers.warnings()[0]
 
 
 @pytest.mark.parametrize(
@@ -81,4 +82,4 @@ def test_a_missing_program_is_refused_only_when_it_is_wanted(load, tmp_path, pro
     (tmp_path / "here").touch()
     solvers = load(f'{SLIDING}command = ["{program}"]')
     with pytest.raises(UsageError, match=rf"\[mine\]: .*{cause}"):
-        solvers["mine"].require_program()
+        solvers.named("mine")

@@ -1,16 +1,17 @@
 """The solvers: one module for each kind, imported only when a puzzle of that kind comes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache, partial
 from importlib import import_module
 from typing import Any, Protocol, TypeAlias, cast
 
+from puzzleq.models.errors import SolverFailed
 from puzzleq.models.progress import Activity
 from puzzleq.models.puzzles import all_kinds, kind_named
-from puzzleq.models.puzzles.kind import BadSolution, Kind
+from puzzleq.models.puzzles.kind import BadSolution, CheckFailed, GoalNotReached, IllegalMove, Kind
 from puzzleq.models.records import Job
-from puzzleq.models.results import Options, Result
-from puzzleq.models.solver_file import OutsideSolver, load_solvers
+from puzzleq.models.results import Finding, Options, Result
+from puzzleq.models.solver_file import Solvers, load_solvers
 from puzzleq.models.turns import Handover, Turn
 from puzzleq.worker.solvers import plain
 from puzzleq.worker.solvers.budget import FIRST_TURN, Budget
@@ -52,7 +53,7 @@ class Runner:
         options: Options,
         notify: Notify = lambda activity: None,
         pulse: Callable[[], object] = lambda: None,
-        solvers: Mapping[str, OutsideSolver] | None = None,  # By default, the local file's.
+        solvers: Solvers | None = None,  # By default, the local file's.
     ) -> None:
         self._solvers = solvers
         self._algorithm = options.algorithm
@@ -74,6 +75,8 @@ class Runner:
         seconds = int(budget.seconds() * 1e6 + 0.5) / 1e6
         if isinstance(result, Handover):
             self.handover, result = result, result.found
+        if turn.known.solution is not None:
+            _hold_against(kind, puzzle, result, turn.known)
         has_solution = result.outcome == "solved" or result.solution is not None
         return result, seconds, _verify(kind, puzzle, result) if has_solution else None
 
@@ -88,9 +91,14 @@ class Runner:
         input: dict[str, Any] | None = None,
         turn: Turn = FIRST_TURN,
     ) -> Job:
-        """As `solve`, from a stored puzzle to its result columns."""
+        """As `solve`, from a stored puzzle to its result columns. Raises `SolverFailed`."""
         kind = kind_named(kind_name)
-        result, seconds, cost = self.solve(kind, kind.decode(puzzle), turn)
+        try:
+            result, seconds, cost = self.solve(kind, kind.decode(puzzle), turn)
+        except CheckFailed as error:
+            raise SolverFailed(str(error)) from error
+        except BadSolution as error:
+            raise SolverFailed(f"the solver's solution does not replay: {error}") from error
         outcome, algorithm, answer, solution, optimal, bound, expanded, generated, reason = result
         matches = None if answer is None or expected is None else str(answer) == expected
         values = (
@@ -109,12 +117,29 @@ class Runner:
         if self._solvers is None:
             self._solvers = load_solvers()
         prepare_own = partial(self._prepare, kind, puzzle, "auto")
-        solver = self._solvers.get(algorithm)
+        solver = self._solvers.usable.get(algorithm)
         if solver is None or solver.kind != kind.name:
             return prepare_own()
         with no_fork:
             from puzzleq.worker.solvers import outside
         return outside.prepare(solver, kind, self._notify, prepare_own)
+
+
+def _hold_against(kind: Kind[Any], puzzle: Any, result: Result, known: Finding) -> None:
+    """Refuse a claim that the solution of an earlier attempt refutes."""
+    if result.outcome == "unsolvable":
+        claim = "there is no solution"
+    elif known.solution_cost is not None and (result.lower_bound or 0) > known.solution_cost:
+        claim = f"a solution takes at least {result.lower_bound} {kind.cost_label}"
+    else:
+        return
+    try:
+        cost = kind.check(puzzle, str(known.solution)).cost
+    except (GoalNotReached, IllegalMove):
+        return  # The kind's rules have changed since.
+    raise SolverFailed(
+        f"the solver claims that {claim}, but an earlier attempt found one that takes {cost}"
+    )
 
 
 def _verify(kind: Kind[Any], puzzle: Any, result: Result) -> int | None:

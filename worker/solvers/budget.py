@@ -1,5 +1,6 @@
 """What a search may still spend, handed out one slice of nodes at a time."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import thread_time
@@ -8,8 +9,20 @@ from puzzleq.models.results import Options
 from puzzleq.models.turns import Turn
 
 SLICE_SECONDS = 0.02
+LOAD_SECONDS = 600  # How long other people's code may take to load, off the clock.
 FIRST_TURN = Turn()
 _MAX_QUOTA = 2**31
+_EXHAUSTION = re.compile(r"(?i)memory|alloc|exhausted|too many open files|start new thread")
+
+
+def wall_limit(time_limit: float) -> float:
+    """For a solver that sleeps. It leaves room for a busy machine, on which one waits its turn."""
+    return 3 * time_limit + 2
+
+
+def is_exhaustion(reason: str) -> bool:
+    """Whether a solver ran out of something that its earlier jobs may have leaked."""
+    return _EXHAUSTION.search(reason) is not None
 
 
 class Interrupted(BaseException):
@@ -33,7 +46,8 @@ class Budget:
         self.time_limit = options.time_limit
         self.node_limit = options.node_limit
         self.reason = ""  # Why `grant` last returned 0.
-        self._pulse = pulse
+        self.has_spoilt_process = False  # A search was ended by force, and may even still run.
+        self.pulse = pulse  # For a search that waits for another thread or process to call.
         self.start()
 
     def start(self, turn: Turn = FIRST_TURN) -> None:
@@ -74,7 +88,7 @@ class Budget:
             self._quota = first
         else:
             paused = thread_time()
-            self._pulse()
+            self.pulse()
             now = thread_time()
             self._started += now - paused  # A pulse may save results, which is no part of a search.
             time_left = self.time_limit - self.turn.seconds - (now - self._started)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from puzzleq.models.puzzles.dice import Dice
-from puzzleq.models.puzzles.kind import BadSolution, Kind, PuzzleError
+from puzzleq.models.puzzles.guard import as_replay
+from puzzleq.models.puzzles.kind import GoalNotReached, IllegalMove, Kind, PuzzleError
 from puzzleq.models.puzzles.plug_ins import require_usable_names
 from puzzleq.models.results import Options, Result
 from puzzleq.worker.solvers import Runner
@@ -19,6 +21,8 @@ _JUNK = ("", " ", "0", "-1", "x", "/", ",", "|", "\n", "\x00", "\u00b2", "9" * 5
 def check_kind(kind: Kind[Any], examples: Iterable[str | tuple[str, ...]] = ()) -> None:
     with _promise("its names can be columns and options"):
         require_usable_names(kind)
+    check = kind.check
+    kind = replace(kind, check=lambda puzzle, solution: as_replay(kind, check(puzzle, solution)))
     puzzles = _generated(kind)
     for example in examples:
         texts = (example,) if isinstance(example, str) else example
@@ -82,10 +86,9 @@ def _check_search(kind: Kind[Any], puzzle: Any) -> Result:
     with _promise(f"solve decides {puzzle!r} in time, with a solution that replays"):
         result, seconds, _ = Runner(Options()).solve(kind, puzzle)
         _require(result.outcome != "limit")
-    with _promise(f"the answer {result.answer!r} has answer_type, and parse_answer reads it"):
-        _require(type(result.answer) is kind.answer_type)
+    with _promise(f"parse_answer reads the answer {result.answer!r}"):
         _require(kind.parse_answer(str(result.answer)) == result.answer)
-    with _promise(f"solve calls step while it works on {puzzle!r}, so that it can be stopped"):
+    with _promise(f"solve calls step while it works on {puzzle!r}, so that its nodes are counted"):
         _require(result.nodes_generated or seconds < 0.5)
     return result
 
@@ -94,7 +97,7 @@ def _check_replay(kind: Kind[Any], puzzle: Any, best: Result, dice: Dice) -> Non
     for damaged in _damaged(best.solution or "", dice):
         cost = None
         words = f"check replays {damaged[:60]!r} or raises IllegalMove or GoalNotReached"
-        with _promise(words), suppress(BadSolution):
+        with _promise(words), suppress(IllegalMove, GoalNotReached):
             cost = kind.check(puzzle, damaged).cost
         with _promise(f"{best.solution!r} is a best solution of {puzzle!r}: see {damaged[:60]!r}"):
             _require(cost is None or cost >= (best.lower_bound or 0))

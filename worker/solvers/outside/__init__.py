@@ -40,30 +40,27 @@ def _search(
     puzzle: Any,
     budget: Budget,
 ) -> Result:
-    def pulse() -> None:
-        budget.grant(0, first=1)  # The keeper keeps the limits.
-
-    pulse()  # A budget's first grant calls no pulse.
+    pulse = budget.pulse  # The keeper keeps the limits.
     fields = dict(zip((field.name for field in kind.fields), kind.write(puzzle), strict=True))
     loading = Activity(f"loading the solver {solver.name}")
     task = Task(fields, budget.time_limit, budget.node_limit)
     reply = keepers.ask(solver, task, lambda: notify(loading), pulse)
     if reply.failure:
         pulse()  # If the signal that stops this worker ended the solver too, no job has failed.
-        raise SolverFailed(f"{solver.name} {reply.failure}")
+        raise SolverFailed(f"{solver.name} {solver.without_secrets(reply.failure)}")
     if reply.limit:
         result = Result("limit", solver.name, reason=reply.limit)
     elif reply.solution.lower() == "unsolvable":
         result = _confirmed(solver.name, prepare_own(), puzzle, budget.time_limit, pulse)
     else:
-        result = _replayed(solver.name, kind, puzzle, reply)
+        result = _replayed(solver, kind, puzzle, reply)
     budget.charge(reply.seconds - budget.seconds())  # What this thread did is no part of it.
     return result._replace(
         nodes_expanded=reply.nodes_expanded, nodes_generated=reply.nodes_generated
     )
 
 
-def _replayed(name: str, kind: Kind[Any], puzzle: Any, reply: Reply) -> Result:
+def _replayed(solver: OutsideSolver, kind: Kind[Any], puzzle: Any, reply: Reply) -> Result:
     # A blank last line is the solution of a puzzle that needs no move, and else just a blank line.
     for solution in ("", reply.solution) if reply.ends_blank else (reply.solution,):
         try:
@@ -71,12 +68,12 @@ def _replayed(name: str, kind: Kind[Any], puzzle: Any, reply: Reply) -> Result:
         except BadSolution as error:
             fault = f"a solution that does not replay: {error}" if solution else "no solution"
         else:
-            return Result("solved", name, answer, solution, None if cost is None else False)
-    raise SolverFailed(f"{name} gave {fault}")
+            return Result("solved", solver.name, answer, solution, None if cost is None else False)
+    raise SolverFailed(f"{solver.name} gave {solver.without_secrets(fault)}")
 
 
 def _confirmed(
-    name: str, own: Search, puzzle: Any, time_limit: float, pulse: Callable[[], None]
+    name: str, own: Search, puzzle: Any, time_limit: float, pulse: Callable[[], object]
 ) -> Result:
     """Our own proof that there is no solution.
 

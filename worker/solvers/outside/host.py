@@ -63,14 +63,13 @@ def _call(function: Callable[..., Any], task: Task) -> Reply:
     parts = given if isinstance(given, Mapping) else {"solution": given}
     if "solution" not in parts:
         return Reply(failure=f"returned a dict with no solution. Its keys are {', '.join(_KEYS)}")
-    solution, expanded, generated = (parts.get(key, 0) for key in _KEYS)
+    solution, *counts = map(parts.get, _KEYS)
+    expanded, generated = (None if count is None else int(count) for count in counts)
     if solution is None:
         solution = "unsolvable"
     elif isinstance(solution, Iterable) and not isinstance(solution, str):
         solution = " ".join(map(str, solution))
-    return Reply(
-        str(solution).strip(), nodes_expanded=int(expanded), nodes_generated=int(generated)
-    )
+    return Reply(str(solution).strip(), nodes_expanded=expanded, nodes_generated=generated)
 
 
 def _explained(error: Exception) -> str:

@@ -18,21 +18,16 @@ from multiprocessing.connection import Connection
 import psutil
 
 from puzzleq.models.solver_file import OutsideSolver
+from puzzleq.worker.solvers.budget import LOAD_SECONDS, is_exhaustion, wall_limit
 from puzzleq.worker.solvers.outside import messages
 from puzzleq.worker.solvers.outside.messages import Reply, Task
 from puzzleq.worker.solvers.outside.process_tree import ProcessTree
 
 MAX_OUTPUT_MB = 10
-LOAD_SECONDS = 600
 _GRACE_SECONDS = 1.0  # For our search by a heuristic to stop by itself, so that it stays loaded.
 _POLL_SECONDS = 0.02
 _MB = 2**20
 _KEPT_ERRORS = 4096  # Bytes.
-
-
-def wall_limit(time_limit: float) -> float:
-    """It leaves room for a busy machine, on which a solver waits for its turn."""
-    return 3 * time_limit + 2
 
 
 class Keeper:
@@ -45,6 +40,16 @@ class Keeper:
         self._output, self._errors, self._printed = bytearray(), b"", 0
 
     def serve(self, task: Task) -> Reply:
+        """A host that has served other jobs may have leaked, so a fresh one has the last word."""
+        is_used = self._child is not None and not self._tree.has_ended()
+        reply = self._attempt(task)
+        has_crashed = reply.failure and self._child is None
+        if is_used and (has_crashed or is_exhaustion(reply.failure + reply.limit)):
+            self.end()
+            return self._attempt(task)
+        return reply
+
+    def _attempt(self, task: Task) -> Reply:
         try:
             reply = self._run_command(task) if self._solver.command else self._call_host(task)
         except OSError as error:
@@ -171,7 +176,8 @@ class Keeper:
     def _crash(self, code: int) -> Reply:
         names = {-number.value: number.name for number in signal.Signals}
         how = f"exited with code {code}" if code >= 0 else f"was killed by {names.get(code, -code)}"
-        return Reply(failure=how + messages.tail(self._errors))
+        errors = self._solver.without_secrets(self._errors.decode(errors="replace"))
+        return Reply(failure=how + messages.tail(errors))
 
 
 def _write(descriptor: int, data: bytes) -> bytes:

@@ -25,7 +25,7 @@ _INHERITED = re.compile(
 
 class _Keeper:
     def __init__(self, solver: OutsideSolver) -> None:
-        self.solver = solver
+        self.solver, self.digest = solver, solver.digest
         self.line, far_end = Pipe()
         with far_end:
             self.process = subprocess.Popen(
@@ -80,7 +80,8 @@ def _take(solver: OutsideSolver) -> _Keeper:
     with no_fork:
         for keeper in [keeper for keeper in _idle if keeper.solver.name == solver.name]:
             _idle.remove(keeper)
-            if keeper.solver == solver and keeper.process.poll() is None:
+            is_same = (keeper.solver, keeper.digest) == (solver, solver.digest)
+            if is_same and keeper.process.poll() is None:
                 return keeper
             keeper.close()
         keeper = _Keeper(solver)

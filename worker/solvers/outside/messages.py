@@ -20,8 +20,8 @@ class Reply(NamedTuple):
     ends_blank: bool = False  # An empty line came after it.
     limit: str = ""  # Which one ran out, if any.
     failure: str = ""  # What went wrong, if anything, to follow the solver's name.
-    nodes_expanded: int = 0
-    nodes_generated: int = 0
+    nodes_expanded: int | None = None
+    nodes_generated: int | None = None
     seconds: float = 0.0
 
 
@@ -37,7 +37,7 @@ def read_command(output: bytes) -> Reply:
             counts[match[1]] = int(match[2])
         elif line:
             solution = line
-    expanded, generated = counts.get("nodes_expanded", 0), counts.get("nodes_generated", 0)
+    expanded, generated = counts.get("nodes_expanded"), counts.get("nodes_generated")
     return Reply(solution, not line, nodes_expanded=expanded, nodes_generated=generated)
 
 
@@ -45,7 +45,8 @@ def read_host(output: bytes) -> Reply:
     """The reply of a host, in whose process other people's code could have done anything."""
     try:
         solution, _, limit, failure, expanded, generated, _ = json.loads(output)
-        if not all(type(count) is int and 0 <= count < 10**18 for count in (expanded, generated)):
+        counts = [count for count in (expanded, generated) if count is not None]
+        if not all(type(count) is int and 0 <= count < 10**18 for count in counts):
             return Reply(failure="gave a count of nodes that is negative or too large")
         solution, limit, failure = map(_storable, (solution, limit, failure))
     except (TypeError, ValueError):
@@ -53,9 +54,9 @@ def read_host(output: bytes) -> Reply:
     return Reply(solution, False, limit[:_TAIL], failure[: 2 * _TAIL], expanded, generated)
 
 
-def tail(errors: bytes) -> str:
+def tail(errors: str) -> str:
     """The end of a solver's standard error on one line, to follow a failure."""
-    text = " ".join(_storable(errors.decode(errors="replace")).split())
+    text = " ".join(_storable(errors).split())
     return text and f": {'…' * (len(text) > _TAIL)}{text[-_TAIL:]}"
 
 

@@ -17,10 +17,16 @@ def upgrade() -> None:
 
 
 def _read_bytes_as_numbers() -> None:
-    """SQLite stored a NumPy integer from a plug-in's `check` as the bytes of its memory."""
+    """SQLite stored a NumPy integer from a plug-in's `check` as the bytes of its memory.
+
+    It also took a text for a cost, which is no cost at all.
+    """
     db = op.get_bind()
     for table in ("results", "findings"):
         for column in ("solution_cost", "lower_bound"):
+            db.exec_driver_sql(
+                f"UPDATE {table} SET {column} = NULL WHERE typeof({column}) = 'text'"
+            )
             found = f"SELECT batch_id, row, {column} FROM {table} WHERE typeof({column}) = 'blob'"
             for batch_id, row, data in db.exec_driver_sql(found).all():
                 db.exec_driver_sql(

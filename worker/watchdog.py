@@ -1,0 +1,83 @@
+"""Watching, from the supervisor, a slot that is stuck in a plug-in's code.
+
+Native code that holds the GIL stops every thread of its slot. So the supervisor renews the slot's
+lease for it, and kills it at the job's time limit, or on a pause, a cancel or a deletion.
+"""
+
+import time
+from contextlib import suppress
+from typing import NamedTuple
+
+import psutil
+
+from puzzleq.models.store import leases
+from puzzleq.models.store.database import Database
+from puzzleq.models.store.leases import Lease
+from puzzleq.worker.note import Note
+from puzzleq.worker.solvers.budget import wall_limit
+
+_STUCK_SECONDS = 0.5
+_SPARE_SECONDS = 2.0  # Beyond the time limit, as importing a large library holds the GIL too.
+_LONGEST_ROUND_SECONDS = 1.0  # A longer one was suspended or waited for a server.
+
+
+class Overrun(NamedTuple):
+    """A job whose time ran out while its slot was stuck."""
+
+    lease: Lease
+    row: int
+    reason: str
+    seconds: float
+
+
+class Watchdog:
+    def __init__(self, pid: int, note: Note) -> None:
+        self.overrun: Overrun | None = None
+        self._pid = pid
+        self._note = note
+        self._heard_at = self._looked_at = self._silence = self._cpu_before = 0.0
+
+    def look(self, database: Database) -> None:
+        """Call this several times a second."""
+        with suppress(psutil.NoSuchProcess):
+            if (lease := self._note.lease) and self._is_stuck():
+                self._stand_in(database, lease)
+
+    def _is_stuck(self) -> bool:
+        heard_at, now = self._note.heard_at[0], time.monotonic()
+        if not heard_at or psutil.Process(self._pid).status() == psutil.STATUS_STOPPED:
+            self._heard_at = 0.0
+        elif heard_at != self._heard_at:
+            self._heard_at, self._silence, self._cpu_before = heard_at, 0.0, self._cpu_seconds()
+        else:
+            self._silence += min(now - self._looked_at, _LONGEST_ROUND_SECONDS)
+        self._looked_at = now
+        return bool(self._heard_at) and self._silence >= _STUCK_SECONDS
+
+    def _stand_in(self, database: Database, lease: Lease) -> None:
+        row, time_limit = self._note.row[0], self._note.time_limit[0]
+        seconds, wall = self._cpu_seconds() - self._cpu_before, wall_limit(time_limit)
+        if seconds > time_limit + _SPARE_SECONDS:
+            self._kill(Overrun(lease, row, f"the time limit of {time_limit:g} s ran out", seconds))
+        elif self._silence > wall + _SPARE_SECONDS:
+            self._kill(Overrun(lease, row, f"the wall time limit of {wall:g} s ran out", seconds))
+        elif not leases.renew(database, lease) or leases.must_stop(database, lease):
+            self._kill(None)
+
+    def _kill(self, overrun: Overrun | None) -> None:
+        if self._note.heard_at[0] == self._heard_at:  # It may have come back just now.
+            self.overrun = overrun
+            self._note.retire()
+            end_children(self._pid)
+            psutil.Process(self._pid).kill()
+
+    def _cpu_seconds(self) -> float:
+        times = psutil.Process(self._pid).cpu_times()
+        return times.user + times.system
+
+
+def end_children(pid: int) -> None:
+    """End what a plug-in has started in the slot `pid`, before the slot itself ends."""
+    for child in psutil.Process(pid).children(recursive=True):
+        with suppress(psutil.Error):
+            child.terminate()
