@@ -9,6 +9,8 @@ from typing import Any
 from kombu.transport import virtual
 from kombu.utils import json
 
+from puzzleq.models.private_files import make_file, make_folder, mode_within
+
 
 class Channel(virtual.Channel):  # type: ignore[misc]
     """Kombu's own file transport can hand out a half-written message, so this one renames."""
@@ -18,9 +20,13 @@ class Channel(virtual.Channel):  # type: ignore[misc]
 
     def _put(self, queue: str, message: Any, **options: Any) -> None:
         folder = self._folder(queue)
-        folder.mkdir(parents=True, exist_ok=True)
+        if not folder.is_dir():
+            make_folder(folder.parent.parent)  # The home.
+            for part in (folder.parent, folder):
+                make_folder(part, mode_within(part.parent))
         draft = folder / f"{time.time_ns():020}-{os.getpid()}.draft"
         try:
+            make_file(draft, mode_within(folder))
             draft.write_text(json.dumps(message))
             draft.rename(draft.with_suffix(".json"))
         finally:

@@ -12,12 +12,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from puzzleq.models.private_files import make_file
+
 _BYTES = 16 << 20
 _NOTE_BYTES = 4096
 
 
 class Reserve:
     def __init__(self, database: Path) -> None:
+        self._database = database
         self._path = database.with_name(f"{database.name}-reserve")
 
     def fill(self) -> None:
@@ -25,6 +28,7 @@ class Reserve:
         with suppress(OSError):
             if self._size() <= _NOTE_BYTES:
                 size = min(_BYTES, shutil.disk_usage(self._path.parent).free // 4)
+                make_file(self._path, self._database.stat().st_mode)
                 with self._path.open("ab") as file:
                     if hasattr(os, "posix_fallocate"):
                         os.posix_fallocate(file.fileno(), 0, max(size, _NOTE_BYTES))

@@ -1,7 +1,10 @@
 """SQLite: one file, which has one writer at a time."""
 
+import os
 import shutil
 import sqlite3
+import stat
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,6 +14,7 @@ from typing import Any, cast
 from sqlalchemy import URL, Connection, create_engine
 
 from puzzleq.models.errors import DatabaseGone, PuzzleqError, Unreachable, UsageError
+from puzzleq.models.private_files import make_file, make_folder
 from puzzleq.models.store.drivers.driver import FREE_SPACE, Driver, Mode
 from puzzleq.models.store.drivers.reserve import Reserve
 
@@ -18,6 +22,10 @@ OLDEST_VERSION = (3, 35)  # The first with RETURNING.
 BUSY_SECONDS = 30
 _BYTES_TO_OPEN = 256 << 10  # Even a reader must make the log's index.
 _PAGES_PER_STEP = 256
+_FOR_A_GROUP = stat.S_ISGID | stat.S_IWGRP
+_MAKING = (
+    threading.Lock()
+)  # Closing the new file would drop any lock that another thread has on it.
 
 
 class SQLite(Driver):
@@ -32,12 +40,13 @@ class SQLite(Driver):
         self._reserve = Reserve(self._path)
         self._inode: int | None = None
         try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
+            make_folder(self._path.parent)
         except OSError as error:
             raise Unreachable(
                 f"Can't make the folder {self._path.parent}: {error.strerror}. "
                 "Set PUZZLEQ_HOME to another."
             ) from error
+        self._make_file()
         self.engine = create_engine(
             URL.create("sqlite", database=self.name),  # Parsed, a path could lose its ? or %.
             connect_args={"isolation_level": None, "timeout": BUSY_SECONDS},
@@ -127,6 +136,13 @@ class SQLite(Driver):
 
     def read_note(self) -> dict[str, Any] | None:
         return self._reserve.read_note()
+
+    def _make_file(self) -> None:
+        """SQLite would let everyone read it. It gives its side files the same mode."""
+        with _MAKING, suppress(OSError):  # SQLite then fails too, and that is explained.
+            path = Path(os.path.realpath(self._path))
+            is_for_a_group = path.parent.stat().st_mode & _FOR_A_GROUP == _FOR_A_GROUP
+            make_file(path, 0o660 if is_for_a_group else 0o600)
 
     def _is_disk_full(self) -> bool:
         with suppress(OSError):
