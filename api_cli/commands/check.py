@@ -33,7 +33,7 @@ _WORDS = {  # With the colour of each.
     "wrong": ("wrong answer", "red"),
     "unreadable": ("unreadable", "red"),
     "unknown": ("not decided", "yellow"),
-    "unanswered": ("unanswered", "default"),
+    "unanswered": ("unanswered", "red"),
     "invalid": ("no puzzle", "red"),
 }
 
@@ -60,8 +60,8 @@ def check(files: tuple[str, ...], as_json: bool, out: Path | None, **options: An
     """Judge other people's solutions and answers, with no queue.
 
     Reads the columns `solution` and `answer`, or only those that --column names for them. In a
-    folder, x.in pairs with x.ans or x.out. The exit code is 1 unless all that the rows claim is
-    right, and no solution is longer than the best.
+    folder, x.in pairs with x.ans or x.out. The exit code is 1 unless every row is answered
+    and right, and no solution is longer than the best.
     """
     rows_are_printed = out is not None and is_standard_output(out)
     if as_json and rows_are_printed:
@@ -82,7 +82,7 @@ def check(files: tuple[str, ...], as_json: bool, out: Path | None, **options: An
     written = f" Wrote the verdicts to {out}." if out and not rows_are_printed else ""
     say(f"Judged {' and '.join(f'`{name}`' for name in tally.judged)}.{written}")
     say(str(tally))
-    click.get_current_context().exit(0 if tally.counts.keys() <= {"right", "unanswered"} else 1)
+    click.get_current_context().exit(0 if tally.counts.keys() <= {"right"} else 1)
 
 
 def _print(verdicts: Iterator["puzzleq.Verdict"], as_json: bool, with_lines: bool) -> None:

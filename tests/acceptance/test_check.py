@@ -176,6 +176,12 @@ def test_a_file_that_claims_nothing_is_a_usage_error():
     assert "--solution" in result.stderr
 
 
+@pytest.mark.parametrize("blank", ["", "-"])
+def test_a_row_that_is_left_blank_fails_the_check(blank):
+    code, found = judged("-", input=f"board,solution\n1 2/0 3,3\n1 2/0 3,{blank}\n")
+    assert (code, [row["verdict"] for row in found]) == (1, ["right", "unanswered"])
+
+
 def test_expected_never_stands_in_for_a_missing_answer():
     rows = [BOARD | {"expected": 2}, BOARD | {"expected": 2, "answer": 3}]
     _, found = judged("-", input=json.dumps(rows))
