@@ -21,9 +21,18 @@ TABLE_SUFFIXES, JSON_SUFFIXES = (".csv", ".tsv", ".tab"), (".json", ".jsonl", ".
 _BINARY_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
 _PUZZLE_SUFFIXES = (*TABLE_SUFFIXES, *JSON_SUFFIXES, *_BINARY_SUFFIXES, ".txt", ".in", ".dat", "")
 # What a folder holds that nobody would take for input.
-_BYSTANDER = re.compile(r"(?i)[.~].*|__\w+|(readme|licen[cs]e)(\..*)?|thumbs\.db|desktop\.ini")
+_BYSTANDER = re.compile(
+    r"(?i)(\.|~\$).*|__(pycache__|macosx)|(readme|licen[cs]e)(\.(md|rst|txt))?"
+    r"|thumbs\.db|desktop\.ini"
+)
 _NUMBER = re.compile("[0-9]+")  # In a name: `2.in` comes before `10.in`.
-_CODE_MARKS = ("solvers.toml", "pyproject.toml")
+# A folder with one of these files holds a program, whose own parts are no input either.
+_PROJECT_MARKS = ("solvers.toml", "pyproject.toml")
+_CODE = re.compile(
+    r"(?i).*\.(py|toml|lock|egg-info|c|cc|cpp|h|hpp|o|so|rs|go|java|class|jar|js|sh)"
+    r"|makefile|dockerfile|cmakelists\.txt|requirements.*\.txt"
+)
+_PROGRAM_STARTS = (b"#!/", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
 class Input(NamedTuple):
@@ -96,15 +105,11 @@ def find_sources(paths: Sequence[File], warn: Warn) -> Iterator[Source]:
 
 
 def _folder(folder: Path, warn: Warn) -> list[Source]:
-    def refuse(error: OSError) -> None:
-        raise InputError([f"{error.filename}: {error.strerror}"])
-
-    found = []
-    for parent, folders, names in os.walk(folder, onerror=refuse):
-        code = [n for n in folders if any(Path(parent, n, mark).exists() for mark in _CODE_MARKS)]
-        folders[:] = [name for name in folders if not (_BYSTANDER.fullmatch(name) or name in code)]
-        paths = [Path(parent, name) for name in names if not _BYSTANDER.fullmatch(name)]
-        found += [Source(path, storable(path.relative_to(folder).as_posix())) for path in paths]
+    paths = _files_below(folder, folder.resolve(), set(), in_project=False)
+    try:
+        found = [Source(path, storable(path.relative_to(folder).as_posix())) for path in paths]
+    except OSError as error:
+        raise InputError([f"{error.filename}: {error.strerror}"]) from None
     found.sort(key=lambda s: Path(_NUMBER.sub(lambda n: n[0].zfill(20), s.name)).parts)
     if others := [s.name for s in found if s.suffix not in _PUZZLE_SUFFIXES + SOLUTION_SUFFIXES]:
         more = f" and {len(others) - 1:,} more" if len(others) > 1 else ""
@@ -112,3 +117,29 @@ def _folder(folder: Path, warn: Warn) -> list[Source]:
     if not (sources := [source for source in found if source.suffix in _PUZZLE_SUFFIXES]):
         raise InputError([f"{folder}: the folder holds no files of puzzles"])
     return sources
+
+
+def _files_below(folder: Path, root: Path, seen: set[Path], in_project: bool) -> Iterator[Path]:
+    """Links to other folders are followed, unless that would read one twice or lead back up."""
+    seen.add(folder.resolve())
+    paths = sorted(path for path in folder.iterdir() if not _BYSTANDER.fullmatch(path.name))
+    in_project |= any(path.name in _PROJECT_MARKS for path in paths)
+    for path in (path for path in paths if not (in_project and _is_code(path))):
+        if not path.is_dir():
+            yield path
+            continue
+        real = path.resolve()
+        leads_back = path.is_symlink() and (real.is_relative_to(root) or root.is_relative_to(real))
+        if not (leads_back or real in seen):
+            yield from _files_below(path, root, seen, in_project)
+
+
+def _is_code(path: Path) -> bool:
+    if _CODE.fullmatch(path.name):
+        return True
+    if path.is_dir():
+        return (path / "pyvenv.cfg").exists()
+    if path.suffix or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(4).startswith(_PROGRAM_STARTS)
