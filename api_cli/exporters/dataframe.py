@@ -9,7 +9,7 @@ from puzzleq.models.errors import UsageError
 from puzzleq.models.records import Batch, Job
 
 LIBRARIES = ("pandas", "polars")
-_NULLABLE = {int: "Int64", float: "Float64", bool: "boolean", str: "string"}  # As pandas says.
+_NULLABLE = {float: "Float64", bool: "boolean", str: "string"}  # As pandas says.
 
 
 def as_frame(batch: Batch, jobs: Iterable[Job], library: str) -> Any:
@@ -42,28 +42,38 @@ def _gather(table: BatchTable) -> list[list[Any]]:
 
 
 def _typed(column: Column, values: list[Any]) -> tuple[list[Any], type]:
-    """A user's column keeps its type if all its values have the same one, and is text if not."""
-    if column.type is not object:
-        return values, column.type
-    types = set(map(type, values)) - {type(None)}
+    """A column keeps its type if one type holds all its values exactly, and is text if not."""
+    types = set(map(type, values)) - {type(None)} if column.type is object else {column.type}
     if types == {int, float}:
-        return [None if value is None else float(value) for value in values], float
-    if len(types) == 1 and dict not in types:
+        if (floats := [None if value is None else float(value) for value in values]) == values:
+            return floats, float
+    elif len(types) == 1 and dict not in types and (int not in types or _integer_type(values)):
         return values, types.pop()
     return list(map(as_text, values)), str
 
 
+def _integer_type(values: list[int | None]) -> str | None:
+    """The name, in both libraries, of the type that holds them all."""
+    least, most = (pick(filter(None, values), default=0) for pick in (min, max))
+    if least >= -(2**63) and most < 2**63:
+        return "Int64"
+    return "UInt64" if least >= 0 and most < 2**64 else None
+
+
 def _pandas_series(pandas: Any, values: list[Any], type_: type) -> Any:
-    return pandas.Series(values, dtype=_NULLABLE.get(type_, object))
+    dtype = _integer_type(values) if type_ is int else _NULLABLE.get(type_, object)
+    return pandas.Series(values, dtype=dtype)
 
 
 def _polars_series(polars: Any, values: list[Any], type_: type) -> Any:
+    if type_ is int:
+        return polars.Series(values, dtype=getattr(polars, str(_integer_type(values))))
     if type_ is not list:
         return polars.Series(values, dtype=type_)
     try:
         series = polars.Series(values)
         if series.to_list() == values:
             return series
-    except (TypeError, polars.exceptions.PolarsError):
+    except (TypeError, OverflowError, polars.exceptions.PolarsError):
         pass
     return polars.Series(list(map(as_text, values)), dtype=str)  # The lists differ in their types.

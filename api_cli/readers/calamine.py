@@ -17,7 +17,12 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 def _shown(cells: list[Any]) -> list[Any]:
     while cells and cells[-1] == "":
         cells.pop()
-    return [int(cell) if type(cell) is float and cell.is_integer() else cell for cell in cells]
+    return [int(cell) if _is_whole(cell) else cell for cell in cells]
+
+
+def _is_whole(cell: Any) -> bool:
+    """Past 2^53, `int` would make up the last digits."""
+    return type(cell) is float and cell.is_integer() and abs(cell) < 2**53
 
 
 if __name__ == "__main__":

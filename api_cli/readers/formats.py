@@ -22,6 +22,7 @@ _FOREIGN = {
     b"BZh91AY": "packed with bzip2; unpack it, or use gzip",
     b"\xfd7zXZ": "packed with xz; unpack it, or use gzip",
     b"\x28\xb5\x2f\xfd": "packed with zstd; unpack it, or use gzip",
+    b"ARROW1\0": "an Arrow file; save it as Parquet",
     b"%PDF-": "a PDF file; copy its puzzles into a text file",
     b"{\\rtf": "rich text; save it as plain text",
 }

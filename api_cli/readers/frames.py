@@ -1,6 +1,7 @@
 """Tables by column: Parquet files, and the frames of pandas, Polars, Arrow and the like."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import IO, Any
 
 import narwhals as nw
@@ -23,7 +24,8 @@ def read_parquet(file: IO[bytes]) -> Rows:
         raise Unreadable(_NO_ARROW) from None
     try:
         table = pyarrow.parquet.ParquetFile(file)
-        header = headers.checked_header(table.schema_arrow.names, None)
+        indexes = _range_indexes(table.schema_arrow, table.metadata.num_rows)
+        header = headers.checked_header([*indexes, *table.schema_arrow.names], None)
         groups = map(table.metadata.row_group, range(table.num_row_groups))
         if any(group.total_byte_size > MAX_IN_MEMORY for group in groups):
             cause = f"a row group unpacks to over the limit of {MAX_IN_MEMORY >> 20} MB"
@@ -32,8 +34,12 @@ def read_parquet(file: IO[bytes]) -> Rows:
         rows = (row for some in batches for row in zip(*map(_cells, some.columns), strict=True))
         for number, cells in enumerate(rows, 1):
             if any(cell not in (None, "") for cell in cells):
-                yield typed_row(number, header, cells)
+                labels = (index[number - 1] for index in indexes.values())
+                yield typed_row(number, header, (*labels, *cells) if indexes else cells)
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+        if "Integers with more than 64 bits" in str(error):
+            cause = "it has a column of 128-bit integers, which Arrow can't read"
+            raise Unreadable(f"{cause}; cast that column to text") from None
         detail = storable(" ".join(str(error).split())[:100])
         raise Unreadable(f"it is damaged or no Parquet file ({detail})") from None
 
@@ -57,10 +63,27 @@ def _eager(native: Any) -> nw.DataFrame[Any]:
     if isinstance(frame, nw.Series):  # One column without a name can only be boards.
         frame = frame.alias(frame.name or "board").to_frame()
     if not isinstance(frame, nw.DataFrame):
-        return nw.from_arrow(native, backend="pyarrow")
+        frame = nw.from_arrow(native, backend="pyarrow")
+    if frame.implementation.is_pyarrow():
+        table = frame.to_native()
+        for name, labels in _range_indexes(table.schema, len(table)).items():
+            table = table.add_column(0, name, [labels])
+        frame = nw.from_native(table, eager_only=True)
     index = nw.maybe_get_index(frame)  # Of pandas. One that has a name, such as `id`, is data.
     names = [] if index is None else [n for n in index.names if n and n not in frame.columns]
     return _eager(frame.to_native().reset_index(names)) if names else frame
+
+
+def _range_indexes(schema: Any, rows: int) -> dict[str, range]:
+    """The named indexes that pandas stores as a start, a stop and a step, and not as columns."""
+    found = {}
+    with suppress(KeyError, TypeError, ValueError, OverflowError):  # Not from pandas.
+        for index in schema.pandas_metadata["index_columns"]:
+            if isinstance(index, dict) and index["name"] and index["name"] not in schema.names:
+                labels = range(index["start"], index["stop"], index["step"])
+                if len(labels) == rows:  # A table that was cut keeps the whole one's metadata.
+                    found[str(index["name"])] = labels
+    return found
 
 
 def _values(column: nw.Series[Any]) -> list[Any]:

@@ -107,7 +107,7 @@ def _json_values(cells: Sequence[Any]) -> list[Any]:
 def _json_value(value: Any, depth: int = MAX_NESTING) -> Any:
     if type(value) is float:  # NaN is how a data frame says "empty".
         return value if math.isfinite(value) else None
-    if value is None or (type(value) in (bool, int) and value.bit_length() < 64):
+    if value is None or (type(value) in (bool, int) and -(2**63) <= value < 2**64):
         return value
     if depth == 0 and type(value) not in (str, int):
         raise PuzzleError(f"a value is nested deeper than the limit of {MAX_NESTING} levels")

@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, TypeAlias, cast
@@ -56,7 +56,8 @@ def read_workbook(file: IO[bytes], format_: str, guesser: Guesser) -> Rows:
         for title, _ in others:
             warn(f"has a sheet {title!r} with no header that names a puzzle; it was skipped.")
         for title, sheet, line, header in tables:
-            yield from _table_rows(sheet, line, header, f"{title}!" if len(tables) > 1 else None)
+            prefix = f"{title}!" if len(tables) > 1 else None
+            yield from _table_rows(sheet, line, header, prefix, _puzzle_places(header, column))
     except Unreadable:
         raise
     except Exception as error:  # openpyxl lets through whatever a damaged part makes it raise.
@@ -64,11 +65,23 @@ def read_workbook(file: IO[bytes], format_: str, guesser: Guesser) -> Rows:
         raise Unreadable(f"it is damaged or no .{format_} workbook ({detail})") from None
 
 
-def _table_rows(sheet: Sheet, above: int, header: Header, prefix: str | None) -> Rows:
+def _puzzle_places(header: Header, column: Mapping[str, str]) -> set[int]:
+    """The columns in which a number that may be rounded must not pass. Others keep every digit."""
+    runs = headers.runs_of(header, column)
+    named = {at for name, run in runs.items() if name not in ("id", "_") for at in run}
+    return named | {
+        at for at, name in enumerate(header) if headers.meaning(name) not in (None, "id")
+    }
+
+
+def _table_rows(
+    sheet: Sheet, above: int, header: Header, prefix: str | None, puzzle_places: set[int]
+) -> Rows:
     for number, cells in enumerate(sheet, above + 1):
         spare = len(cells) - len(header)  # Any that are over are notes beside the table.
         names = headers.checked_header(header + ("",) * spare, number) if spare > 0 else header
-        cells = [_exact(cell) for cell in cells] + [None] * -spare
+        cells = [_exact(cell) if at in puzzle_places else cell for at, cell in enumerate(cells)]
+        cells += [None] * -spare
         row = typed_row(f"{prefix}{number}" if prefix else number, names, cells)
         if isinstance(row, Garbled) or ("".join(row[2]).strip() and tuple(row[2]) != header):
             yield row
@@ -162,5 +175,5 @@ def _cells(sheet: Any, warn: Warn) -> Sheet:
 
 def _shown(cell: Any) -> Any:
     if type(value := cell.value) is int and _ZERO_PADDED.fullmatch(cell.number_format):
-        return str(_exact(value)).zfill(len(cell.number_format))
+        return str(value).zfill(len(cell.number_format)) if abs(value) < _EXACT_DIGITS else value
     return unescape(value) if type(value) is str and "_x" in value else value

@@ -1,5 +1,6 @@
 """Data frames, in and out."""
 
+import io
 import sys
 
 import numpy as np
@@ -104,3 +105,31 @@ def test_korfs_hundred_go_from_a_file_to_a_frame(default):
     assert frame.answer.sum() == 5305
     assert frame.optimal.all()
     assert frame.answer.equals(frame.expected)
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [
+        pa.Table.from_pandas,
+        pa.RecordBatch.from_pandas,
+        lambda frame: pa.Table.from_pandas(frame).to_reader(2),
+        lambda frame: io.BytesIO(frame.to_parquet(row_group_size=2)),
+    ],
+)
+def test_a_named_range_index_keeps_its_ids_in_arrow_and_parquet(default, convert):
+    frame = pd.DataFrame({"moves": ["LU", "LD", "RU"]}, pd.RangeIndex(30, 0, -10, name="id"))
+    jobs = default.client.results(default.client.submit(convert(frame)))
+    assert [(job.id, job.puzzle) for job in jobs] == [("30", "LU"), ("20", "LD"), ("10", "RU")]
+
+
+def test_a_range_index_gives_no_ids_if_it_has_no_name_or_is_that_of_other_rows(default):
+    frame = pd.DataFrame({"moves": ["LU", "LD"]})
+    for table in (pa.table(frame), pa.table(frame.rename_axis("id")).slice(1)):
+        *_, job = default.client.results(default.client.submit(table))
+        assert (job.id, job.input) == (None, {"moves": "LD"})
+
+
+def test_an_arrow_file_is_refused_with_the_way_to_read_it(default):
+    pd.DataFrame({"moves": ["LU"]}).to_feather(path := default.folder / "in.arrow")
+    with pytest.raises(puzzleq.InputError, match="an Arrow file; save it as Parquet"):
+        default.client.submit(path)
