@@ -4,14 +4,16 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future
+from functools import partial
 from itertools import chain, islice
 from typing import Any, overload
 
 from puzzleq.api_cli import exporters
 from puzzleq.api_cli.api.feedback import listener, warn
+from puzzleq.api_cli.api.overwriting import refuse_an_input
 from puzzleq.api_cli.api.searches import Searches
 from puzzleq.api_cli.checking import columns
-from puzzleq.api_cli.checking.claims import Claim, Claims, one_row, read_claims
+from puzzleq.api_cli.checking.claims import Claim, Claims, files_of_solutions, one_row, read_claims
 from puzzleq.api_cli.checking.judge import Pending, judge
 from puzzleq.api_cli.checking.readings import OtherReadings
 from puzzleq.api_cli.checking.verdicts import Finding, Verdict
@@ -82,6 +84,8 @@ def check(
         raise UsageError("--format is that of the file of verdicts. Name the file with -o.")
     target = None if out is None else as_target(out)
     chosen = "" if target is None else exporters.choose_format(target, format)
+    if target is not None:
+        refuse_an_input(target, given, partial(files_of_solutions, solutions))
 
     def verdicts() -> Iterator[Verdict]:
         with (

@@ -16,7 +16,7 @@ from puzzleq.api_cli.api.long_batches import with_time_warning
 from puzzleq.api_cli.api.waiting import progress_of, wait_for
 from puzzleq.api_cli.common.deadline import within
 from puzzleq.api_cli.common.formats import REPORT_EXTENSIONS
-from puzzleq.api_cli.common.output_files import Out, as_target, format_for
+from puzzleq.api_cli.common.output_files import Out, as_target, format_for, replaced_file
 from puzzleq.api_cli.readers.options import ReadOptions, Warn
 from puzzleq.api_cli.readers.sources import Puzzles, sort_input
 from puzzleq.models.errors import PuzzleqError, Unreachable, UsageError
@@ -75,7 +75,7 @@ class Client:
         **submission: Any,
     ) -> "Report":
         """Submit as `submit` does, or `resume` a batch; wait; export to `out`; and report."""
-        from puzzleq.api_cli.api import results
+        from puzzleq.api_cli.api import overwriting, results
 
         usual = asdict(Options())
         priority = submission.pop("priority", None)
@@ -88,6 +88,11 @@ class Client:
         if notation and out is None:
             raise UsageError("--notation spells the solutions of an export. Add -o FILE.")
         export = None if out is None else results.plan_export(out, None, notation=notation)
+        if out is not None and puzzles is not None:
+            overwriting.refuse_an_input(out, given := sort_input(puzzles))
+            puzzles = given.files or given.rows  # An iterator has lost its first item.
+        elif (stored := submission.get("from_batch") if resume is None else resume) is not None:
+            self._batches_for(out, stored)
         self._backend.require_broker()
         with listener(progress) as tell:
             if resume is None:
@@ -262,7 +267,7 @@ class Client:
 
         wanted = JobFilter(status, outcome, kind, mismatches)
         export = results.plan_export(out, format, wanted, notation)
-        found = self.status(batch)
+        (found,) = self._batches_for(out, batch)
         with listener(progress) as tell:
             return export(found, self._read(found, tell, wanted))
 
@@ -278,7 +283,7 @@ class Client:
         from puzzleq.api_cli.api import results
 
         format = _report_format(out, format)
-        found = self.status(batch)
+        (found,) = self._batches_for(out, batch)
         with listener(progress) as tell:
             return _saved(results.report(found, self._read(found, tell), format), out, format)
 
@@ -298,7 +303,7 @@ class Client:
         from puzzleq.api_cli.api import comparing
 
         format = comparing.choose_format(out, format)
-        batches = [self.status(batch) for batch in (a, b, *others)]
+        batches = self._batches_for(out, a, b, *others)
         with listener(progress) as tell:
             made = comparing.compare([(one, self._read(one, tell)) for one in batches], format)
         return _saved(made, out, format)
@@ -352,6 +357,15 @@ class Client:
 
     def _id(self, batch: BatchKey) -> int:
         return (batch if isinstance(batch, Batch) else self.status(batch)).id
+
+    def _batches_for(self, out: Out | None, *keys: BatchKey) -> list[Batch]:
+        """The batches, unless `out` may be a file that they were read from."""
+        batches = [self.status(key) for key in keys]
+        if out is not None and replaced_file(out):
+            from puzzleq.api_cli.api.overwriting import refuse_a_possible_input
+
+            refuse_a_possible_input(out, batches)
+        return batches
 
     def _store(self, new_jobs: Iterable[NewJob], order: Order, tell: OnProgress) -> int:
         return self._backend.store(new_jobs, order, lambda rows: tell(Progress("storing", rows)))

@@ -54,6 +54,8 @@ def generate(
     target = None if out is None else as_target(out)
     if getattr(target, "suffix", "").lower() in _OTHER_FORMATS:
         raise UsageError(f"generate writes CSV, so {out} would be misnamed. End it in .csv.")
+    if target is not None:
+        format_for(target, "csv", {".csv": "csv"})  # Refuses a bad place before the work.
     header = ("id", "kind", *(field.name for field in rules.fields))
     dials = _dials(rules, options)
     cells: Iterator[tuple[str, ...]]
@@ -63,8 +65,6 @@ def generate(
     else:
         from puzzleq.api_cli.api.grading import graded
 
-        if target is not None:
-            format_for(target, "csv", {".csv": "csv"})  # Refuses a bad place before the work.
         with listener(progress) as tell:
             puzzles = graded(rules, dice, dials, answer, count, tell)
         header += ("expected",)

@@ -9,7 +9,14 @@ from typing import Any, cast
 from rich.console import RenderableType
 
 from puzzleq.api_cli.common.formats import REPORT_EXTENSIONS
-from puzzleq.api_cli.common.output_files import Out, as_target, format_for, is_terminal, writing
+from puzzleq.api_cli.common.output_files import (
+    Out,
+    as_target,
+    format_for,
+    is_terminal,
+    replaced_file,
+    writing,
+)
 from puzzleq.api_cli.terminal.console import plain, show
 from puzzleq.models.errors import UsageError
 
@@ -47,6 +54,10 @@ class Report:
         """Write it in `format`, or else in the one that the name `out` ends in."""
         target = as_target(out)
         chosen = format_for(target, format, self._extensions)
+        if replaced_file(target):
+            from puzzleq.api_cli.api.overwriting import refuse_a_possible_input
+
+            refuse_a_possible_input(target)
         if chosen == "text" and is_terminal(target):
             show(self)
             return

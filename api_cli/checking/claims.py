@@ -191,6 +191,14 @@ def _claims(reader: _ClaimReader, given: Input, solutions: str | None) -> Iterat
             yield from reader.claims(source)
 
 
+def files_of_solutions(solutions: str | None, source: Source) -> list[Source]:
+    """Those that go with `source`: beside it, and in what `--solution` names."""
+    beside = _partners(source, None)
+    if solutions and Path(solutions).is_dir():
+        return beside + _partners(source, Path(solutions))
+    return [*beside, Source(None if solutions == "-" else Path(solutions))] if solutions else beside
+
+
 def _partners(source: Source, folder: Path | None) -> list[Source]:
     """The `x.ans` and `x.out` of an `x.in`: beside it, or in the folder of solutions."""
     if not isinstance(source.file, Path) or (source.suffix != ".in" and folder is None):

@@ -3,15 +3,18 @@
 import io
 import os
 import shutil
+import stat
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import product
 from pathlib import Path
-from typing import BinaryIO, TypeAlias, cast
+from typing import IO, Any, BinaryIO, TypeAlias, cast
 
 from puzzleq.api_cli.common.phrases import printable
 from puzzleq.api_cli.common.scratch import scratch_folder
 from puzzleq.models.errors import UsageError
+from puzzleq.models.settings import Settings
 
 # What a caller may name: a path, `-` for standard output, or a file that is open for bytes.
 Out: TypeAlias = str | os.PathLike[str] | BinaryIO
@@ -19,6 +22,7 @@ Target: TypeAlias = Path | BinaryIO
 
 _STANDARD_OUTPUT = (Path("-"), Path("/dev/stdout"), Path("/dev/fd/1"))
 _DESCRIPTOR_FOLDERS = (Path("/dev/fd"), Path("/proc/self/fd"))
+_DATABASE_ENDINGS = ("", "-wal", "-shm", "-journal", "-reserve")
 
 
 def as_target(out: Out) -> Target:
@@ -38,6 +42,29 @@ def is_terminal(out: Target) -> bool:
     return is_standard_output(out) and (sys.stdout.isatty() or not hasattr(sys.stdout, "buffer"))
 
 
+def replaced_file(out: Out) -> Path | None:
+    """The file that is there, if writing to `out` puts a new one in its place."""
+    if not isinstance(path := as_target(out), Path) or is_standard_output(path):
+        return None
+    return path if path.exists() and not _is_stream(path) else None
+
+
+def name_of(out: Target) -> str:
+    if is_standard_output(out):
+        return "standard output"
+    return str(out) if isinstance(out, Path) else "the open file"
+
+
+def file_identity(file: Path | IO[Any]) -> tuple[int, int] | None:
+    """What is the same by every path, link and descriptor. None unless it is a regular file."""
+    with suppress(OSError, ValueError, AttributeError):
+        file = sys.stdout if file in _STANDARD_OUTPUT else file
+        found = file.stat() if isinstance(file, Path) else os.fstat(file.fileno())
+        if stat.S_ISREG(found.st_mode):
+            return found.st_dev, found.st_ino
+    return None
+
+
 def format_for(out: Target, format: str | None, extensions: Mapping[str, str]) -> str:
     """`format`, else the one that `out` ends in. A stream gets the first of `extensions`.
 
@@ -47,6 +74,7 @@ def format_for(out: Target, format: str | None, extensions: Mapping[str, str]) -
     format = format and format.lower()
     if format not in (None, default, *others):
         raise UsageError(f"There is no format {format!r}. Use {', '.join([default, *others])}.")
+    _refuse_our_own_file(out)
     if not isinstance(out, Path) or is_standard_output(out):
         return format or default
     with _explaining(out):
@@ -65,7 +93,7 @@ def writing(out: Target) -> Iterator[BinaryIO]:
     if not isinstance(out, Path):
         yield out
         return
-    with _explaining("standard output" if is_standard_output(out) else out):
+    with _explaining(name_of(out)):
         if is_terminal(out):
             yield cast(BinaryIO, _Screen())
         elif is_standard_output(out):
@@ -109,6 +137,34 @@ def _is_stream(out: Path) -> bool:
 
 def _behind_links(out: Path) -> Path:
     return Path(os.path.realpath(out))
+
+
+def _refuse_our_own_file(out: Target) -> None:
+    path, written = _behind_links(out) if isinstance(out, Path) else None, file_identity(out)
+    for file, what in _our_own_files(path):
+        if _behind_links(file) == path or (written and written == file_identity(file)):
+            raise UsageError(f"Can't write {name_of(out)}: it is {what}. Choose another file.")
+
+
+def _our_own_files(near: Path | None) -> Iterator[tuple[Path, str]]:
+    """Those of the settings, and of any other home that `near` is in.
+
+    None is opened, as closing a database's file would drop this process's locks on it.
+    """
+    databases, solvers = [], [os.environ.get("PUZZLEQ_SOLVERS")]
+    with suppress(UsageError):
+        settings = Settings.load()
+        database = settings.database_url.removeprefix("sqlite:///")
+        databases += [database, os.path.realpath(database)]
+        solvers.append(str(settings.home / "solvers.toml"))
+    if near:
+        stems = (str(near).removesuffix(ending) for ending in _DATABASE_ENDINGS)
+        databases += [stem for stem in stems if os.path.lexists(f"{stem}-reserve")]
+        solvers.append(str(near.parent / "solvers.toml"))
+    for database, ending in product(databases, _DATABASE_ENDINGS):
+        yield Path(database + ending), "part of puzzleq's database"
+    for name in filter(None, solvers):
+        yield Path(os.path.expanduser(name)), "the file that lists your solvers"  # noqa: PTH111
 
 
 def _require_writable(out: Path) -> None:
