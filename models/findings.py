@@ -1,20 +1,27 @@
 """Keeping the best that any attempt at a job has found."""
 
+from puzzleq.models.credit import together
 from puzzleq.models.puzzles import replay
 from puzzleq.models.records import Job
 
-KEPT = ("answer", "solution", "solution_cost", "lower_bound")  # What outlives an attempt.
+# What outlives an attempt.
+KEPT = ("answer", "solution", "solution_cost", "lower_bound", "algorithm")
 
 
 def improved(job: Job, earlier: Job) -> Job:
-    """`job` with the cheaper solution and higher bound of the two. If they meet, it is solved."""
+    """`job` with the cheaper solution and higher bound of the two. If they meet, it is solved.
+
+    Solutions have been replayed and bounds have not, so a bound that a solution refutes is dropped.
+    """
     if job.optimal or job.outcome == "unsolvable":
         return job
     best = min(job, earlier, key=_rank)
-    bound = max((j.lower_bound for j in (job, earlier) if j.lower_bound is not None), default=None)
     cost = best.solution_cost
+    bounds = [j.lower_bound for j in (job, earlier) if j.lower_bound is not None]
+    bound = max((bound for bound in bounds if cost is None or bound <= cost), default=None)
     job = job._replace(
         answer=earlier.answer if job.answer is None else job.answer,
+        algorithm=job.algorithm if best is job else _credited(job, earlier, bound),
         solution=best.solution,
         solution_cost=cost,
         lower_bound=bound,
@@ -29,6 +36,15 @@ def improved(job: Job, earlier: Job) -> Job:
         matches=None if job.expected is None else str(answer) == job.expected,
         reason=None if job.optimal else job.reason,
     )
+
+
+def _credited(job: Job, earlier: Job, bound: int | None) -> str | None:
+    """The finder of `earlier`'s solution, and then `job`'s algorithm if that raised the bound."""
+    finder, last = earlier.algorithm, job.algorithm
+    if finder is None or last is None:
+        return finder or last
+    has_raised = bound is not None and bound != earlier.lower_bound
+    return together(finder, last) if has_raised or last.startswith(f"{finder}+") else finder
 
 
 def _rank(job: Job) -> tuple[bool, int]:

@@ -25,12 +25,13 @@ class Turn(NamedTuple):
     piece: Piece | None = None  # None for the whole search.
     seconds: float = 0.0  # What earlier turns have used of the two limits.
     generated: int = 0
+    finder: str | None = None  # The algorithm that found the known solution.
 
 
 class Handover(NamedTuple):
     """What a search returns in place of a result, to be taken up in other turns."""
 
-    found: Result  # As at a limit, with this turn's own nodes. A piece gives no lower bound.
+    found: Result  # As at a limit, with only what this turn did. A piece gives no lower bound.
     pieces: Sequence[Piece] = ()  # All that is left of this piece, or that the whole leaves.
     proves: int | None = None  # From the whole: the bound once its pieces have found nothing.
     memo: Any = None  # From the whole.

@@ -11,6 +11,7 @@ from puzzleq import Job
 from puzzleq.api_cli.common.output_files import is_standard_output
 from puzzleq.api_cli.common.phrases import printable
 from puzzleq.api_cli.terminal.console import say, show
+from puzzleq.models.credit import algorithm_of
 from puzzleq.models.puzzles import stored_kind
 
 Fact: TypeAlias = tuple[str, object]
@@ -24,9 +25,10 @@ def result_facts(job: Job) -> Iterator[Fact]:
         yield "optimal", _proof(job)
     elif job.optimal is False and job.solution is not None:
         yield "optimal", "not proved"
-    yield "algorithm", job.algorithm
-    if job.nodes_generated:
-        yield "nodes", f"{job.nodes_expanded:,} expanded, {job.nodes_generated:,} generated"
+    yield "algorithm", algorithm_of(job)
+    nodes = {"expanded": job.nodes_expanded, "generated": job.nodes_generated}
+    if any(nodes.values()):
+        yield "nodes", ", ".join(f"{n:,} {what}" for what, n in nodes.items() if n is not None)
     yield "seconds", None if job.seconds is None else f"{job.seconds:.6f}"
 
 

@@ -15,8 +15,17 @@ from puzzleq import Batch, Progress
 from puzzleq.api_cli.commands.options import batch_argument, json_option
 from puzzleq.api_cli.common.as_json import batch_as_json
 from puzzleq.api_cli.common.deadline import within
-from puzzleq.api_cli.common.phrases import activity, counts, pace, plural, search_state, title
+from puzzleq.api_cli.common.phrases import (
+    activity,
+    algorithms,
+    counts,
+    pace,
+    plural,
+    search_state,
+    title,
+)
 from puzzleq.api_cli.terminal.console import redrawing, say
+from puzzleq.models.credit import algorithms_of
 
 _WATCH_SECONDS = 0.5
 _SEARCHES_SHOWN = 5
@@ -95,7 +104,8 @@ def _describe(progress: Progress, as_json: bool) -> str:
     if as_json:
         return json.dumps(batch_as_json(batch))
     priority = f", priority {batch.priority}" if batch.priority else ""
-    lines = [f"{title(batch)}, {plural(batch.total, 'job')}{priority}: {counts(batch)}"]
+    by = f", algorithm {algorithms(batch)}" if len(algorithms_of(batch)) > 1 else ""
+    lines = [f"{title(batch)}, {plural(batch.total, 'job')}{priority}{by}: {counts(batch)}"]
     if batch.finished:
         lines.append("Finished.")
     elif progress.phase == "waiting":

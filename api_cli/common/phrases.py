@@ -2,6 +2,7 @@
 
 import re
 
+from puzzleq.models.credit import algorithms_of
 from puzzleq.models.records import Batch, Search
 from puzzleq.models.results import STATUSES, Options
 
@@ -36,6 +37,11 @@ def duration(seconds: float) -> str:
 
 def title(batch: Batch) -> str:
     return f"Batch {batch.id}" + (f" ({clip(batch.name, 30)})" if batch.name else "")
+
+
+def algorithms(batch: Batch) -> str:
+    """`bfs`, or `bfs, then beam` after a retry with another one."""
+    return ", then ".join(algorithms_of(batch))
 
 
 def counts(batch: Batch) -> str:

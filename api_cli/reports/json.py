@@ -68,7 +68,8 @@ def _kind(summary: KindSummary) -> dict[str, Any]:
     others = {"others": summary.other_answers} if summary.other_answers else {}
     return {
         "counts": _counts(summary.counts),
-        "algorithms": summary.algorithms,
+        "algorithms": summary.stored_algorithms,
+        "credited": summary.algorithms,
         "answers": {str(answer): jobs for answer, jobs in summary.answers.items()} | others,
         "costs": _costs(summary.costs),
         "seconds": _spread(summary.seconds),

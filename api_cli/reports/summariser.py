@@ -4,7 +4,6 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import compress
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from puzzleq.api_cli.reports.problems import ProblemGroups
 from puzzleq.api_cli.reports.statistics import Cloud, Distribution, Floats
 from puzzleq.api_cli.reports.summary import STATES, Counts, KindSummary, Summary
 from puzzleq.api_cli.reports.throughput import Throughput
+from puzzleq.models.credit import algorithm_of
 from puzzleq.models.job_blocks import blocks, by_field
 from puzzleq.models.puzzles import stored_kind
 from puzzleq.models.records import Batch, Job
@@ -25,6 +25,12 @@ MAX_HARDEST = 6
 
 def _standing(job: Job) -> tuple[object, ...]:
     return job.status, job.outcome, job.matches, job.optimal, job.solution is not None
+
+
+def _work(job: Job) -> tuple[int, ...]:
+    """What makes a job hard. Its time has no say, as that differs from run to run."""
+    nodes = job.nodes_generated or 0, job.nodes_expanded or 0
+    return *nodes, job.outcome == "limit", job.solution_cost or 0, -job.row
 
 
 def summarise(batch: Batch, jobs: Iterable[Job]) -> Summary:
@@ -96,6 +102,7 @@ class _Results:
     def __init__(self, name: str, batch: Batch) -> None:
         self._kind = stored_kind(name)
         self._algorithms: Counter[str] = Counter()
+        self._stored_algorithms: Counter[str] = Counter()
         self._answers: Counter[Answer] = Counter()
         self._other_answers = 0
         self._costs = Costs(self._kind)
@@ -105,28 +112,29 @@ class _Results:
         self._hardest: list[Job] = []
 
     def add(self, jobs: list[Job]) -> tuple[Floats, Floats]:
-        """Count `jobs`, and return their seconds and nodes."""
+        """Count `jobs`, and return their seconds, and the nodes of those that count them."""
         fields = by_field(jobs)
         seconds = np.array(fields["seconds"], dtype=float)
         nodes = np.array(fields["nodes_generated"], dtype=float)
+        counted = nodes[~np.isnan(nodes)]
         outcomes = np.array(fields["outcome"], dtype=object)
         solved, decided = outcomes == "solved", outcomes != "limit"
         numeric = self._kind.answer_type is int
 
-        self._algorithms.update(fields["algorithm"])
+        self._algorithms.update(filter(None, map(algorithm_of, jobs)))
+        self._stored_algorithms.update(fields["algorithm"])
         self._costs.add(jobs)
         self._seconds.add(seconds)
-        self._nodes.add(nodes)
+        self._nodes.add(counted)
         self._decided.add(seconds[decided])
         # A number that stands for "no solution" has no place among numbers that count something.
         self._add_answers(compress(fields["answer"], (solved if numeric else decided).tolist()))
-        if nodes.any():
+        if counted.any():
             sizes = np.array(fields["answer" if numeric else "lower_bound"], dtype=float)
             self._effort.add(np.column_stack([sizes, nodes])[solved])
         self._throughput.add(fields["worker"], fields["finished_at"], seconds)
-        slowest = [jobs[i] for i in np.argsort(-seconds, kind="stable")[:MAX_HARDEST]]
-        self._hardest = heapq.nlargest(MAX_HARDEST, self._hardest + slowest, attrgetter("seconds"))
-        return seconds, nodes
+        self._hardest = heapq.nlargest(MAX_HARDEST, self._hardest + jobs, _work)
+        return seconds, counted
 
     def _add_answers(self, answers: Iterable[Answer]) -> None:
         for answer, jobs in Counter(answers).items():
@@ -143,6 +151,7 @@ class _Results:
             kind=self._kind,
             counts=counts,
             algorithms=dict(self._algorithms.most_common()),
+            stored_algorithms=dict(self._stored_algorithms.most_common()),
             answers=dict(answers),
             other_answers=self._other_answers,
             costs=self._costs,

@@ -74,16 +74,17 @@ class WorkerShare(NamedTuple):
 class KindSummary:
     kind: Kind[Any]
     counts: Counts
-    algorithms: dict[str, int]  # The most used first.
+    algorithms: dict[str, int]  # Those that found the results, the most used first.
+    stored_algorithms: dict[str, int]  # The same by the column, which in old jobs may differ.
     answers: dict[Answer, int]  # Numbers ascending; texts, the commonest first.
     other_answers: int  # Jobs whose answers found no room in `answers`.
     costs: Costs
-    seconds: Spread | None  # Over the jobs that are done, as is `nodes`.
-    nodes: Spread | None
+    seconds: Spread | None  # Over the jobs that are done.
+    nodes: Spread | None  # Over those of them that count nodes.
     cactus: list[tuple[int, float]]  # (n, seconds): n jobs were each decided within that time.
     effort: list[Point]  # Nodes against the answer or, where that is text, the lower bound.
     workers: list[WorkerShare]  # The busiest first.
-    hardest: list[Job]  # The slowest first.
+    hardest: list[Job]  # Those with the most nodes first.
 
 
 @dataclass(frozen=True)

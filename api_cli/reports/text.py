@@ -66,12 +66,12 @@ def _kind(summary: KindSummary, alone: bool, solvers: list[str]) -> Iterator[Ren
 
 def _percentiles(summary: KindSummary) -> list[str]:
     time, nodes = summary.seconds, summary.nodes
-    if time is None or nodes is None:
+    if time is None:
         return []
     rows = [("", "time", "nodes")]
     for name, field in wording.PERCENTILES.items():
-        rows.append((name, seconds(getattr(time, field)), amount(getattr(nodes, field))))
-    return [f"{a:6}{b:>12}{c if nodes.max else '':>8}" for a, b, c in rows]
+        rows.append((name, seconds(getattr(time, field)), amount(getattr(nodes, field, 0))))
+    return [f"{a:6}{b:>12}{c if nodes and nodes.max else '':>8}" for a, b, c in rows]
 
 
 def _histogram(summary: KindSummary) -> Iterator[Text]:
@@ -100,7 +100,7 @@ def _hardest(summary: KindSummary, most: int) -> RenderableType:
             wording.job_name(job.row, job.id),
             wording.result(summary.kind.name, state_of(job), job.answer, job.solution_cost),
             seconds(job.seconds or 0),
-            wording.nodes(job.nodes_generated or 0),
+            wording.nodes(job.nodes_generated),
             wording.puzzle(job.puzzle, WIDTH),
         )
         for place, job in enumerate(summary.hardest[:most])

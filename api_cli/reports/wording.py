@@ -38,7 +38,9 @@ def amount(value: float) -> str:
     return f"{value:g}"
 
 
-def nodes(count: int) -> str:
+def nodes(count: int | None) -> str:
+    if count is None:
+        return ""
     return "1 node" if count == 1 else f"{amount(count)} nodes"
 
 
@@ -53,8 +55,13 @@ def limits(options: Options) -> str:
 
 def search(batch: Batch) -> str:
     """The options that a batch ran under."""
-    retried = f", retried with {limits(batch.retries[-1])}" if batch.retries else ""
-    return f"algorithm {batch.options.algorithm}, {limits(batch.options)}{retried}"
+    first, phrases = batch.options, []
+    retries = {options.algorithm: options for options in batch.retries}  # The last of each.
+    for name, options in retries.items():
+        is_plain = list(retries) == [first.algorithm]
+        phrases.append(limits(options) if is_plain else f"{name}, {limits(options)}")
+    retried = f", retried with {', and with '.join(phrases)}" if phrases else ""
+    return f"algorithm {first.algorithm}, {limits(first)}{retried}"
 
 
 def setup_values(batch: Batch) -> dict[str, list[str]]:

@@ -33,14 +33,18 @@ class Tally(NamedTuple):
 def read_turns(db: Connection, chunk: Any, rows: Sequence[int]) -> dict[int, Turn]:
     """By row, where each search of a claimed chunk starts, if not from nothing."""
     turns = {
-        row: Turn(Finding(job.solution, job.solution_cost, job.lower_bound))
+        row: Turn(Finding(job.solution, job.solution_cost, job.lower_bound), finder=job.algorithm)
         for row, job in read_findings(db, chunk.batch_id, rows[0], rows[-1]).items()
     }
     if chunk.turn or chunk.piece:
         split = select(chunks.c.turn).where(of_job(chunk.batch_id, rows[0], "split"))
         tally = Tally(**(chunk.turn or db.scalar(split) or {}))
-        known, piece = turns.get(rows[0], Turn()).known, chunk.piece and Piece(*chunk.piece)
-        turns[rows[0]] = Turn(known, tally.memo, piece, tally.seconds, tally.generated)
+        turns[rows[0]] = turns.get(rows[0], Turn())._replace(
+            memo=tally.memo,
+            piece=chunk.piece and Piece(*chunk.piece),
+            seconds=tally.seconds,
+            generated=tally.generated,
+        )
     return turns
 
 
@@ -99,7 +103,9 @@ def end_turn(db: Connection, held: Any, own: Any, job: Job, handover: Handover |
     drop_job(db, held.batch_id, job.row)
     if job.status == "failed":
         return [job]
-    seconds, expanded, generated = round(tally.seconds, 6), tally.expanded, tally.generated
+    seconds = round(tally.seconds, 6)
+    expanded = None if job.nodes_expanded is None else tally.expanded
+    generated = None if job.nodes_generated is None else tally.generated
     return [job._replace(seconds=seconds, nodes_expanded=expanded, nodes_generated=generated)]
 
 

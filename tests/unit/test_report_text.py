@@ -58,7 +58,7 @@ def test_unproved_solutions_are_results_and_say_how_close_they_came():
         "                time   nodes      moves  jobs",
         "  median        60 s       7      96–97     1 ■■■■■■■■",
     ]
-    assert "≤ 100 moves" in lines[-3]
+    assert "≤ 102 moves" in lines[-3]
     assert lines[-1] == "To improve or prove them: puzzleq retry 7 --time-limit 600"
 
 

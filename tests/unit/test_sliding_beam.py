@@ -12,6 +12,7 @@ from benchmarks import tune_beam
 from puzzleq.models.puzzles.dice import Dice
 from puzzleq.models.puzzles.sliding import KIND, Puzzle, is_solvable
 from puzzleq.models.puzzles.sliding.board import shape_of
+from puzzleq.models.puzzles.sliding.quick import quick_path, spell
 from puzzleq.models.results import Options
 from puzzleq.worker.solvers import Runner, sliding
 from puzzleq.worker.solvers.budget import Budget
@@ -20,8 +21,7 @@ from puzzleq.worker.solvers.sliding.beam import layers, widening
 from puzzleq.worker.solvers.sliding.beam.score import UNIT
 from puzzleq.worker.solvers.sliding.beam.weights import Weights, weights_for
 from puzzleq.worker.solvers.sliding.effort import ENDLESS
-from puzzleq.worker.solvers.sliding.quick import quick_path
-from puzzleq.worker.solvers.sliding.slices import EXHAUSTED, FOUND, spell
+from puzzleq.worker.solvers.sliding.slices import EXHAUSTED, FOUND
 from tests.shared import case_rows
 from tests.unit.sliding_oracle import distances, goal_with_blank_at, puzzles
 

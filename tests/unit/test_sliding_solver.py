@@ -6,6 +6,7 @@ from hypothesis import given, settings
 
 from puzzleq.models.puzzles.dice import Dice
 from puzzleq.models.puzzles.sliding import KIND, Puzzle, is_solvable
+from puzzleq.models.puzzles.sliding.quick import quick_solution
 from puzzleq.models.results import Options
 from puzzleq.worker.solvers import Runner, sliding
 from puzzleq.worker.solvers.budget import Budget, Interrupted
@@ -114,10 +115,10 @@ def test_the_result_names_the_search_that_fitted_the_board(shape, asked, used):
 
 @given(puzzles())
 @settings(max_examples=60)
-def test_any_board_is_refuted_by_parity_or_gets_a_solution_even_with_no_budget(puzzle):
+def test_any_board_is_refuted_by_parity_or_solved_by_the_quick_method(puzzle):
     result = solve(puzzle, "ida-manhattan", node_limit=1)
     if is_solvable(puzzle):
-        assert KIND.check(puzzle, result.solution).cost >= result.lower_bound
+        assert KIND.check(puzzle, quick_solution(puzzle)).cost >= result.lower_bound
     else:
         assert (result.outcome, result.answer, result.algorithm) == ("unsolvable", -1, "parity")
         assert result.nodes_generated == 0
@@ -126,19 +127,19 @@ def test_any_board_is_refuted_by_parity_or_gets_a_solution_even_with_no_budget(p
 @pytest.mark.parametrize(("rows", "columns"), [(2, 4), (4, 2), (3, 3), (4, 4), (3, 5)])
 def test_the_quick_method_never_gets_stuck(rows, columns):
     for puzzle in itertools.islice(KIND.generate(Dice(2), f"{rows}x{columns}", "snail"), 100):
-        solution = slices.at_limit(puzzle, "", 0, 0, 0, "").solution
+        solution = quick_solution(puzzle)
         assert KIND.check(puzzle, solution).cost == len(solution.split())
 
 
 @pytest.mark.parametrize("algorithm", ["table", *SEARCHES])
-def test_a_node_limit_is_exact_and_leaves_a_proved_bound_and_a_solution(algorithm):
+def test_a_node_limit_is_exact_and_leaves_a_proved_bound(algorithm):
     whole = solve(THIRTY_ONE_MOVES, algorithm)
     assert solve(THIRTY_ONE_MOVES, algorithm, node_limit=whole.nodes_generated) == whole
     for limit in (1, whole.nodes_generated // 2, whole.nodes_generated - 1):
         result = solve(THIRTY_ONE_MOVES, algorithm, node_limit=limit)
         assert (result.outcome, result.answer, result.optimal) == ("limit", None, False)
         assert 1 <= result.nodes_expanded <= result.nodes_generated == limit
-        assert result.lower_bound <= 31 <= KIND.check(THIRTY_ONE_MOVES, result.solution).cost
+        assert result.lower_bound <= 31
         assert "node limit" in result.reason
 
 

@@ -76,8 +76,8 @@ def test_the_statistics_of_many_blocks_are_those_of_numpy():
         assert list(kind[name].values()) == pytest.approx(right)
     assert kind["answers"] == Counter(str(job.answer) for job in jobs)
     assert kind["workers"] == {"w0": 3_000, "w1": 3_000, "w2": 3_000}
-    slowest = sorted(jobs, key=lambda job: -job.seconds)[:6]
-    assert [job["row"] for job in kind["hardest"]] == [job.row for job in slowest]
+    hardest = sorted(jobs, key=lambda job: -job.nodes_generated)[:6]
+    assert [job["row"] for job in kind["hardest"]] == [job.row for job in hardest]
 
 
 def test_costs_are_held_against_the_lower_bound_and_against_expected():

@@ -51,6 +51,11 @@ class Comparison:
         return any(run.counts["solutions"] > run.counts["proved"] for run in self.runs)
 
     @property
+    def needs_table(self) -> bool:
+        """Whether the table has something to add to a duel."""
+        return self.has_unproved or any(run.is_mixed or run.left_out for run in self.runs)
+
+    @property
     def unit(self) -> str:
         """That of the mean costs."""
         units = {cost_unit(kind) for kind in self._costed_kinds}
@@ -62,6 +67,7 @@ class Comparison:
 
 def compare(runs: Sequence[tuple[Batch, Iterable[Job]]]) -> Comparison:
     comparison = Comparison([batch for batch, _ in runs])
-    for puzzle in line_up([jobs for _, jobs in runs]):
+    own = [run.own(jobs) for run, (_, jobs) in zip(comparison.runs, runs, strict=True)]
+    for puzzle in line_up(own):
         comparison.add(puzzle)
     return comparison

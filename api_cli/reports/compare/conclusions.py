@@ -51,11 +51,11 @@ def ratio(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
-def time_lead(b_over_a: float, names: tuple[str, str] = _SIDES) -> str:
+def time_lead(b_over_a: float | None, names: tuple[str, str] = _SIDES) -> str:
     return _lead(b_over_a, "{winner} is {factor}× as fast", names)
 
 
-def node_lead(b_over_a: float, names: tuple[str, str] = _SIDES) -> str:
+def node_lead(b_over_a: float | None, names: tuple[str, str] = _SIDES) -> str:
     return _lead(b_over_a, "{loser} generates {factor}× the nodes", names)
 
 
@@ -67,7 +67,9 @@ def cost_lead(contest: Contest, names: tuple[str, str] = _SIDES) -> str:
     return ", ".join(phrases)
 
 
-def _lead(b_over_a: float, phrase: str, names: tuple[str, str]) -> str:
+def _lead(b_over_a: float | None, phrase: str, names: tuple[str, str]) -> str:
+    if b_over_a is None:
+        return "Can't tell"
     factor = ratio(max(b_over_a, 1 / b_over_a))
     winner, loser = names if b_over_a > 1 else names[::-1]
     if factor == "1":

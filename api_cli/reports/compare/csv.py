@@ -22,12 +22,14 @@ def render(comparison: Comparison) -> str:
 
 def _row(run: Standing, common: int) -> dict[str, object]:
     batch, options = run.batch, run.batch.latest_options
+    finders = run.finders if run.is_mixed else []
     return figures(run) | {
         "common": common,
         "batch": batch.id,
         "finished": str(batch.finished).lower(),
-        "algorithm": options.algorithm,
+        "algorithm": "; ".join(finders or [options.algorithm]),
         "time_limit": options.time_limit,
         "node_limit": options.node_limit,
         **{key: "; ".join(values) for key, values in setup_values(batch).items()},
+        "left_out": run.left_out,
     }

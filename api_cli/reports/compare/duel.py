@@ -37,7 +37,10 @@ class Measure:
         self._cloud = Cloud()
         self._unplotted: list[tuple[float, float]] = []
 
-    def add(self, a: float, b: float) -> None:
+    def add(self, a: float | None, b: float | None) -> None:
+        """Take in a puzzle, if both sides have a figure for it."""
+        if a is None or b is None:
+            return
         self.total_a += a
         self.total_b += b
         self.count += 1
@@ -47,9 +50,9 @@ class Measure:
             self._plot()
 
     @property
-    def ratio(self) -> float:
+    def ratio(self) -> float | None:
         """The geometric mean."""
-        return math.exp(self._log_ratios / self.count)
+        return math.exp(self._log_ratios / self.count) if self.count else None
 
     @property
     def mean_a(self) -> float:
@@ -136,7 +139,7 @@ class Duel:
     def add(self, pair: Pair) -> None:
         kind, _, a, b = pair
         self._judge(pair)
-        if a.decided and b.decided and a.nodes and b.nodes:
+        if all(run.decided and run.seconds and run.nodes != 0 for run in (a, b)):
             if kind not in self._races:
                 self._races[kind] = Race(kind)
             self._races[kind].add(a, b)

@@ -2,10 +2,11 @@
 
 from puzzleq.api_cli.reports.compare import conclusions
 from puzzleq.api_cli.reports.compare.comparison import Comparison
-from puzzleq.api_cli.reports.compare.table import table
+from puzzleq.api_cli.reports.compare.table import method, table
 from puzzleq.api_cli.reports.page import fill
 
 
 def render(comparison: Comparison) -> str:
     template = "two_runs.html" if len(comparison.runs) == 2 else "many_runs.html"
-    return fill(template, comparison=comparison, compared=conclusions, table=table(comparison))
+    values = {"compared": conclusions, "method": method, "table": table(comparison)}
+    return fill(template, comparison=comparison, **values)

@@ -14,8 +14,13 @@ def render(comparison: Comparison) -> dict[str, Any]:
     return (_duel(comparison.duels[0]) if len(runs) == 2 else _disputes(comparison)) | {
         "finished": comparison.finished,
         "common": comparison.common,
-        "runs": [figures(run) | {"batch": describe_batch(run.batch)} for run in runs],
+        "runs": list(map(_standing, runs)),
     }
+
+
+def _standing(run: Standing) -> dict[str, Any]:
+    credit = {"left_out": run.left_out, "found_by": dict(run.found_by.most_common())}
+    return figures(run) | credit | {"batch": describe_batch(run.batch)}
 
 
 def figures(run: Standing) -> dict[str, Any]:

@@ -27,8 +27,8 @@ class Run(NamedTuple):
     has_solution: bool
     proved: bool  # It has a solution, and there is no better one.
     algorithm: str  # These three count only where the run is decided or has a solution.
-    seconds: float
-    nodes: int
+    seconds: float | None  # None if they are not what its result took.
+    nodes: int | None  # None then too, and where they aren't counted.
 
     @property
     def decided(self) -> bool:
@@ -107,11 +107,12 @@ def _rows(side: int, jobs: Iterable[Job]) -> Iterator[tuple[object, ...]]:
             continue
         solved = job.outcome == "solved"
         has_solution = solved or (job.outcome == "limit" and job.solution is not None)
+        seconds = None if job.seconds is None else job.seconds or _TICK
         yield (
             *(job.kind, job.puzzle, side, job.row, job.id, state_of(job), job.answer),
             *(job.solution_cost if has_solution else None, job.lower_bound),
             *(has_solution, solved and job.optimal is not False),
-            *(job.algorithm, job.seconds or _TICK, job.nodes_generated or 0),
+            *(job.algorithm, seconds, job.nodes_generated),
         )
 
 

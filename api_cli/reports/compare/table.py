@@ -32,6 +32,10 @@ def table(comparison: Comparison, for_paper: bool = False) -> Table:
         ]
         for run in runs
     ]
+    if any(run.left_out for run in runs):
+        _add_column(header, rows, "left out", [f"{run.left_out:,}" for run in runs])
+    if any(run.is_mixed for run in runs):
+        _add_column(header, rows, "found by", [", ".join(run.finders) or "-" for run in runs])
     return Table(header, rows, _caption(comparison))
 
 
@@ -39,8 +43,24 @@ def provenance(run: Standing) -> str:
     """What a reader needs to repeat the run."""
     batch = run.batch
     state = "" if batch.finished else ", unfinished"
-    facts = [f"batch {batch.id}{state}", wording.search(batch), *wording.setups(batch)]
+    facts = [f"batch {batch.id}{state}", *method(run), *wording.setups(batch)]
     return printable("; ".join(facts))
+
+
+def method(run: Standing) -> list[str]:
+    """The run's options, and whose its results are where those leave it open."""
+    facts = [wording.search(run.batch)]
+    if run.is_mixed and run.found_by:
+        finders = (f"{name} ({count:,})" for name, count in run.found_by.most_common())
+        facts.append(f"results by {', '.join(finders)}")
+    if run.left_out:
+        facts.append(f"left out: {plural(run.left_out, 'job')} that auto ran in its place")
+    return facts
+
+
+def _add_column(header: list[str], rows: list[list[str]], name: str, cells: list[str]) -> None:
+    for row, cell in zip((header, *rows), (name, *cells), strict=True):
+        row.append(cell)
 
 
 def _caption(comparison: Comparison) -> str:

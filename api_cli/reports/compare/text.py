@@ -19,9 +19,9 @@ from puzzleq.api_cli.reports.compare.conclusions import (
     time_lead,
     verdict,
 )
-from puzzleq.api_cli.reports.compare.duel import Contest, Duel, Finding, Race
+from puzzleq.api_cli.reports.compare.duel import Contest, Finding, Race
 from puzzleq.api_cli.reports.compare.pairing import Pair, Run
-from puzzleq.api_cli.reports.compare.table import provenance, table
+from puzzleq.api_cli.reports.compare.table import method, provenance, table
 from puzzleq.api_cli.reports.screen import WIDTH, aligned, joined, wrapped
 from puzzleq.api_cli.reports.wording import amount, seconds
 
@@ -34,8 +34,8 @@ def render(comparison: Comparison) -> RenderableType:
         return joined([_table(comparison), _disputes(comparison), _provenance(comparison)])
     [duel] = comparison.duels
     paragraphs: list[Iterable[RenderableType]] = [
-        _heading(duel),
-        _table(comparison) if comparison.has_unproved else [],
+        _heading(comparison),
+        _table(comparison) if comparison.needs_table else [],
         *(_finding(*item) for item in findings(duel).items()),
         *(_costs(*item) for item in duel.unproved.items()),
         *map(_race, duel.races),
@@ -69,11 +69,13 @@ def _provenance(comparison: Comparison) -> Iterator[RenderableType]:
         yield from wrapped(f"{clip(run.name, _NAME_WIDTH)}: {provenance(run)}", 3)
 
 
-def _heading(duel: Duel) -> Iterator[RenderableType]:
-    for side, batch in (("A", duel.a), ("B", duel.b)):
+def _heading(comparison: Comparison) -> Iterator[RenderableType]:
+    [duel] = comparison.duels
+    for side, run in zip("AB", comparison.runs, strict=True):
+        batch = run.batch
         state = "" if batch.finished else ", unfinished"
-        how = "; ".join([wording.search(batch), *wording.setup_values(batch)["solver"]])
-        yield from wrapped(f"{side}: {title(batch)}{state}: {how}", 2)
+        how = "; ".join([*method(run), *wording.setup_values(batch)["solver"]])
+        yield from wrapped(f"{side}: {title(batch)}{state}: {how}", 3)
     colour = (
         "red" if duel.disagree.puzzles else "green" if duel.agree or duel.unproved else "yellow"
     )
@@ -127,6 +129,7 @@ def _race(race: Race) -> Iterator[RenderableType]:
         ("time", time, seconds, time_lead),
         ("nodes", nodes, amount, node_lead),
     ):
-        mean = f"{ratio(measure.ratio)} ({lead(measure.ratio)})"
-        rows.append((name, unit(measure.total_a), unit(measure.total_b), mean))
+        if measure.ratio is not None:
+            mean = f"{ratio(measure.ratio)} ({lead(measure.ratio)})"
+            rows.append((name, unit(measure.total_a), unit(measure.total_b), mean))
     yield aligned(rows)

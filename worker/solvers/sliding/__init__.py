@@ -1,8 +1,11 @@
 """The sliding solver: settle solvability by parity, then choose a search that fits the board."""
 
+import math
 from functools import partial
 
+from puzzleq.models.credit import FALLBACK, together
 from puzzleq.models.puzzles.sliding.board import GOALS, Puzzle, is_solvable, shape_of
+from puzzleq.models.puzzles.sliding.quick import quick_solution
 from puzzleq.models.results import Options, Result
 from puzzleq.models.turns import Handover
 from puzzleq.worker.solvers import Notify, Search
@@ -14,6 +17,7 @@ from puzzleq.worker.solvers.sliding.patterns.space import MAX_CELLS
 from puzzleq.worker.solvers.sliding.slices import UNSOLVABLE
 
 _ALWAYS_PROVED = 16  # On up to so many cells, a proof is too quick to need a solution first.
+_MAX_CELLS = {"table": lookup.MAX_CELLS, "ida-pdb": MAX_CELLS}
 _TABLELESS: dict[str, Search] = {
     "beam": partial(anytime.search, None),
     "ida-manhattan": partial(deepening.search, ManhattanWalk),
@@ -28,7 +32,25 @@ _compiled: set[str] = set()
 
 
 def prepare(puzzle: Puzzle, algorithm: str, notify: Notify) -> Search:
-    """The search by `algorithm`, or by the fastest that fits if the board is too large for it."""
+    """The search by `algorithm`, or by auto if the board is too large for it."""
+    if algorithm == "auto" or len(puzzle.tiles) > _MAX_CELLS.get(algorithm, math.inf):
+        return partial(_with_fallback, _prepare(puzzle, "auto", notify))
+    return _prepare(puzzle, algorithm, notify)
+
+
+def _with_fallback(search: Search, puzzle: Puzzle, budget: Budget) -> Result | Handover:
+    """If `search` runs out and no solution is known, finish the board line by line."""
+    end = search(puzzle, budget)
+    if isinstance(end, Handover) or end.outcome != "limit":
+        return end
+    if end.solution or budget.turn.known.solution:
+        return end
+    return end._replace(
+        solution=quick_solution(puzzle), algorithm=together(FALLBACK, end.algorithm)
+    )
+
+
+def _prepare(puzzle: Puzzle, algorithm: str, notify: Notify) -> Search:
     cells = len(puzzle.tiles)
     if cells <= lookup.MAX_CELLS and algorithm in ("auto", "table"):
         return lookup.prepare(puzzle, notify)  # Its table tells the parity too, and sooner.
@@ -48,7 +70,7 @@ def prepare(puzzle: Puzzle, algorithm: str, notify: Notify) -> Search:
         try:
             return search(puzzle, budget)
         except patterns.TableChanged:
-            again = prepare(puzzle, algorithm, notify)
+            again = _prepare(puzzle, algorithm, notify)
         budget.start(budget.turn)
         return again(puzzle, budget)
 

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import Any, Protocol
 
+from puzzleq.models.credit import together
 from puzzleq.models.puzzles.sliding.board import Puzzle
+from puzzleq.models.puzzles.sliding.quick import spell
 from puzzleq.models.results import Result
 from puzzleq.worker.solvers.budget import Budget
-from puzzleq.worker.solvers.sliding.quick import quick_path
-from puzzleq.worker.solvers.sliding.slices import FIRST_SLICE, FOUND, PAUSED, SPENT, spell
+from puzzleq.worker.solvers.sliding.slices import FIRST_SLICE, FOUND, PAUSED, SPENT
 
 ENDLESS = 2**62  # As a number of nodes or of moves.
 
@@ -30,6 +31,7 @@ class Effort:
         self.solution, cost, bound = budget.turn.known
         self.cost = ENDLESS if cost is None else cost
         self.bound = bound or 0
+        self._has_found = False  # Whether `solution` is this turn's own.
         self.expanded = self.generated = 0  # By the searches that have been counted.
         self._slice_end = 0
 
@@ -62,6 +64,7 @@ class Effort:
             if end == FOUND:
                 path = search.trace()
                 self.solution, self.cost = spell(self.puzzle, path), len(path)
+                self._has_found = True
             if end != PAUSED or most <= done < limit:
                 return end
 
@@ -77,16 +80,17 @@ class Effort:
         return generated
 
     def so_far(self) -> Result:
-        """What a handover tells. A piece proves no bound by itself."""
+        """What this turn has found. A piece proves no bound by itself."""
+        solution = self.solution if self._has_found else None
         bound = None if self.budget.turn.piece else self.bound
         nodes = self.expanded, self.generated
-        return Result("limit", self.algorithm, None, self.solution, False, bound, *nodes)
+        return Result("limit", self.algorithm, None, solution, False, bound, *nodes)
 
     def at_limit(self) -> Result:
-        """With a solution by the quick method, if there is no other."""
-        solution = self.solution or spell(self.puzzle, quick_path(self.puzzle))
-        return self.so_far()._replace(solution=solution, reason=self.budget.reason)
+        return self.so_far()._replace(reason=self.budget.reason)
 
     def solved(self) -> Result:
+        finder = None if self._has_found else self.budget.turn.finder
+        algorithm = together(finder, self.algorithm) if finder else self.algorithm
         cost, nodes = self.cost, (self.expanded, self.generated)
-        return Result("solved", self.algorithm, cost, self.solution, True, cost, *nodes)
+        return Result("solved", algorithm, cost, self.solution, True, cost, *nodes)

@@ -18,7 +18,7 @@ from puzzleq.worker.solvers import Notify, Search
 from puzzleq.worker.solvers.budget import Budget
 from puzzleq.worker.solvers.jit import compiling, inlined, is_compiled, kernel
 from puzzleq.worker.solvers.machine import count_ones, signed
-from puzzleq.worker.solvers.sliding.slices import UNSOLVABLE, at_limit
+from puzzleq.worker.solvers.sliding.slices import UNSOLVABLE
 from puzzleq.worker.solvers.sliding.storage import open_table
 
 MAX_CELLS = 10
@@ -65,7 +65,7 @@ def _search(table: NDArray[np.uint8], puzzle: Puzzle, budget: Budget) -> Result:
     quota = budget.grant(0, _MAX_MOVES)
     if moves > quota:  # Each move counts as a node, even here.
         budget.grant(quota, _MAX_MOVES)
-        return at_limit(puzzle, "table", quota + 1, quota, quota, budget.reason)
+        return Result("limit", "table", None, None, False, quota + 1, quota, quota, budget.reason)
     return Result("solved", "table", moves, text.decode().rstrip(), True, moves, moves, moves)
 
 

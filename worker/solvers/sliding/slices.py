@@ -1,15 +1,15 @@
 """Running a search one slice at a time, and turning its end into a result."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzleq.models.puzzles.sliding.board import BLANK, Puzzle
+from puzzleq.models.puzzles.sliding.board import Puzzle
+from puzzleq.models.puzzles.sliding.quick import spell
 from puzzleq.models.results import Result
 from puzzleq.worker.solvers.budget import Budget
-from puzzleq.worker.solvers.sliding.quick import quick_path
 
 # How a slice ends. A search may fill its memory, run out of nodes to try, or spend its budget.
 PAUSED, FOUND, FULL, EXHAUSTED, SPENT = range(5)
@@ -54,23 +54,4 @@ def run_in_slices(
             "solved", algorithm, len(path), solution, True, len(path), expanded, generated
         )
     reason = f"the memory cap of {MEMORY_CAP_MB} MB was reached" if end == FULL else budget.reason
-    return at_limit(puzzle, algorithm, bound, expanded, generated, reason)
-
-
-def at_limit(
-    puzzle: Puzzle, algorithm: str, bound: int, expanded: int, generated: int, reason: str
-) -> Result:
-    """The result of a search that stopped short: its bound, and a solution by the quick method."""
-    solution = spell(puzzle, quick_path(puzzle))
-    return Result("limit", algorithm, None, solution, False, bound, expanded, generated, reason)
-
-
-def spell(puzzle: Puzzle, path: Iterable[int]) -> str:
-    """The tiles that slide as the blank follows `path`."""
-    board = bytearray(puzzle.tiles)
-    blank = board.index(BLANK)
-    tiles = []
-    for cell in path:
-        tiles.append(str(board[cell]))
-        board[blank], blank = board[cell], cell
-    return " ".join(tiles)
+    return Result("limit", algorithm, None, None, False, bound, expanded, generated, reason)

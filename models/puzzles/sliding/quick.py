@@ -1,9 +1,24 @@
 """A solution in a blink, though not a short one: finish the board line by line, as people do."""
 
 from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from puzzleq.models.puzzles.sliding.board import BLANK, Puzzle, shape_of
+
+
+def quick_solution(puzzle: Puzzle) -> str:
+    return spell(puzzle, quick_path(puzzle))
+
+
+def spell(puzzle: Puzzle, path: Iterable[int]) -> str:
+    """The tiles that slide as the blank follows `path`."""
+    board = bytearray(puzzle.tiles)
+    blank = board.index(BLANK)
+    tiles = []
+    for cell in path:
+        tiles.append(str(board[cell]))
+        board[blank], blank = board[cell], cell
+    return " ".join(tiles)
 
 
 def quick_path(puzzle: Puzzle) -> list[int]:
