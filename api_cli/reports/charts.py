@@ -8,8 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
+from rich.cells import cell_len
 
 from puzzleq.api_cli.common.phrases import clip
+from puzzleq.api_cli.reports.fonts import find_fonts
 from puzzleq.api_cli.reports.histogram import Bar, histogram, ranges
 from puzzleq.api_cli.reports.statistics import Curve, Point
 from puzzleq.api_cli.reports.summary import KindSummary, WorkerShare
@@ -71,14 +73,19 @@ def runs(axes: Axes, curves: Sequence[Curve]) -> None:
 
 
 def cactus_file(curves: Sequence[Curve], format: str) -> bytes:
-    return for_print(lambda axes: _cactuses(axes, curves, PRINT_COLOURS), format)
+    fonts: list[str] = []
+    if format == "pdf":  # An SVG file holds text, for which its viewer finds fonts.
+        fonts, lacking = find_fonts("".join(name for name, _ in curves))
+        codes = {ord(sign): f"<U+{ord(sign):04X}>" for sign in lacking}
+        curves = [(name.translate(codes), points) for name, points in curves]
+    return for_print(lambda axes: _cactuses(axes, curves, PRINT_COLOURS), format, fonts)
 
 
 def _cactuses(axes: Axes, curves: Sequence[Curve], colours: Mapping[str, str]) -> None:
     """A line for each run. Dashes and markers tell them apart where there is no colour."""
     figure = axes.figure
     assert isinstance(figure, Figure)
-    longest = max(len(name) for name, _ in curves)
+    longest = max(cell_len(name) for name, _ in curves)
     figure.set_size_inches(4.6 + 0.07 * longest, max(2.9, 0.4 + 0.22 * len(curves)))
     lines = []
     for place, (_, points) in enumerate(curves):

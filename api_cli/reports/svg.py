@@ -3,7 +3,8 @@
 import io
 import re
 import threading
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
@@ -82,16 +83,23 @@ def chart(draw: Callable[Concatenate[Axes, P], None]) -> Callable[P, Markup]:
     return render
 
 
-def for_print(draw: Callable[[Axes], None], format: str) -> bytes:
+def for_print(draw: Callable[[Axes], None], format: str, fonts: Sequence[str] = ()) -> bytes:
     """A file of its own, `svg` or `pdf`, on white. `draw` should use `PRINT_COLOURS`."""
-    return _drawn(draw, format, PRINT_COLOURS, "white")[0]
+    return _drawn(draw, format, PRINT_COLOURS, "white", fonts)[0]
 
 
 def _drawn(
-    draw: Callable[[Axes], None], format: str, colours: dict[str, str], paper: str
+    draw: Callable[[Axes], None],
+    format: str,
+    colours: dict[str, str],
+    paper: str,
+    fonts: Sequence[str] = (),
 ) -> tuple[bytes, Axes]:
     paints = {setting: colours[name] for setting, name in _PAINTS.items()}
-    with _styling, matplotlib.style.context(["default", _STYLE | paints]):
+    style = _STYLE | paints | ({"font.family": list(fonts)} if fonts else {})
+    with _styling, matplotlib.style.context(["default", style]), warnings.catch_warnings():
+        if format == "svg":  # Its text is only measured here, and is drawn in the viewer's fonts.
+            warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
         figure = Figure(layout="constrained", facecolor=paper)
         axes = figure.add_subplot()
         draw(axes)

@@ -2,19 +2,7 @@
 
 from puzzleq.api_cli.reports.compare.comparison import Comparison
 from puzzleq.api_cli.reports.compare.table import provenance, table
-
-_ESCAPES = str.maketrans(
-    {sign: f"\\{sign}" for sign in "#$%&_{}"}
-    | {sign: f"{{{sign}}}" for sign in "[*"}  # The line break before a row would take these.
-    | {
-        "\\": r"\textbackslash{}",
-        "^": r"\textasciicircum{}",
-        "~": r"\textasciitilde{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-    }
-)
+from puzzleq.api_cli.reports.latex import escaped
 
 
 def render(comparison: Comparison) -> str:
@@ -24,7 +12,7 @@ def render(comparison: Comparison) -> str:
     ]
     return "\n".join(
         [
-            *(f"% {note.translate(_ESCAPES)}" for note in (caption, *notes)),
+            *(f"% {escaped(note)}" for note in (caption, *notes)),
             rf"\begin{{tabular}}{{l{'r' * (len(header) - 1)}}}",
             r"\hline",
             _line(header),
@@ -37,4 +25,4 @@ def render(comparison: Comparison) -> str:
 
 
 def _line(cells: list[str]) -> str:
-    return " & ".join(cell.translate(_ESCAPES) for cell in cells) + r" \\"
+    return " & ".join(map(escaped, cells)) + r" \\"
