@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from puzzleq.api_cli.common.formats import EXPORT_FORMATS as FORMATS
 from puzzleq.api_cli.common.formulas import unguard
 from puzzleq.api_cli.exporters import choose_format, export, parquet, xlsx
+from puzzleq.api_cli.exporters.dataframe import as_frame
 from puzzleq.models.errors import UsageError
 from puzzleq.models.records import RESULT_COLUMNS
 from tests.samples import at_limit, batch_of, job, not_done, random_jobs
@@ -166,3 +167,13 @@ def test_filtered_rows_are_refused_once_they_outgrow_the_sheet(exported, monkeyp
     exported([job()] * 2, "xlsx", "--status done")
     with pytest.raises(UsageError, match="holds 2 rows"):
         exported([job()] * 3, "xlsx", "--status done")
+
+
+def test_an_answer_too_large_for_parquet_is_refused_and_other_formats_keep_it(exported):
+    jobs = [job(answer=2**70 + 1)]
+    with pytest.raises(UsageError, match=r"Too large for Parquet.*\.jsonl"):
+        exported(jobs, "parquet")
+    for format in ("csv", "jsonl", "xlsx"):
+        assert str(read(exported(jobs, format))[1][0]["answer"]) == str(2**70 + 1)
+    for library in ("pandas", "polars"):
+        assert as_frame(batch_of(jobs), jobs, library)["answer"][0] == str(2**70 + 1)
