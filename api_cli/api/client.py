@@ -88,10 +88,11 @@ class Client:
         if notation and out is None:
             raise UsageError("--notation spells the solutions of an export. Add -o FILE.")
         export = None if out is None else results.plan_export(out, None, notation=notation)
+        stored = submission.get("from_batch") if resume is None else resume
         if out is not None and puzzles is not None:
             overwriting.refuse_an_input(out, given := sort_input(puzzles))
             puzzles = given.files or given.rows  # An iterator has lost its first item.
-        elif (stored := submission.get("from_batch") if resume is None else resume) is not None:
+        elif out is not None and stored is not None:
             self._batches_for(out, stored)
         self._backend.require_broker()
         with listener(progress) as tell:

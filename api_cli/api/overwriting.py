@@ -21,7 +21,7 @@ from puzzleq.api_cli.readers.jobs import Reader
 from puzzleq.api_cli.readers.limits import Unreadable
 from puzzleq.api_cli.readers.options import ReadOptions
 from puzzleq.api_cli.readers.rows import Garbled, Header
-from puzzleq.api_cli.readers.sources import Input, Source, find_sources
+from puzzleq.api_cli.readers.sources import File, Input, Source, find_sources
 from puzzleq.models.errors import InputError, UsageError
 from puzzleq.models.puzzles import all_kinds
 from puzzleq.models.records import Batch
@@ -45,12 +45,7 @@ def refuse_an_input(
             is_traced &= _identity(source) is not None
             for read in (source, *partners(source)):
                 if read.file is target or (written and written == _identity(read)):
-                    in_folder = isinstance(file, str) and Path(file).is_dir()
-                    where = f" outside the folder {file}" if in_folder else ""
-                    raise UsageError(
-                        f"Can't write {name_of(target)}: it is the input {read.name}. "
-                        f"Choose another file{where}."
-                    )
+                    raise UsageError(f"Can't write {name_of(target)}: {_clash(read, file)}")
     if not is_traced:  # A frame or a pipe may have come from any file.
         refuse_a_possible_input(out)
 
@@ -64,6 +59,15 @@ def refuse_a_possible_input(out: Out, batches: Sequence[Batch] = ()) -> None:
             f"Can't write {path}: it holds puzzles, and may be the input. "
             "Choose another file, or delete this one first."
         )
+
+
+def _clash(read: Source, named: File) -> str:
+    if isinstance(named, str) and Path(named).is_dir():
+        return (
+            f"it is read as input, with the folder {named}. Write outside the folder, "
+            f"and move or delete {read.name} if it holds earlier results."
+        )
+    return f"it is the input {read.name}. Choose another file."
 
 
 def _identity(source: Source) -> tuple[int, int] | None:

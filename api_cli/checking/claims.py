@@ -1,5 +1,6 @@
 """What people claim about their puzzles: in columns beside them, or in files of solutions."""
 
+import os
 import pickle
 import re
 import tempfile
@@ -178,7 +179,7 @@ def _claims(reader: _ClaimReader, given: Input, solutions: str | None) -> Iterat
         yield from reader.claims(given.rows)
         return
     sources = list(find_sources(given.files, reader.warn))
-    folder = Path(solutions) if solutions and Path(solutions).is_dir() else None
+    folder = _as_folder(solutions)
     if solutions and not folder:
         own = chain.from_iterable(map(reader.claims, sources))
         yield from _in_file(reader, own, Source(None if solutions == "-" else Path(solutions)))
@@ -194,9 +195,14 @@ def _claims(reader: _ClaimReader, given: Input, solutions: str | None) -> Iterat
 def files_of_solutions(solutions: str | None, source: Source) -> list[Source]:
     """Those that go with `source`: beside it, and in what `--solution` names."""
     beside = _partners(source, None)
-    if solutions and Path(solutions).is_dir():
-        return beside + _partners(source, Path(solutions))
+    if folder := _as_folder(solutions):
+        return beside + _partners(source, folder)
     return [*beside, Source(None if solutions == "-" else Path(solutions))] if solutions else beside
+
+
+def _as_folder(name: str | None) -> Path | None:
+    """`Path.is_dir` would raise on a name that is too long."""
+    return Path(name) if name and os.path.isdir(name) else None  # noqa: PTH112
 
 
 def _partners(source: Source, folder: Path | None) -> list[Source]:
