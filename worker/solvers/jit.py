@@ -1,18 +1,50 @@
 """Compiling kernels with Numba, once for each machine."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import numba
-from numba.core import caching
+from numba.core import caching, config
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher
 
 from puzzleq.models.progress import Activity
 from puzzleq.worker.solvers import Notify, code_cache
 from puzzleq.worker.solvers.locks import exclusively, no_fork, unless_read_only
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+# What kernels need of Numba's settings, whatever the user has chosen for their own code.
+_NEEDED = {"DISABLE_JIT": 0, "OPT": config._OptLevel(3), "CACHE_LOCATOR_CLASSES": ""}
+_NO_PART_OF_THE_CODE = re.compile("CACHE|CUDA|GDB|THREAD")
+_ENGINE_LEVEL = config.OPT  # Numba's last pass keeps the level that it was first used with.
+
+
+@contextmanager
+def _our_settings() -> Iterator[None]:
+    """Put `_NEEDED` in force, while no other thread can compile."""
+    with global_compiler_lock:
+        config.reload_config()  # Or the compiler would, and a changed variable would undo ours.
+        theirs = {name: value for name, value in vars(config).items() if name in _NEEDED}
+        vars(config).update({name: _NEEDED[name] for name in theirs})
+        try:
+            yield
+        finally:
+            vars(config).update(theirs)
+
+
+class _Compiled(CPUDispatcher):  # type: ignore[misc]
+    """What `numba.njit` makes, unless the user has turned that off."""
+
+    def __init__(self, function: Any, **options: Any) -> None:
+        options |= {"nopython": True, "error_model": "numpy", "debug": False}
+        super().__init__(function, {}, options)
+
+    def compile(self, signature: Any) -> Any:
+        with _our_settings():
+            return super().compile(signature)
 
 
 class _Locator(caching._CacheLocator):  # type: ignore[misc]
@@ -21,6 +53,7 @@ class _Locator(caching._CacheLocator):  # type: ignore[misc]
     def __init__(self, function: Any) -> None:
         solver, *inner = function.__module__.removeprefix(f"{__package__}.").split(".")
         self._folder = code_cache.folder_for(solver) / ".".join([solver, *inner])
+        self._py_file = function.__code__.co_filename  # For Numba's warnings.
 
     @classmethod
     def from_function(cls, function: Any, file: str) -> "_Locator":
@@ -51,11 +84,21 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
         with unless_read_only():
             super().save_overload(signature, code)
 
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        """Numba's own key tells processors apart, but not settings such as its bounds check."""
+        settings = sorted(
+            f"{name}={value!r}"
+            for name, value in vars(config).items()
+            if name.isupper() and not _NO_PART_OF_THE_CODE.search(name)
+        )
+        return super()._index_key(signature, codegen), repr(_ENGINE_LEVEL), *settings
+
 
 def kernel(function: F) -> F:
     """Compile `function` on its first call, and keep the code on disk. It releases the GIL."""
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
-    compiled._cache = _Cache(function)  # What `cache=True` does, with our own folder.
+    compiled = _Compiled(function, nogil=True)
+    with _our_settings():
+        compiled._cache = _Cache(function)  # What `cache=True` does, with our own folder.
     return cast(F, compiled)
 
 
@@ -66,7 +109,7 @@ def is_compiled(function: Any) -> bool:
 
 def inlined(function: F) -> F:
     """Mark a small helper that kernels call, to be compiled into each of them."""
-    return cast(F, numba.njit(forceinline=True, error_model="numpy")(function))
+    return cast(F, _Compiled(function, forceinline=True))
 
 
 @contextmanager
