@@ -8,7 +8,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -33,7 +33,10 @@ class ProcessTree:
         signal.signal(signal.SIGCHLD, lambda *_: None)
         self._root: subprocess.Popen[bytes] | None = None
         self._tripwire: tuple[int, ...] = ()
-        self._members: list[psutil.Process] = []  # A parent comes before its children.
+        # Each with its own CPU time when it was last read. A parent comes before its children.
+        self._members: dict[psutil.Process, float] = {}
+        self._sampled = 0.0  # The time of earlier trees, and all that has been read in this one.
+        self._unreported = 0.0  # The part of earlier trees' time that the system never gave us.
         self._next_look = 0.0
 
     def fileno(self) -> int:
@@ -60,7 +63,7 @@ class ProcessTree:
                 fcntl.fcntl(wire, fcntl.F_SETFL, os.O_ASYNC)
         assert root.stdin is not None
         os.set_blocking(root.stdin.fileno(), False)
-        self._members = [psutil.Process(root.pid)]
+        self._members = {psutil.Process(root.pid): 0.0}
         return root
 
     def has_ended(self) -> bool:
@@ -84,33 +87,41 @@ class ProcessTree:
         if self._root:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._root.pid, signal.SIGKILL)
+        _kill(self._members)
         deadline = time.monotonic() + _END_SECONDS
         while self.reap() and time.monotonic() < deadline:
-            for process in psutil.Process().children(recursive=True):
-                with suppress(psutil.Error):
-                    process.kill()
+            _kill(psutil.Process().children(recursive=True))
             time.sleep(0.002)
         for descriptor in self._tripwire:
             os.close(descriptor)
-        self._root, self._tripwire, self._members = None, (), []
+        self._root, self._tripwire, self._members = None, (), {}
+        self._sampled = self.seconds()
+        self._unreported = self._sampled - _reaped_seconds()
 
     def look_for_more(self, at_once: bool = False) -> None:
         """Find the processes that have been started since, unless it is too soon to look again."""
         if at_once or time.monotonic() >= self._next_look:
             before = time.process_time()
-            self._members = psutil.Process().children(recursive=True)
+            found = psutil.Process().children(recursive=True)
+            found += [known for known in self._members if known.is_running()]  # Orphans too.
+            self._members = {process: self._members.get(process, 0.0) for process in found}
             self._next_look = time.monotonic() + (time.process_time() - before) / _LOOKING_SHARE
 
     def seconds(self) -> float:
-        """The CPU time of every process that has ever been in the tree."""
-        ended = resource.getrusage(resource.RUSAGE_CHILDREN)
-        total = ended.ru_utime + ended.ru_stime
-        for process in self._members:
+        """The CPU time of every process that has ever been in the tree.
+
+        Linux adds the time of an ended child to its parent's. On macOS psutil gives that as 0,
+        so the sum of each process's last reading stands in for it.
+        """
+        total = _reaped_seconds() + self._unreported
+        for process, before in self._members.items():
             with suppress(psutil.Error, OSError):
                 times = process.cpu_times()
                 own = _exact_seconds(process.pid) if _IS_LINUX else times.user + times.system
                 total += own + times.children_user + times.children_system
-        return total
+                self._sampled += max(own - before, 0)
+                self._members[process] = own
+        return max(total, self._sampled)
 
     def holds_more_than(self, size: float) -> bool:
         """Whether so many bytes are in memory. Shared pages count once, which is slow to tell."""
@@ -126,6 +137,17 @@ class ProcessTree:
                     process.memory_full_info().pss if shared_once else process.memory_info().rss
                 )
         return total
+
+
+def _kill(processes: Iterable[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.Error):
+            process.kill()
+
+
+def _reaped_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def _exact_seconds(pid: int) -> float:
