@@ -64,7 +64,7 @@ services:
       - ${SERVER_ADDRESS:-127.0.0.1}:${SERVER_PORT:-8000}:8000
     depends_on: *stores
     healthcheck:
-      test: [CMD, python, -c, "import httpx; httpx.get('http://127.0.0.1:8000/healthz').raise_for_status()"]
+      test: [CMD, python, -c, "import httpx; httpx.get('http://127.0.0.1:8000/healthz', trust_env=False).raise_for_status()"]
       interval: 30s
       start_period: 20s
     restart: unless-stopped

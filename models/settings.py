@@ -23,7 +23,7 @@ def cache_folder() -> Path:
 def without_password(url: str) -> str:
     """`url`, fit to be printed."""
     url = re.sub(r"(?i)(password=)[^&\s]*", r"\1***", url)
-    url = re.sub(r"^(redis[\w+]*://)[^:]*@", r"\1***@", url)  # A password that lacks its colon.
+    url = re.sub(r"^((?!postgres)[\w+]+://)[^:]*@", r"\1***@", url)  # It may lack its colon.
     return re.sub(r"(?s)^((?:[\w+]+:/+)?+[^:]*:).*@", r"\1***@", url)
 
 
@@ -56,7 +56,8 @@ class Settings:
         if broker is not None and not broker.startswith(_REDIS_SCHEMES):
             raise UsageError(
                 f"PUZZLEQ_BROKER_URL is {without_password(broker)}, which is no Redis URL. "
-                "Write redis://:PASSWORD@HOST:PORT/0, or unset it to work without a server."
+                "Write redis://:PASSWORD@HOST:PORT/0, also for Valkey, or unset it to work without "
+                "a server. Sentinel and Redis Cluster are not supported."
             )
         return cls(folder, database, broker, _lease_seconds(env.get("PUZZLEQ_LEASE_SECONDS")))
 

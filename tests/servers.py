@@ -120,10 +120,18 @@ class Redis(Server):
             return self.ask("PING")
 
 
+class Sentinel(Redis):
+    def __init__(self):
+        super().__init__()
+        (self.folder / "settings").touch()
+        self.command[1:1] = ["settings", "--sentinel"]
+        del self.command[self.command.index("--save") : self.command.index("--requirepass")]
+
+
 class Postgres(Server):
     """Unless `durable`, it doesn't flush. Its data still survives a crash of its processes."""
 
-    def __init__(self, durable=False):
+    def __init__(self, durable=False, standby_of=None, host="127.0.0.1"):
         found = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")) or [shutil.which("initdb")]
         if found[-1] is None:
             raise NotInstalledError("PostgreSQL's initdb")
@@ -136,8 +144,11 @@ class Postgres(Server):
         (self.folder / "password").write_text(PASSWORD)
         create = [programs / "initdb", "-D", "data", "-U", "puzzleq", "-E", "UTF8", "--no-locale"]
         create += ["--no-sync", "--auth=password", "--pwfile=password"]
+        if standby_of:
+            create = [programs / "pg_basebackup", "-D", "data", "-d", standby_of.url()]
+            create += ["--write-recovery-conf", "--checkpoint=fast", "--no-sync"]
         subprocess.run(create, check=True, capture_output=True, **self.how)
-        self.command = [programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-k", ""]
+        self.command = [programs / "postgres", "-D", "data", "-h", host, "-k", ""]
         self.command += ["-p", str(self.port), "-c", f"fsync={durable}"]
 
     def url(self, database="postgres"):

@@ -26,7 +26,12 @@ _REDIS_OPTIONS = {
     "ack_emulation": False,
 }
 
-_FIXES = {  # By a word of the error.
+_FIXES = {  # By a word of the error, or the name of its class.
+    **dict.fromkeys(
+        ("cluster mode", "hash slot", "same slot", "clusterdown", "movederror"),
+        "Redis Cluster is not supported. Use a server without cluster mode.",
+    ),
+    "unknown command": "Sentinel is not supported. Point PUZZLEQ_BROKER_URL to the primary itself.",
     "permission": "Let its user run all commands on lists, also the blocking ones (+@all will do).",
     "read only": "Point PUZZLEQ_BROKER_URL to the primary, not to a read-only replica.",
     "certificate": "If the certificate is your own, add ?ssl_ca_certs=FILE to PUZZLEQ_BROKER_URL.",
@@ -103,7 +108,8 @@ class Broker:
 
     def unreachable(self, error: object) -> Unreachable:
         detail = " ".join(str(error).split())[-200:].rstrip(".")
-        fixes = (fix for word, fix in _FIXES.items() if word in detail.lower())
+        said = f"{type(error).__name__} {detail}".lower()
+        fixes = (fix for word, fix in _FIXES.items() if word in said)
         fix = next(fixes, "Check the server, and PUZZLEQ_BROKER_URL.")
         return Unreachable(f"Can't use the broker {self.name}: {detail}. {fix}")
 

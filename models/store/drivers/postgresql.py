@@ -4,12 +4,13 @@ A pooler may run each transaction on another of the server's connections. So no 
 prepared, and every setting and lock lasts for one transaction.
 """
 
+import re
 import time
 from contextlib import suppress
 from typing import Any
 
 import psycopg
-from psycopg.conninfo import make_conninfo
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from sqlalchemy import URL, Connection, create_engine, event, make_url, text
 from sqlalchemy.exc import ArgumentError
 
@@ -26,6 +27,17 @@ _DEFAULTS = {  # An option in the URL wins.
     "keepalives_idle": 10,
     "tcp_user_timeout": 30_000,
 }
+
+# SQLAlchemy reads only one host, so the list of hosts is cut out for libpq to read.
+_HOST = r"(?:\[[^\]]*\]|[^][:/?@,]*)(?::\d*)?"
+_URL = re.compile(
+    r"(?P<scheme_and_user>[^/]*//(?:[^:/]*(?::[^@]*)?@)??)"
+    rf"(?P<hosts>{_HOST}(?:,{_HOST})*)(?:/(?P<database>[^?@]*))?(?:\?(?P<query>\w+=.*)?)?"
+)
+# How psycopg lists its attempts, if it made several.
+_ATTEMPT = re.compile(
+    r"(?m)^- host: '([^']*)', port: (?:'(\d*)'|None), hostaddr: \S+ (?:.*failed: )?(.*)"
+)
 
 # The keys of advisory locks.
 _QUEUE, _DISPATCH = 0x70757A7A_0001, 0x70757A7A_0002
@@ -62,7 +74,7 @@ _USE_UTF8 = "Make one with `createdb --encoding=UTF8 --template=template0 NAME`.
 class PostgreSQL(Driver):
     def __init__(self, url: str, lease_seconds: float) -> None:
         self.name = without_password(url).replace("+psycopg", "", 1)
-        parsed = self._parse(url)
+        parsed, hosts = self._parse(url)
         # Less than a lease, so that a frozen process has lost its locks when its lease runs out.
         self._frozen_seconds = max(lease_seconds / 2, 1)
         timeouts = {
@@ -75,7 +87,10 @@ class PostgreSQL(Driver):
             if name not in str(parsed.query.get("options"))
         )
         self._silent_since: dict[tuple[int, str], float] = {}
-        arguments = {name: value for name, value in _DEFAULTS.items() if name not in parsed.query}
+        defaults = _DEFAULTS | hosts
+        if "," in hosts.get("host", ""):
+            defaults["target_session_attrs"] = "read-write"  # A standby is of no use.
+        arguments = {name: value for name, value in defaults.items() if name not in parsed.query}
         arguments |= {"autocommit": True, "prepare_threshold": None}
         self.engine = create_engine(parsed, connect_args=arguments)
         event.listen(self.engine, "do_connect", Connector().connect)
@@ -97,6 +112,8 @@ class PostgreSQL(Driver):
             isinstance(cause, psycopg.OperationalError | psycopg.InterfaceError)
             and not is_too_large
         ):
+            attempts = _ATTEMPT.findall(str(cause))
+            cause = "; ".join(f"{h}:{port or 5432}: {why}" for h, port, why in attempts) or cause
             return self.unreachable(cause, "Check the server, and PUZZLEQ_DATABASE_URL.")
         return None
 
@@ -131,12 +148,13 @@ class PostgreSQL(Driver):
             db.execute(text("SELECT pg_terminate_backend(:pid)"), {"pid": pid})
         return len(frozen)
 
-    def _parse(self, url: str) -> URL:
+    def _parse(self, url: str) -> tuple[URL, dict[str, Any]]:
+        """The URL without its hosts, and libpq's `host` and `port` for them."""
         with suppress(ArgumentError, psycopg.ProgrammingError, ValueError):
-            parsed = make_url(url)
-            make_conninfo("", **dict.fromkeys(parsed.query, ""))  # It refuses an unknown option.
-            if "@" not in (parsed.host or ""):
-                return parsed
+            if parts := _URL.fullmatch(url):
+                parsed = make_url(parts.expand(r"\g<scheme_and_user>/\g<database>?\g<query>"))
+                make_conninfo("", **dict.fromkeys(parsed.query, ""))  # It refuses unknown options.
+                return parsed, conninfo_to_dict(f"postgresql://{parts['hosts']}")
         raise UsageError(
             f"PUZZLEQ_DATABASE_URL is {self.name}, which can't be read. "
             "Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with %40 for @ in a password."

@@ -20,7 +20,7 @@ class Connector:
     def connect(self, dialect: object, record: object, arguments: Any, options: Any) -> Any:
         def is_frozen() -> bool:
             try:
-                psycopg.connect(*arguments, **options).close()
+                psycopg.connect(*arguments, **options | same_server).close()
             except ConnectionTimeout:
                 self._frozen_until = time.monotonic() + _REMEMBER_SECONDS
                 return True
@@ -31,6 +31,8 @@ class Connector:
         if time.monotonic() < self._frozen_until:  # The pool tries again at once after a failure.
             raise ConnectionTimeout("it does not answer")
         connection = _Connection.connect(*arguments, **options)
+        # Another of the URL's hosts may well answer while this one is frozen.
+        same_server = {key: getattr(connection.info, key) for key in ("host", "hostaddr", "port")}
         connection.is_frozen = is_frozen
         return connection
 
