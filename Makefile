@@ -1,7 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := build/lowest
 
-.PHONY: demo install test test-slow lint docs
+# The tests that lean hardest on other people's libraries.
+LOWEST_TESTS := tests/migration tests/unit/readers tests/unit/test_exporters.py \
+	$(addprefix tests/acceptance/test_,requirements.py solve.py service.py dashboard.py \
+		frames.py reports.py)
+
+.PHONY: demo install test test-slow test-lowest lint docs
 
 demo: install
 	$(BIN)/puzzleq run examples
@@ -13,6 +19,10 @@ test: .venv/installed-for-development
 
 test-slow: .venv/installed-for-development
 	$(BIN)/pytest -n 2 -m slow
+
+# With every requirement at its lower bound. Another Numba needs another cache.
+test-lowest: $(LOWEST)/installed
+	PUZZLEQ_TEST_CACHE=$(CURDIR)/$(LOWEST)/cache $(LOWEST)/bin/pytest -n 2 $(LOWEST_TESTS)
 
 lint: .venv/installed-for-development
 	$(BIN)/ruff check .
@@ -37,3 +47,12 @@ $(BIN)/python:
 	@echo "Installing puzzleq and its development tools into .venv ..."
 	$(BIN)/pip install --quiet --editable '.[test,lint]'
 	@touch $@ .venv/installed
+
+$(LOWEST)/installed: pyproject.toml .ci/lowest.py
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info[:2] not in [(3, 11), (3, 12)] and \
+		"The lowest versions need Python 3.11 or 3.12. Name one: make PYTHON=python3.12 test-lowest")'
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(PYTHON) .ci/lowest.py > $(LOWEST)/constraints.txt
+	$(LOWEST)/bin/pip install --quiet --only-binary :all: --constraint $(LOWEST)/constraints.txt \
+		--editable '.[test]'
+	@touch $@
