@@ -5,8 +5,10 @@ import io
 import json
 
 import pytest
+from sqlalchemy import update
 
 import puzzleq
+from puzzleq.models.store.tables import findings
 from tests.batches import quick
 
 HARD = {"board": "8 6 7/2 5 4/3 0 1"}  # It takes 31 moves.
@@ -97,3 +99,17 @@ def test_headings_and_tables_name_the_algorithm_of_a_retry(default):
     assert "retried with astar, 60 s a job; results by astar (1)" in notes[-1]
     table = csv.DictReader(io.StringIO(compared(default, 1, 2, format="csv")))
     assert [row["algorithm"] for row in table] == ["astar", "astar"]
+
+
+def test_a_solution_that_was_kept_without_its_finder_is_not_the_next_algorithms(default):
+    client = default.client
+    worker = default.start_worker(1)
+    batch = default.finished(client.submit([HARD], algorithm="beam", node_limit=4_000))
+    worker.terminate()
+    worker.finish()
+    client.retry(batch, algorithm="bfs", node_limit=1)
+    with default.database.controlling() as db:  # As a format before 0004 left it.
+        db.execute(update(findings).values(algorithm=None))
+    default.start_worker(1)
+    job = client.job(default.finished(batch), 1)
+    assert (job.solution_cost, job.algorithm) == (31, "an earlier attempt")
