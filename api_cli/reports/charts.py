@@ -73,7 +73,7 @@ def runs(axes: Axes, curves: Sequence[Curve]) -> None:
 
 
 def cactus_file(curves: Sequence[Curve], format: str) -> bytes:
-    fonts: list[str] = []
+    fonts = None
     if format == "pdf":  # An SVG file holds text, for which its viewer finds fonts.
         fonts, lacking = find_fonts("".join(name for name, _ in curves))
         codes = {ord(sign): f"<U+{ord(sign):04X}>" for sign in lacking}

@@ -4,7 +4,7 @@ import io
 import re
 import threading
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
@@ -83,7 +83,9 @@ def chart(draw: Callable[Concatenate[Axes, P], None]) -> Callable[P, Markup]:
     return render
 
 
-def for_print(draw: Callable[[Axes], None], format: str, fonts: Sequence[str] = ()) -> bytes:
+def for_print(
+    draw: Callable[[Axes], None], format: str, fonts: dict[str, Any] | None = None
+) -> bytes:
     """A file of its own, `svg` or `pdf`, on white. `draw` should use `PRINT_COLOURS`."""
     return _drawn(draw, format, PRINT_COLOURS, "white", fonts)[0]
 
@@ -93,10 +95,10 @@ def _drawn(
     format: str,
     colours: dict[str, str],
     paper: str,
-    fonts: Sequence[str] = (),
+    fonts: dict[str, Any] | None = None,
 ) -> tuple[bytes, Axes]:
     paints = {setting: colours[name] for setting, name in _PAINTS.items()}
-    style = _STYLE | paints | ({"font.family": list(fonts)} if fonts else {})
+    style = _STYLE | paints | (fonts or {})
     with _styling, matplotlib.style.context(["default", style]), warnings.catch_warnings():
         if format == "svg":  # Its text is only measured here, and is drawn in the viewer's fonts.
             warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
