@@ -20,7 +20,7 @@ from puzzleq.models.settings import Settings
 Out: TypeAlias = str | os.PathLike[str] | BinaryIO
 Target: TypeAlias = Path | BinaryIO
 
-_STANDARD_OUTPUT = (Path("-"), Path("/dev/stdout"), Path("/dev/fd/1"))
+_STANDARD_OUTPUT = (Path("-"), Path("/dev/stdout"), Path("/dev/fd/1"), Path("/proc/self/fd/1"))
 _DESCRIPTOR_FOLDERS = (Path("/dev/fd"), Path("/proc/self/fd"))
 _DATABASE_ENDINGS = ("", "-wal", "-shm", "-journal", "-reserve")
 

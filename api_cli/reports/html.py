@@ -1,11 +1,12 @@
 """A report as one page that needs nothing but itself."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from puzzleq.api_cli.reports.page import fill
 from puzzleq.api_cli.reports.summary import KindSummary, Summary, state_of
-from puzzleq.models.puzzles.kind import Cell, Kind
+from puzzleq.models.puzzles import frames_of
+from puzzleq.models.puzzles.kind import Cell, Frame
 from puzzleq.models.records import Job
 
 _MAX_SIDE = 24  # Of a drawing, in cells.
@@ -24,13 +25,13 @@ def render(summary: Summary) -> str:
 
 
 def _draw_hardest(summary: KindSummary) -> list[Drawing]:
-    return [_draw(summary.kind, job) for job in summary.hardest]
+    return [_draw(job) for job in summary.hardest]
 
 
-def _draw(kind: Kind[Any], job: Job) -> Drawing:
+def _draw(job: Job) -> Drawing:
     """The puzzle as it stands before the first move."""
     solution = job.solution if job.outcome == "solved" else None
-    frame = next(kind.render(kind.decode(job.puzzle or ""), solution))
+    frame = next(frames_of(str(job.kind), str(job.puzzle), solution), Frame("", []))
     rows = [[*row[:_MAX_SIDE], _CUT] if row[_MAX_SIDE:] else row for row in frame.rows]
     if rows[_MAX_SIDE:]:
         rows[_MAX_SIDE:] = [[_CUT]]

@@ -3,11 +3,12 @@
 Each is an entry point in the group `puzzleq.kinds`, ours like anyone's.
 """
 
+from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from puzzleq.models.errors import UsageError
-from puzzleq.models.puzzles.kind import Field, Kind, PuzzleError, Replay
+from puzzleq.models.puzzles.kind import Field, Frame, Kind, PuzzleError, Replay
 from puzzleq.models.puzzles.plug_ins import describe, is_ours, load, stand_in
 
 if TYPE_CHECKING:
@@ -95,6 +96,15 @@ def replay(kind: str | None, puzzle: str | None, solution: str) -> Replay:
     """Check a solution of a puzzle as a job holds it. A bad one raises `BadSolution`."""
     rules = kind_named(str(kind))
     return rules.check(rules.decode(str(puzzle)), solution)
+
+
+def frames_of(kind: str, puzzle: str, solution: str | None) -> Iterator[Frame]:
+    """The drawing of a stored job. A puzzle that today's plug-in can't read is shown as stored."""
+    rules = stored_kind(kind)
+    try:
+        return rules.render(rules.decode(puzzle), solution)
+    except PuzzleError:
+        return stand_in(kind).render(tuple(puzzle.split("|")), None)
 
 
 def optional_fields() -> list[Field]:

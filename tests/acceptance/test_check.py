@@ -105,7 +105,7 @@ def test_verdicts_are_printed_a_line_each_and_counted():
 )
 def test_what_the_budget_leaves_open_is_not_called_right(claim, verdict):
     row = json.dumps(FAR_BOARD | claim)
-    code, (found,) = judged("-", "--algorithm", "bfs", "--node-limit", "3", input=row)
+    code, (found,) = judged("-", "--node-limit", "3", input=row)
     assert (code, found["verdict"], found["best"]) == (1, verdict, None)
 
 

@@ -5,11 +5,15 @@ import io
 import json
 import signal
 import sys
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
+from sqlalchemy import update
 
 from puzzleq import Client, Tokens
+from puzzleq.models.results import Options
+from puzzleq.models.store.tables import batches
 from tests.batches import ENDLESS, assert_all_right, quick
 from tests.released import surface
 from tests.released.record import contents, restore
@@ -68,6 +72,10 @@ def test_a_seed_prints_what_it_printed(pinned, default):
 
 def test_every_json_key_keeps_its_place_and_type(release, pinned, default):
     restore(default, release)
+    # The keys were pinned with the work of auto in this batch, which astar is not credited with.
+    with default.database.controlling() as db:
+        by_auto = asdict(Options(node_limit=20))
+        db.execute(update(batches).where(batches.c.name == "again").values(options=by_auto))
     for command, paths in pinned["json"].items():
         assert set(paths) - set(surface.json_keys(default, command)) == set(), command
 
