@@ -1,6 +1,9 @@
 """Talking to a server: its address, its errors, and riding out its restarts."""
 
+import ipaddress
 import os
+import socket
+import ssl
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -22,6 +25,7 @@ T = TypeVar("T")
 PATIENCE_SECONDS = 15
 FIRST_PATIENCE_SECONDS = 4  # Enough for a restart, and a wrong address is still soon told.
 _TIMEOUT = httpx.Timeout(120, connect=5)
+_PROXY_VARIABLES = ("http_proxy", "https_proxy", "all_proxy", "no_proxy")
 
 
 class Interrupted(Unreachable):
@@ -104,16 +108,50 @@ class Connection:
 
     @cached_property
     def _http(self) -> httpx.Client:
-        return httpx.Client(
-            base_url=self._remote.url + API,
-            headers={
-                "Authorization": f"Bearer {self._remote.token}",
-                "User-Agent": f"puzzleq/{__version__}",
-            },
-            timeout=_TIMEOUT,
-            # Certificates take long to load, and plain HTTP with no redirects meets none.
-            verify=not self._remote.url.startswith("http://"),
-        )
+        url = httpx.URL(self._remote.url + API)
+        # Certificates take long to load, and plain HTTP with no redirects meets none.
+        verify = url.scheme == "https" and _certificates()
+        # Given a transport, httpx ignores the environment's proxies.
+        direct = httpx.HTTPTransport(verify=verify) if _is_this_machine(url.host) else None
+        headers = {
+            "Authorization": f"Bearer {self._remote.token}",
+            "User-Agent": f"puzzleq/{__version__}",
+        }
+        try:
+            return httpx.Client(
+                base_url=url, headers=headers, timeout=_TIMEOUT, verify=verify, transport=direct
+            )
+        except ImportError:
+            cause = "a SOCKS proxy needs `pip install 'httpx[socks]'`"
+        except (ValueError, httpx.InvalidURL):  # Its text may hold the proxy's password.
+            cause = "a proxy is written as http://HOST:PORT or socks5://HOST:PORT"
+        names = [name for name in os.environ if name.lower() in _PROXY_VARIABLES]
+        where = " or ".join(sorted(names)) or "the system's settings"
+        raise UsageError(f"Can't use the proxy in {where}: {cause}. Correct that, or unset it.")
+
+
+def _certificates() -> ssl.SSLContext:
+    try:
+        return httpx.create_ssl_context()
+    except OSError as error:
+        cause = "it holds no certificate" if isinstance(error, ssl.SSLError) else error.strerror
+        raise UsageError(
+            f"Can't use SSL_CERT_FILE, {os.environ.get('SSL_CERT_FILE')}: {cause}. "
+            "Point it to a PEM file, or unset it."
+        ) from None
+
+
+def _is_this_machine(host: str) -> bool:
+    """Whether `host` is loopback, in any spelling. No name is looked up."""
+    if host.rstrip(".").rpartition(".")[2] == "localhost":
+        return True
+    try:
+        found = socket.getaddrinfo(host, None, flags=socket.AI_NUMERICHOST)
+    except (OSError, UnicodeError):
+        return False
+    address = ipaddress.ip_address(found[0][4][0])
+    address = getattr(address, "ipv4_mapped", None) or address
+    return address.is_loopback or address.is_unspecified
 
 
 class _BadSource(Exception):
