@@ -22,6 +22,24 @@ class NotFound(UsageError):
     code = "not_found"
 
 
+class Forbidden(UsageError):
+    """The token may not do this."""
+
+    code = "forbidden"
+
+
+class KeyReused(UsageError):
+    """An idempotency key came again, with other rows or options."""
+
+    code = "key_reused"
+
+
+class OverLimit(UsageError):
+    """An owner has no room for more on a server."""
+
+    code = "over_limit"
+
+
 class InputError(PuzzleqError):
     """The input holds rows that are no puzzles. Nothing was stored."""
 

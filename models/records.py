@@ -34,7 +34,7 @@ class Order:
     source: str = ""  # Where the rows came from, in words.
     priority: int = 0
     owner: str | None = None
-    key: str | None = None  # A second order of the owner's with this key gives the first's batch.
+    key: str | None = None  # The same order of the owner's, with this key, gives the first's batch.
 
 
 class Job(NamedTuple):
@@ -147,6 +147,8 @@ class Batch:
     needs: tuple[str, ...] = ()  # The `abilities` that a worker must have to work on it.
     setups: tuple[dict[str, str | None], ...] = ()  # Each `version`, `cpu` and `solver` that did.
     searches: tuple[Search, ...] = ()  # Those that have had a turn and go on. Empty in a listing.
+    paused_by: str | None = None  # The admin whose pause its owner can't lift, in words.
+    priority_by: str | None = None  # The same for its priority.
 
     @property
     def latest_options(self) -> Options:

@@ -1,8 +1,10 @@
 """Servers under test, on loopback: each in a thread of the test."""
 
 import re
+import socket
 import threading
 from functools import cached_property
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 
@@ -62,6 +64,29 @@ class Site:
         for opened in self._opened:
             opened.close()
         self.stop()
+
+
+class Bystander(ThreadingHTTPServer):
+    """Another program on loopback, such as a proxy. `heard` has each request's path and headers."""
+
+    def __init__(self, host="127.0.0.1"):
+        heard = self.heard = []
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                heard.append((self.path, dict(self.headers)))
+                self.send_error(404)
+
+            do_CONNECT = do_GET  # noqa: N815
+
+        self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        super().__init__((host, 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
+
+    def __exit__(self, *exception):
+        self.shutdown()
+        self.server_close()
 
 
 class RemoteDeployment(Deployment):

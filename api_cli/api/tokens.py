@@ -4,10 +4,10 @@ import os
 from contextlib import closing
 
 from puzzleq.models.settings import Settings
-from puzzleq.models.store import tokens
+from puzzleq.models.store import quotas, tokens
 from puzzleq.models.store.database import Database
 from puzzleq.models.store.schema import open_database
-from puzzleq.models.tokens import Token
+from puzzleq.models.tokens import Quota, Token
 
 
 class Tokens:
@@ -38,6 +38,11 @@ class Tokens:
         """End a token. Its batches stay, and belong to the next token of that name."""
         with self._open() as database:
             tokens.revoke_token(database, name)
+
+    def limit(self, name: str, *, rows: int | None = None, mb: int | None = None) -> Quota:
+        """Change each limit that is given, and return what `name` has stored and may store."""
+        with self._open() as database:
+            return quotas.set_limits(database, name, rows, mb)
 
     def _open(self) -> "closing[Database]":
         return closing(open_database(self._settings))

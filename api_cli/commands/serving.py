@@ -14,13 +14,13 @@ from puzzleq.api_cli.commands.worker import log_to_standard_error
 from puzzleq.api_cli.server.limits import Limits
 from puzzleq.api_cli.terminal.console import print_json_array, say
 from puzzleq.api_cli.terminal.tables import print_table
-from puzzleq.models.tokens import ROLES
+from puzzleq.models.tokens import MB, ROLES
 
 
 @click.command(context_settings={"show_default": True})
 @click.option("--host", default="127.0.0.1", metavar="ADDRESS", help="Where to listen.")
 @click.option("--port", type=int, default=8000, metavar="N", help="0 takes any free port.")
-@click.option("--no-worker", is_flag=True, help="Don't start a worker when none is alive.")
+@click.option("--no-worker", is_flag=True, help="Never start a worker.")
 @click.option("--no-link", is_flag=True, help="Make no first token, as where output is logged.")
 @concurrency_option
 @click.option("--max-body-mb", default=Limits.max_body_mb, metavar="MB", help="The largest upload.")
@@ -49,7 +49,7 @@ def serve(**options: Any) -> None:
 
 @click.group()
 def token() -> None:
-    """Create, list and revoke the tokens that a server accepts."""
+    """Create, list, limit and revoke the tokens that a server accepts."""
 
 
 @token.command()
@@ -58,8 +58,9 @@ def token() -> None:
 def create(name: str, role: str) -> None:
     """Make a token and print it. It can't be shown again.
 
-    `read` sees everything. `submit` also submits, and controls the batches that NAME owns.
-    `admin` controls all batches, and alone may raise a priority above 0.
+    `read` sees every batch. `submit` also submits, and controls the batches that NAME owns.
+    `admin` controls all batches, and alone may raise a priority above 0 or see the command of an
+    outside solver.
     """
     click.echo(puzzleq.Tokens().create(name, role=role))
 
@@ -77,6 +78,19 @@ def list_tokens(as_json: bool) -> None:
         days = (time.strftime("%Y-%m-%d %H:%M", time.localtime(t.created_at)) for t in found)
         lines = [(one.name, one.role, day) for one, day in zip(found, days, strict=True)]
         print_table(("name", "role", "created"), lines)
+
+
+@token.command()
+@click.argument("name")
+@click.option("--rows", type=int, metavar="N", help="The most rows in all of its batches.")
+@click.option("--mb", type=int, metavar="MB", help="The most megabytes that they may take.")
+def limit(name: str, rows: int | None, mb: int | None) -> None:
+    """Show what a token's owner has stored, or change the limits on that."""
+    quota = puzzleq.Tokens().limit(name, rows=rows, mb=mb)
+    click.echo(
+        f"{name} has stored {quota.rows:,} of {quota.max_rows:,} rows, "
+        f"and {quota.bytes / MB:,.1f} of {quota.max_mb:,} MB."
+    )
 
 
 @token.command()

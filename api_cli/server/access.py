@@ -1,6 +1,5 @@
 """The one place that decides who may do what."""
 
-import hmac
 import time
 from collections.abc import Iterable
 from dataclasses import replace
@@ -11,13 +10,12 @@ from fastapi import Depends, Request
 from puzzleq.api_cli.api.client import BatchKey, Client
 from puzzleq.api_cli.server.problems import Refusal
 from puzzleq.api_cli.server.service import Service
+from puzzleq.api_cli.server.view import VeiledView, View
 from puzzleq.models.errors import UsageError
 from puzzleq.models.progress import OnProgress
 from puzzleq.models.records import Batch, NewJob, Order
 from puzzleq.models.store.tokens import find_token
-from puzzleq.models.tokens import Token, digest
-
-COOKIE = "puzzleq_session"
+from puzzleq.models.tokens import Token
 
 _TRUSTED_SECONDS = 1.0
 _MAX_KEY_LENGTH = 255
@@ -26,12 +24,12 @@ _MAX_KEY_LENGTH = 255
 class Caller(Client):
     """The `Client` of one request. It refuses what the request's token may not do."""
 
-    def __init__(self, service: Service, session: str, key: str | None = None) -> None:
+    def __init__(self, service: Service, secret: str, key: str | None = None) -> None:
         self.service = service
-        self.session = session
-        self._backend = service.backend
+        self.secret = secret
         self._key = key
         self.token = self._look_up()
+        self._backend = self.view = (View if self.is_admin else VeiledView)(service, self.token)
 
     def confirm(self) -> None:
         """For requests that last: raise if the token is revoked by now, or the server must end."""
@@ -46,7 +44,7 @@ class Caller(Client):
 
     @property
     def is_admin(self) -> bool:
-        return self.token.role == "admin"
+        return self.token.is_admin
 
     def may_control(self, batch: Batch) -> bool:
         return self.is_admin or (self.may_submit and batch.owner == self.token.name)
@@ -98,8 +96,7 @@ class Caller(Client):
             raise UsageError(
                 f"An Idempotency-Key has up to {_MAX_KEY_LENGTH} printable characters."
             )
-        mine = replace(order, owner=self.token.name, key=self._key or None)
-        return super()._store(new_jobs, mine, tell)
+        return super()._store(new_jobs, replace(order, key=self._key or None), tell)
 
     def _allow_priority(self, priority: int) -> None:
         if priority > 0 and not self.is_admin:
@@ -113,38 +110,26 @@ class Caller(Client):
 
     def _look_up(self) -> Token:
         self._trusted_until = time.monotonic() + _TRUSTED_SECONDS
-        token = find_token(self.service.database, self.session)
+        token = find_token(self.service.database, self.secret)
         if token is None:
             raise _unknown("The token is wrong, or it was revoked.")
         return token
 
 
 def identify(service: Service, request: Request) -> Caller:
-    """Whoever the request's token or cookie belongs to."""
+    """Whoever the request's token or session belongs to.
+
+    Nothing counts that a browser sends by itself, so another site or port can't act in its name.
+    """
     scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
-    session = digest(secret.strip()) if scheme.lower() == "bearer" else request.cookies.get(COOKIE)
-    if not session:
+    if scheme.lower() != "bearer":
         raise _unknown("Send a token as `Authorization: Bearer TOKEN`, or sign in.")
-    return Caller(service, session, request.headers.get("Idempotency-Key"))
+    return Caller(service, secret.strip(), request.headers.get("Idempotency-Key"))
 
 
 def _unknown(cause: str) -> Refusal:
     fix = "`puzzleq token create NAME` makes one, where the server runs."
     return Refusal(401, f"{cause} {fix}", {"WWW-Authenticate": 'Bearer realm="puzzleq"'})
-
-
-def csrf_token(session: str) -> str:
-    """What a form must carry. Another site can neither read it nor work it out."""
-    return hmac.new(session.encode(), b"csrf", "sha256").hexdigest()
-
-
-def require_csrf(request: Request, session: str, given: object) -> None:
-    """A browser sends its cookie whoever made the form, but it never adds a bearer token."""
-    if request.headers.get("Authorization", "").lower().startswith("bearer "):
-        return
-    sent = str(given).encode(errors="replace")
-    if not (session and hmac.compare_digest(csrf_token(session).encode(), sent)):
-        raise Refusal(403, "The form is out of date, or from another site. Load its page again.")
 
 
 async def _caller(request: Request) -> Caller:

@@ -6,19 +6,18 @@ from puzzleq.api_cli.server.access import Caller
 from puzzleq.api_cli.server.options import JobPaging, Paging
 from puzzleq.models.job_blocks import blocks
 from puzzleq.models.records import Batch, Job
-from puzzleq.models.store.batches import newest_batches
 
 
 def batch_page(caller: Caller, paging: Paging) -> tuple[list[Batch], int | None]:
     """Newest first."""
-    found = newest_batches(caller.service.database, paging.cursor or None, paging.limit + 1)
+    found = caller.view.newest_batches(paging.cursor or None, paging.limit + 1)
     page = found[: paging.limit]
     return page, page[-1].id if found[paging.limit :] else None
 
 
 def job_page(caller: Caller, batch: Batch, paging: JobPaging) -> tuple[list[Job], int | None]:
     """In input order. A page of very long rows is shorter than its limit."""
-    jobs = caller.service.backend.jobs(batch.id, paging.wanted(), paging.cursor)
+    jobs = caller.view.jobs(batch.id, paging.wanted(), paging.cursor)
     page: list[Job] = next(blocks(islice(jobs, paging.limit)), [])
     has_more = bool(page) and any(jobs)
     return page, page[-1].row if has_more else None

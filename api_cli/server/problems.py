@@ -10,15 +10,23 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from puzzleq.api_cli.common.phrases import clip, printable
-from puzzleq.models.errors import InputError, NotFound, PuzzleqError, Unreachable
+from puzzleq.models.errors import (
+    Forbidden,
+    InputError,
+    NotFound,
+    OverLimit,
+    PuzzleqError,
+    Unreachable,
+)
 
 MEDIA_TYPE = "application/problem+json"
 
 log = logging.getLogger("puzzleq.server")
 
+_STATUSES = {Forbidden.code: 403, NotFound.code: 404, OverLimit.code: 413, Unreachable.code: 503}
 _CODES = {
     401: "unauthorized",
-    403: "forbidden",
+    403: Forbidden.code,
     404: NotFound.code,
     408: "too_slow",
     413: "too_large",
@@ -36,8 +44,7 @@ def as_problem(error: BaseException) -> dict[str, Any]:
     if isinstance(error, InputError):
         return _problem(422, error.code, str(error)) | {"problems": error.problems}
     if isinstance(error, PuzzleqError):
-        status = 404 if isinstance(error, NotFound) else 422
-        return _problem(503 if isinstance(error, Unreachable) else status, error.code, str(error))
+        return _problem(_STATUSES.get(error.code, 422), error.code, str(error))
     if isinstance(error, HTTPException):
         return _problem(error.status_code, _CODES.get(error.status_code, "usage"), error.detail)
     if isinstance(error, RequestValidationError):

@@ -1,25 +1,27 @@
-"""`serve`: listening, the first token, and the server's own worker."""
+"""`serve`: listening, and the first token."""
 
 import ipaddress
 import os
+import resource
 import socket
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, nullcontext, suppress
+from collections.abc import Callable
+from contextlib import closing, nullcontext, suppress
+from dataclasses import replace
 
 import uvicorn
 
 from puzzleq.api_cli.server.app import create_app
 from puzzleq.api_cli.server.limits import Limits
+from puzzleq.api_cli.server.own_worker import keeping_a_worker
 from puzzleq.api_cli.server.problems import log
 from puzzleq.api_cli.server.service import Service
-from puzzleq.models.errors import PuzzleqError, UsageError
+from puzzleq.models.errors import UsageError
 from puzzleq.models.options import require_concurrency
 from puzzleq.models.settings import Settings
 from puzzleq.models.store.tokens import create_token, list_tokens
 
 _STOP_SECONDS = 2
-_WATCH_SECONDS = 1.0
+_OTHER_FILES = 768  # Open beside the waiting requests: transfers, the database and quick requests.
 
 
 def serve(
@@ -42,12 +44,12 @@ def serve(
     If there is no token yet, it makes an admin's, and gives `on_link` a link that signs in.
     """
     require_concurrency(concurrency)
-    limits = Limits(max_body_mb, max_time_limit, max_waiting)
+    limits = _within_open_files(Limits(max_body_mb, max_time_limit, max_waiting))
     settings = Settings.load(home, database_url, broker_url)
     with listen(host, port) as listener, closing(service := Service(settings, limits)):
         server = Server(service)
         _announce(service, listener, None if no_link else on_link)
-        with nullcontext() if no_worker else _keeping_a_worker(service, concurrency):
+        with nullcontext() if no_worker else keeping_a_worker(service, concurrency):
             server.run([listener])
 
 
@@ -56,7 +58,7 @@ class Server(uvicorn.Server):
         config = uvicorn.Config(
             create_app(service),
             log_config=None,
-            access_log=False,  # It would log a sign-in link. `Gate` keeps the log.
+            access_log=False,  # `Gate` keeps the log, without the queries.
             server_header=False,
             ws="none",
             timeout_keep_alive=75,  # Longer than its clients and proxies keep a connection.
@@ -109,27 +111,24 @@ def _announce(
         with suppress(UsageError):  # Another server was quicker.
             secret = create_token(service.database, "admin", "admin")
             log.info("Made the first token, `admin`. This link signs in, and is shown only once:")
-            on_link(f"{url}/sign-in?token={secret}")
+            on_link(f"{url}/sign-in#token={secret}")
 
 
-@contextmanager
-def _keeping_a_worker(service: Service, concurrency: int | None) -> Iterator[None]:
-    def watch() -> None:
-        said = None
-        with service.backend.local_worker(concurrency) as worker:
-            while not service.stopping.is_set():
-                try:
-                    if not any(alive.slots for alive in service.backend.workers()):
-                        worker.ensure_running()
-                except PuzzleqError as error:
-                    if str(error) != said:
-                        log.warning("%s", said := str(error))
-                service.stopping.wait(_WATCH_SECONDS)
-
-    thread = threading.Thread(target=watch, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        service.stopping.set()
-        thread.join()
+def _within_open_files(limits: Limits) -> Limits:
+    """Raise this process's limit on open files. If it stays too low, let fewer requests wait."""
+    most, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    needed = limits.max_waiting + _OTHER_FILES
+    if most == resource.RLIM_INFINITY or most >= needed:
+        return limits
+    with suppress(ValueError, OSError, OverflowError):  # macOS has a cap below the hard limit.
+        wanted = needed if hard == resource.RLIM_INFINITY else min(needed, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+        most = wanted
+    fitting = max(most - _OTHER_FILES, most // 4)
+    if fitting >= limits.max_waiting:
+        return limits
+    log.warning(
+        "This process may open only %d files, so --max-waiting is %d. For %d, set `ulimit -n %d`.",
+        *(most, fitting, limits.max_waiting, needed),
+    )
+    return replace(limits, max_waiting=fitting)

@@ -1,5 +1,6 @@
 """What the requests to one server share. All that lasts is in the database."""
 
+import hmac
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from puzzleq.api_cli.api.local_backend import LocalBackend
 from puzzleq.api_cli.server.limits import TRANSFERS, Limits
 from puzzleq.api_cli.server.problems import Refusal
 from puzzleq.models.settings import Settings
+from puzzleq.models.store.schema import read_salt
 
 
 class Room:
@@ -31,11 +33,17 @@ class Service:
     def __init__(self, settings: Settings, limits: Limits) -> None:
         self.backend = LocalBackend(settings, limits.max_time_limit)
         self.database = self.backend.database
+        self.home = settings.home
         self.limits = limits
         self.waiting = Room(limits.max_waiting, "waiting requests")
         self.uploads = Room(TRANSFERS, "uploads")
         self.downloads = Room(TRANSFERS, "downloads")
         self.stopping = threading.Event()
+        self._salt = read_salt(self.database).encode()
+
+    def salted_digest(self, text: str) -> str:
+        """The same on each server of the database, and no help in guessing `text`."""
+        return hmac.new(self._salt, text.encode(errors="replace"), "sha256").hexdigest()[:12]
 
     def close(self) -> None:
         self.backend.close()

@@ -13,6 +13,7 @@ from puzzleq.models.store.database import Database, Now
 from puzzleq.models.store.leases import IDLE_SECONDS
 from puzzleq.models.store.tables import UNFINISHED, batches, chunks
 from puzzleq.models.store.turns import read_searches
+from puzzleq.models.tokens import login_name
 
 _JOBS_OF_PIECES = func.count(case((chunks.c.size == 0, chunks.c.first_row)).distinct())
 _RUNNING = select(func.coalesce(func.sum(chunks.c.size), 0) + _JOBS_OF_PIECES).where(
@@ -26,12 +27,23 @@ _READY = select(
 ).where(batches.c.state == "ready")
 
 
-def find_batch(db: Connection, key: int | str) -> Any:
-    """The row of the batch with this id or name, or of the newest one for `last`."""
+def find_batch(db: Connection, key: int | str, owner: str | None = None) -> Any:
+    """The row of the batch with this id or name.
+
+    `last` is the newest of `owner`'s, or else of those that this user stored without a server.
+    """
     text = str(key)
     if text == "last":
-        found = db.execute(_READY.order_by(batches.c.id.desc()).limit(1)).first()
+        own = batches.c.owner == owner
+        if owner is None:
+            own &= func.coalesce(batches.c.login, login_name()) == login_name()
+        found = db.execute(_READY.where(own).order_by(batches.c.id.desc()).limit(1)).first()
         problem = "There is no batch yet. Start one with `puzzleq run FILE`."
+        if found is None and db.scalar(select(batches.c.id).limit(1)):
+            problem = (
+                f"{owner or login_name()} has no batch yet, and `last` is never someone else's. "
+                "Give an id or a name from `puzzleq batches`."
+            )
     elif text.isdecimal() and len(text) < 19:
         found = db.execute(_READY.where(batches.c.id == int(text))).first()
         problem = f"There is no batch {text}. List them with `puzzleq batches`."
@@ -44,9 +56,9 @@ def find_batch(db: Connection, key: int | str) -> Any:
     return found
 
 
-def get_batch(database: Database, key: int | str) -> Batch:
+def get_batch(database: Database, key: int | str, owner: str | None = None) -> Batch:
     with database.reading() as db:
-        row = find_batch(db, key)
+        row = find_batch(db, key, owner)
         is_under_way = row.started_at and row.unfinished
         return replace(_as_batch(row), searches=read_searches(db, row.id) if is_under_way else ())
 
@@ -104,4 +116,6 @@ def _as_batch(row: Any) -> Batch:
         owner=row.owner,
         needs=tuple(row.needs),
         setups=tuple(row.setups),
+        paused_by=row.paused_by,
+        priority_by=row.priority_by,
     )

@@ -1,27 +1,40 @@
-"""Changing a batch's place in the queue: its pause and its priority."""
+"""Changing a batch's place in the queue: its pause and its priority.
 
-from typing import Any
+Each takes the token `by` of whoever asks. With none, the change is made on the database itself,
+and counts as an admin's. What an admin has set, only an admin changes.
+"""
 
-from sqlalchemy import or_, update
+from sqlalchemy import select, update
 
+from puzzleq.models.errors import Forbidden
 from puzzleq.models.store.database import Database, Now
 from puzzleq.models.store.tables import batches, chunks
+from puzzleq.models.tokens import Token, login_name
 
 
-def set_paused(database: Database, batch_id: int, paused: bool) -> None:
+def set_paused(database: Database, batch_id: int, paused: bool, by: Token | None = None) -> None:
     """The slots that work on a paused batch notice, and hand their chunks back."""
-    _reorder(database, batch_id, paused=paused)
+    _reorder(database, batch_id, "paused", paused, by)
 
 
-def set_priority(database: Database, batch_id: int, priority: int) -> None:
-    _reorder(database, batch_id, priority=priority)
+def set_priority(database: Database, batch_id: int, priority: int, by: Token | None = None) -> None:
+    _reorder(database, batch_id, "priority", priority, by)
 
 
-def _reorder(database: Database, batch_id: int, **values: Any) -> None:
+def _reorder(database: Database, batch_id: int, name: str, value: int, by: Token | None) -> None:
     """After a change the batch starts level with those that it now shares with."""
-    changes = or_(*(batches.c[name] != value for name, value in values.items()))
-    change = update(batches).where(batches.c.id == batch_id, changes)
+    this, setter = batches.c.id == batch_id, batches.c[f"{name}_by"]
     published = (chunks.c.state == "published") & (chunks.c.batch_id == batch_id)
     with database.controlling() as db:
-        if db.execute(change.values(**values, spent=0, pace_since=Now(), pace_jobs=0)).rowcount:
+        old, admin = db.execute(select(batches.c[name], setter).where(this)).first() or (value, "")
+        if by is None or by.is_admin:
+            who = f"the admin {by.name}" if by else f"{login_name()}, who works on the database"
+            is_lifted = name == "paused" and not value
+            db.execute(update(batches).where(this).values({setter: None if is_lifted else who}))
+        elif admin and value != old:
+            done = "paused" if name == "paused" else f"given priority {old}"
+            raise Forbidden(f"Batch {batch_id} was {done} by {admin}. Ask an admin to change that.")
+        if value != old:
+            level = {"spent": 0, "pace_since": Now(), "pace_jobs": 0}
+            db.execute(update(batches).where(this).values({name: value} | level))
             db.execute(update(chunks).where(published).values(state="waiting"))

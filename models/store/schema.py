@@ -13,7 +13,7 @@ from puzzleq.models.store.database import Database
 from puzzleq.models.store.tables import metadata, queue
 
 # Oldest first. Listed here so that opening an up-to-date database needn't import Alembic.
-REVISIONS = ("0001", "0002", "0003", "0004")
+REVISIONS = ("0001", "0002", "0003", "0004", "0005")
 MIGRATIONS = Path(__file__).with_name("migrations")
 VERSION_TABLE = "puzzleq_version"  # Alembic's usual one may be another application's.
 
@@ -37,6 +37,11 @@ def queue_name(database: Database) -> str:
     with database.reading() as db:
         copy = zlib.crc32(database.driver.identity(db).encode())
         return f"{db.scalar(select(queue.c.name))}-{copy:08x}"
+
+
+def read_salt(database: Database) -> str:
+    with database.reading() as db:
+        return str(db.execute(select(queue.c.salt)).scalar_one())
 
 
 def _make_current(database: Database) -> None:
@@ -88,4 +93,5 @@ def _upgrade(db: Connection, revision: str | None) -> None:
             )
     command.upgrade(config, "head")
     if db.scalar(select(queue.c.name)) is None:
-        db.execute(insert(queue).values(name=f"puzzleq-{secrets.token_hex(8)}"))
+        name = f"puzzleq-{secrets.token_hex(8)}"
+        db.execute(insert(queue).values(name=name, salt=secrets.token_hex(32)))

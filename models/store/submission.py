@@ -1,6 +1,5 @@
 """Storing a batch: in parts, so that others can write meanwhile, and unseen until it is whole."""
 
-import json
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -18,13 +17,15 @@ from puzzleq.models.errors import Unreachable, UsageError
 from puzzleq.models.options import require_algorithm
 from puzzleq.models.puzzles import kind_names
 from puzzleq.models.records import NewJob, Order
-from puzzleq.models.results import Options
 from puzzleq.models.store.bulk import insert_rows
 from puzzleq.models.store.chunks import PART_BYTES, PART_ROWS, add_waiting
 from puzzleq.models.store.database import Database, Now
 from puzzleq.models.store.deletion import clear_away, delete_batch
+from puzzleq.models.store.quotas import BATCH_BYTES, reserve
+from puzzleq.models.store.repeats import earlier_batch, order_key, stored_rows
 from puzzleq.models.store.shares import lane_of
 from puzzleq.models.store.tables import JOB_COLUMNS, batches, jobs, results
+from puzzleq.models.tokens import login_name
 
 MAX_NAME_LENGTH = 200
 
@@ -58,25 +59,26 @@ def store_batch(
     `known` are the abilities that any worker may have.
     """
     options, name = order.options, order.name
-    if earlier := _with_same_key(database, order):
-        return earlier
-    require_algorithm(options.algorithm, kind_names(), known)  # A mistyped one needn't wait.
-    if name is not None:
-        _require_free_name(database, name)
-    while clear_away(database):  # What a killed submit left, in case no worker runs.
-        pass
     tally = _Tally()
     parts = _cut_into_parts(new_jobs, tally)
+    is_taken = name is not None and _is_taken(database, name)  # Perhaps by this very order.
+    if earlier := earlier_batch(database, order, (job for part in parts for job in part.jobs)):
+        return earlier
+    require_algorithm(options.algorithm, kind_names(), known)  # A mistyped one needn't wait.
+    if is_taken:
+        raise _name_taken(name)
+    while clear_away(database):  # What a killed submit left, in case no worker runs.
+        pass
     first_part = next(parts, None)  # Most bad input ends here, before anything is written.
     if first_part is None:
         raise UsageError("There are no puzzles to submit.")
     batch_id = _begin(database, order)
     try:
         with _renewing(database, batch_id), ThreadPoolExecutor(1) as writer:
-            storing = writer.submit(_store_part, database, batch_id, first_part, options)
+            storing = writer.submit(_store_part, database, batch_id, first_part, order)
             for part in parts:  # Each is read while the database takes the one before.
                 storing.result()
-                storing = writer.submit(_store_part, database, batch_id, part, options)
+                storing = writer.submit(_store_part, database, batch_id, part, order)
                 on_progress(tally.total)
             storing.result()
         kinds = [kind for kind in tally.kinds if kind]
@@ -85,7 +87,8 @@ def store_batch(
         try:
             _reveal(database, batch_id, order, kinds, needs, tally)
         except IntegrityError:  # Another submit took the key or the name meanwhile.
-            if not (earlier := _with_same_key(database, order)):
+            rows = stored_rows(database, batch_id, tally.page_rows)
+            if not (earlier := earlier_batch(database, order, rows)):
                 raise _name_taken(name) from None
             delete_batch(database, batch_id)
             return earlier
@@ -98,28 +101,14 @@ def store_batch(
     return batch_id
 
 
-def _order_key(order: Order) -> str | None:
-    return None if order.key is None else json.dumps([order.owner, order.key])
-
-
-def _with_same_key(database: Database, order: Order) -> int | None:
-    if order.key is None:
-        return None
-    with database.reading() as db:
-        found: int | None = db.scalar(
-            select(batches.c.id).where(batches.c.order_key == _order_key(order))
-        )
-        return found
-
-
-def _require_free_name(database: Database, name: str) -> None:
+def _is_taken(database: Database, name: str) -> bool:
+    """A name that no batch may have is refused."""
     if name.isdecimal() or name.lower() == "last":
         raise UsageError(f"A batch can't be named {name!r}: that picks a batch. Add a letter.")
     if not name.strip() or not name.isprintable() or len(name) > MAX_NAME_LENGTH:
         raise UsageError(f"A batch's name takes 1 to {MAX_NAME_LENGTH} printable characters.")
     with database.reading() as db:
-        if db.scalar(select(batches.c.id).where(batches.c.name == name)):
-            raise _name_taken(name)
+        return bool(db.scalar(select(batches.c.id).where(batches.c.name == name)))
 
 
 def _name_taken(name: str | None) -> UsageError:
@@ -137,7 +126,8 @@ def _cut_into_parts(new_jobs: Iterable[NewJob], tally: _Tally) -> Iterator[_Part
         if problem is not None:
             part.problems.append((row, problem))
             tally.invalid += 1
-        size += len(text)
+            size += len(problem)
+        size += len(text) + len(label or "") + len(puzzle or "")
         if size >= PART_BYTES or len(part.jobs) == PART_ROWS:
             tally.total, tally.page_rows = row, min(tally.page_rows, len(part.jobs))
             yield part
@@ -153,7 +143,9 @@ def _begin(database: Database, order: Order) -> int:
         lease_until=Now() + database.lease_seconds,
         source=order.source,
         priority=order.priority,
+        order_priority=order.priority,
         owner=order.owner,
+        login=None if order.owner else login_name(),
         version=__version__,
         options=asdict(order.options),
         retries=[],
@@ -194,7 +186,10 @@ def _renewing(database: Database, batch_id: int) -> Iterator[None]:
     thread.join()
 
 
-def _store_part(database: Database, batch_id: int, part: _Part, options: Options) -> None:
+def _store_part(database: Database, batch_id: int, part: _Part, order: Order) -> None:
+    if order.owner:
+        size = len(orjson.dumps([part.jobs, part.problems])) + BATCH_BYTES
+        reserve(database, order.owner, batch_id, len(part.jobs), size)
     invalid = {"batch_id": batch_id, "status": "invalid", "attempts": 0}
     bad_rows = {row for row, _ in part.problems}
     rows = range(part.jobs[0][0], part.jobs[-1][0] + 1)
@@ -202,7 +197,7 @@ def _store_part(database: Database, batch_id: int, part: _Part, options: Options
     with database.writing() as db:
         insert_rows(db, jobs, {"batch_id": batch_id}, JOB_COLUMNS, part.jobs)
         insert_rows(db, results, invalid, ("row", "reason"), part.problems)
-        add_waiting(db, batch_id, queued, asdict(options))
+        add_waiting(db, batch_id, queued, asdict(order.options))
         # This comes last, so that the lease can be renewed while the rows cross a slow link.
         _update_unless_cleared(db, batch_id, lease_until=Now() + database.lease_seconds)
 
@@ -222,7 +217,7 @@ def _reveal(
             state="ready",
             lease_until=None,
             name=order.name,
-            order_key=_order_key(order),
+            order_key=order_key(order),
             kinds=kinds,
             needs=needs,
             lane=lane_of(order.owner, needs),

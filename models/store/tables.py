@@ -31,7 +31,12 @@ _SQL_TYPES: dict[type, Any] = {int: BigInteger, float: Double, bool: Boolean}
 _Id = BigInteger().with_variant(Integer, "sqlite")
 
 # One row. Its random name keeps workers of another database away from this one's messages.
-queue = Table("queue", metadata, Column("name", Text, primary_key=True))
+queue = Table(
+    "queue",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("salt", Text),  # Random and never shown, for digests of what may hold a key.
+)
 
 # Of a batch that may have work to hand out. As text, since SQLite must see that it is the index's.
 IS_OPEN = text("state = 'ready' AND NOT paused AND total > done + failed + cancelled + invalid")
@@ -63,7 +68,13 @@ batches = Table(
     Column("paused", Boolean, nullable=False, server_default=false()),
     Column("stopping_until", Double),  # Until then, a cancel waits for its slots to save.
     Column("owner", Text),
+    Column("login", Text),  # Who submitted it, if it has no owner. Empty in rows from before 0005.
+    Column("paused_by", Text),  # These two are in `precedence.py`.
+    Column("priority_by", Text),
     Column("order_key", Text),  # The owner and the key of its `Order`, if that had a key.
+    Column("order_priority", Integer),  # As submitted. Empty in rows from before 0005.
+    Column("stored_rows", BigInteger, nullable=False, server_default="0"),  # See `quotas.py`.
+    Column("stored_bytes", BigInteger, nullable=False, server_default="0"),
     Column("needs", JSON, nullable=False, server_default="[]"),
     Column("setups", JSON, nullable=False, server_default="[]"),
     Column("lane", Text),  # These two are in `shares.py`.
@@ -72,6 +83,7 @@ batches = Table(
     Column("pace_since", Double),  # When the present stretch of work on it began,
     Column("pace_jobs", BigInteger, nullable=False, server_default="0"),  # and what that has saved.
     Index("batches_by_name", "name", unique=True),
+    Index("batches_by_owner", "owner", "id"),
     Index("batches_by_lease", "lease_until"),
     Index("batches_by_key", "order_key", unique=True),
     Index(
@@ -207,4 +219,21 @@ tokens = Table(
     Column("digest", Text, nullable=False),
     Column("created_at", Double, nullable=False),
     Index("tokens_by_digest", "digest", unique=True),
+)
+
+browser_sessions = Table(
+    "browser_sessions",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("token_digest", Text, nullable=False),  # Not its name, which a new token may take.
+    Column("ends_at", Double, nullable=False),
+)
+
+# Where a row or a value is missing, the default of `Quota` holds.
+owner_limits = Table(
+    "owner_limits",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("max_rows", BigInteger),
+    Column("max_mb", BigInteger),
 )

@@ -27,10 +27,19 @@ def page(browser, site):
         page.on("request", lambda request: requests.append(request.url))
         page.on("console", lambda message: complaints.append(message.text))
         page.on("pageerror", lambda error: complaints.append(str(error)))
-        page.goto(f"/sign-in?token={site.tokens['lab']}")
+        page.goto(f"/sign-in#token={site.tokens['lab']}")
+        page.get_by_text("No batch yet").wait_for()
         yield page
     assert [url for url in requests if not url.startswith(site.url)] == []
     assert [text for text in complaints if "Failed to load resource" not in text] == []
+
+
+def visit(page, path):
+    """The status of the page itself, which is fetched once the browser has arrived."""
+    with page.expect_response(lambda answer: answer.request.resource_type == "fetch") as fetched:
+        page.goto(path)
+    page.get_by_role("button", name="Sign out").wait_for()
+    return fetched.value.status
 
 
 def press(page, name):
@@ -65,12 +74,12 @@ def test_bad_rows_are_listed_by_line_and_what_was_typed_is_kept(site, page):
     page.get_by_label("Keep going").check()
     press(page, "Submit")
     expect(page.locator("#progress")).to_contain_text("1 invalid")
-    assert site.deployment.client.status().name == MARKUP
+    assert site.deployment.client.status(1).name == MARKUP
 
 
 def test_a_dropped_file_is_submitted_controlled_and_deleted_after_a_question(site, page):
     client = site.deployment.client
-    page.goto("/submit")
+    visit(page, "/submit")
     dropped = page.evaluate_handle(
         """() => {
             const data = new DataTransfer();
@@ -90,7 +99,7 @@ def test_a_dropped_file_is_submitted_controlled_and_deleted_after_a_question(sit
     page.get_by_label("Priority").fill("-2")
     press(page, "Set")
     expect(page.locator("#progress")).to_contain_text("1 queued · priority -2")
-    assert (client.status().source, client.status().latest_options.time_limit) == (
+    assert (client.status(1).source, client.status(1).latest_options.time_limit) == (
         "<b>codes.csv",
         2.5,
     )
@@ -115,7 +124,7 @@ def test_the_advice_on_a_file_can_be_followed_in_the_form(site, page):
     expect(page.get_by_text("No job was queued")).to_be_visible()
     client = site.deployment.client
     assert client.job(1, 1).puzzle == "1 2/0 3|0 1/3 2"
-    assert client.status().options.node_limit == 10**6
+    assert client.status(1).options.node_limit == 10**6
 
 
 def test_a_changed_filter_starts_from_the_first_row(site, page):
@@ -130,7 +139,7 @@ def test_a_changed_filter_starts_from_the_first_row(site, page):
 def test_a_long_name_of_a_column_leaves_room_for_the_values(site, page):
     site.deployment.client.submit([{"moves": "LU", "who made this " * 5: "a", "x" * 60: "b"}])
     page.set_viewport_size(PHONE)
-    page.goto("/batches/1/jobs/1")
+    visit(page, "/batches/1/jobs/1")
     assert page.locator(".facts dd").first.bounding_box()["width"] > PHONE["width"] / 3
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
@@ -138,17 +147,20 @@ def test_a_long_name_of_a_column_leaves_room_for_the_values(site, page):
 def test_a_reader_signs_in_by_the_form_and_gets_no_controls(site, page):
     site.client("lab").submit([*quick(120), {"secret": "x"}], keep_going=True)
     press(page, "Sign out")
-    assert page.goto("/batches/1/jobs").status == 401
-    for token in ("wrong", site.tokens["guest"]):
-        page.get_by_label("Token").fill(token)
-        press(page, "Sign in")
+    page.get_by_label("Token").wait_for()
+    page.goto("/batches/1/jobs")
+    page.get_by_label("Token").fill("wrong €")
+    press(page, "Sign in")
+    expect(page.get_by_role("alert")).to_contain_text("That token is wrong")
+    page.get_by_label("Token").fill(site.tokens["guest"])
+    press(page, "Sign in")
     page.get_by_role("link", name="Next page").click()
     expect(page.locator("tbody tr").first).to_contain_text("Row 51")
     assert page.get_by_role("button").all_inner_texts() == ["Sign out", "Filter"]
     page.get_by_label("Status").select_option("invalid")
     press(page, "Filter")
     expect(page.locator("tbody tr")).to_have_count(1)
-    assert page.goto("/submit").status == 403
+    assert visit(page, "/submit") == 403
 
 
 def test_ticks_outlast_live_updates_and_lead_to_a_comparison(site, page):
@@ -180,7 +192,7 @@ def test_every_kind_is_drawn_and_every_page_fits_a_phone_and_keeps_text_as_text(
     parts = ["1", "2/jobs", "1/delete", f"1/jobs/{len(rows) + 1}", "3/jobs/1"]
     page.set_viewport_size(PHONE)
     for path in [*jobs, *(f"/{other}" for other in others), *(f"/batches/{p}" for p in parts)]:
-        assert page.goto(path).status < 500
+        assert visit(page, path) < 500
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], path
         assert page.locator("main img, main script").count() == 0
         if path in jobs:

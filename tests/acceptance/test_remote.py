@@ -30,8 +30,7 @@ def site(default):
 
 def test_with_no_set_up_it_prints_a_link_solves_and_leaves_no_process(default):
     server = default.spawn("serve", "--port", 0, "--concurrency", 1)
-    link = eventually(lambda: re.search(r"(http://\S+)/sign-in\?token=(\S+)", server.log))
-    assert "Run an example" in httpx.Client(follow_redirects=True).get(link[0]).text
+    link = eventually(lambda: re.search(r"(http://\S+)/sign-in#token=(\S+)", server.log))
     with Client(url=link[1], token=link[2]) as client:
         assert client.run(quick(3)).to_dict()["succeeded"]
     assert "in use" in default.cli("serve", "--port", link[1].rpartition(":")[2], code=2).stderr

@@ -58,14 +58,14 @@ def test_a_batch_goes_up_and_comes_back_as_the_commands_give_it(deployment):
         options = {"name": "two", "time_limit": 5, "filename": "two.csv", "goal": "last"}
         made = http.post("/batches", content=gzip.compress(BOARDS.encode()), params=options)
         assert (made.status_code, made.headers["Location"]) == (201, "/api/v1/batches/1")
-        assert made.json() == deployment.json("status")
+        assert made.json() == deployment.json("status", 1)
         assert http.get("/batches/two", params={"wait": 0.05}).json()["finished"] is False
         with ThreadPoolExecutor() as threads:
             waiting = threads.submit(http.get, "/batches/two", params={"wait": 50})
             batch = client.wait("two")
             assert waiting.result(10).json()["done"] == 2
         assert (batch.owner, batch.source, batch.options.time_limit) == ("lab", "two.csv", 5)
-        assert http.get("/batches/1/jobs").json()["jobs"] == deployment.json("jobs")
+        assert http.get("/batches/1/jobs").json()["jobs"] == deployment.json("jobs", 1)
         job = http.get("/batches/last/jobs/1").json()
         assert (job["answer"], [attempt["cause"] for attempt in job["attempts"]]) == (2, ["solved"])
         client.export(batch, file := io.BytesIO(), outcome="solved")
@@ -176,16 +176,15 @@ def test_a_role_bounds_what_a_token_may_change(site):
     problem(lab.patch("/batches/1", json={"priority": 1}), 403, "forbidden")
     assert guest.get("/batches/1").json() == before
     assert root.patch("/batches/1", json={"priority": 3}).json()["priority"] == 3
-    assert lab.patch("/batches/1?priority=2").json()["priority"] == 2
     assert lab.post("/batches/1/pause").json()["paused"] is True
     assert root.post("/batches/1/resume").json()["paused"] is False
     assert lab.post("/batches/1/cancel").json()["jobs"] == 2
     assert lab.post("/batches/1/retry?rows=2", json={"node_limit": 9}).json()["queued"] == 1
-    assert site.deployment.client.status().latest_options.node_limit == 9
+    assert site.deployment.client.status(1).latest_options.node_limit == 9
     assert lab.delete("/batches/1").status_code == 204
     problem(guest.get("/batches/1"), 404, "not_found")
     site.deployment.client.submit(quick(1))
-    problem(lab.delete("/batches/last"), 403, "forbidden")
+    problem(lab.delete("/batches/2"), 403, "forbidden")
 
 
 def test_a_revocation_ends_even_a_request_that_is_waiting(site):
@@ -202,39 +201,14 @@ def test_a_revocation_ends_even_a_request_that_is_waiting(site):
 def test_no_token_is_stored_or_logged(site, caplog):
     caplog.set_level(logging.INFO, "puzzleq")
     secret, browser = site.tokens["lab"], site.http(root="")
-    for path in (f"/sign-in?token={secret}x", f"/{secret}", f"/sign-in?token={secret}"):
+    for path in (f"/sign-in?token={secret}x", f"/{secret}"):
         browser.get(path)
+    session = site.http("lab", "").post("/sign-in").json()["session"]
     site.http("lab").post("/batches", content=BOARDS)
     eventually(lambda: "lab POST /api/v1/batches: 201" in caplog.text)
-    cookie, kept = browser.cookies["puzzleq_session"], str(stored(site, tokens))
-    assert secret not in caplog.text + kept + cookie
-    assert cookie not in caplog.text + kept
-
-
-def test_a_cookie_changes_nothing_without_its_csrf_token(site):
-    browser = site.http(root="")
-    assert browser.post("/sign-in", data={"token": site.tokens["root"]}).status_code == 403
-    cookie = browser.get("/sign-in", params={"token": site.tokens["root"]}).headers["Set-Cookie"]
-    assert "HttpOnly" in cookie
-    assert "SameSite=lax" in cookie
-    site.deployment.client.submit(quick(1))
-    page = browser.get("/batches/1")
-    assert "unsafe" not in page.headers["Content-Security-Policy"]
-    for path in ("/batches/1/cancel", "/batches/1/delete", "/submit", "/api/v1/batches/1/cancel"):
-        for form in ({}, {"csrf": "0" * 64}, {"csrf": "é"}):
-            problem(browser.post(path, data=form | {"puzzles": BOARDS}), 403, "forbidden")
-    assert [batch.queued for batch in site.deployment.client.batches()] == [1]
-    csrf = re.search('name="csrf" value="(.*?)"', page.text)[1]
-    assert browser.post("/batches/1/cancel", data={"csrf": csrf}).status_code == 303
-    assert browser.delete("/api/v1/batches/1", headers={"X-CSRF-Token": csrf}).status_code == 204
-
-
-@pytest.mark.parametrize("then", ["//other.invalid", "/\\other.invalid", "https://other.invalid"])
-def test_signing_in_leads_to_no_other_site(site, then):
-    browser = site.http(root="")
-    csrf = re.search('name="csrf" value="(.*?)"', browser.get("/sign-in").text)[1]
-    form = {"token": site.tokens["guest"], "csrf": csrf, "then": then}
-    assert browser.post("/sign-in", data=form).headers["Location"] == "/"
+    kept = caplog.text + str(stored(site, tokens))
+    assert secret not in kept
+    assert session not in kept
 
 
 def test_no_request_names_a_file_on_the_server(site):
@@ -314,7 +288,7 @@ def test_the_answers_are_as_openapi_describes_them(site):
     described = site.http("root", root="").get("/openapi.json").json()
     answers = {("post", "/batches"): http.post("/batches", content=BOARDS)}
     site.deployment.start_worker(1)
-    site.deployment.finished()
+    site.deployment.finished(1)
     for method, path in [
         *(("get", f"/batches{end}") for end in ("", "/{batch}", "/{batch}/jobs")),
         *(("get", path) for path in ("/batches/{batch}/jobs/{row}", "/workers")),

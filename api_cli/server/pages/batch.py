@@ -1,7 +1,6 @@
 """One batch: its report, its jobs and its controls."""
 
 from importlib.util import find_spec
-from typing import Literal
 
 from fastapi import APIRouter, Request, Response
 
@@ -22,7 +21,8 @@ _FORMATS = [name for name in EXPORT_FORMATS if name != "parquet" or find_spec("p
 @router.get("")
 def report(caller: Who, request: Request, batch: str, retried: int | None = None) -> Response:
     progress = caller.progress(batch)
-    return page(request, "batch.html", progress=progress, formats=_FORMATS, retried=retried)
+    shown = {"batch": progress.batch, "progress": progress, "formats": _FORMATS}
+    return page(request, "batch.html", 200, retried=retried, **shown)
 
 
 @router.get("/jobs")
@@ -35,6 +35,7 @@ def jobs(caller: Who, request: Request, batch: str) -> Response:
     return page(
         request,
         "jobs.html",
+        batch=progress.batch,
         progress=progress,
         formats=_FORMATS,
         jobs=found,
@@ -51,24 +52,33 @@ def ask_first(caller: Who, request: Request, batch: str) -> Response:
 
 
 @router.post("/delete")
-def delete(caller: Who, batch: str, form: Posted) -> Response:
+def delete(caller: Who, batch: str) -> Response:
     caller.delete(batch)
     return go_to("/")
 
 
-@router.post("/{action}")
-def control(
-    caller: Who,
-    batch: str,
-    action: Literal["pause", "resume", "cancel", "retry", "priority"],
-    form: Posted,
-) -> Response:
-    found = caller.status(batch)
-    if action == "retry":
-        count = caller.retry(found, **checked(Retry, typed(form)).model_dump())
-        return go_to(f"/batches/{found.id}?retried={count}")
-    if action == "priority":
-        caller.priority(found, checked(Change, typed(form)).priority)
-    else:
-        {"pause": caller.pause, "resume": caller.resume, "cancel": caller.cancel}[action](found)
+@router.post("/pause")
+def pause(caller: Who, batch: str) -> Response:
+    return go_to(f"/batches/{caller.pause(batch).id}")
+
+
+@router.post("/resume")
+def resume(caller: Who, batch: str) -> Response:
+    return go_to(f"/batches/{caller.resume(batch).id}")
+
+
+@router.post("/cancel")
+def cancel(caller: Who, batch: str) -> Response:
+    caller.cancel(found := caller.status(batch))
     return go_to(f"/batches/{found.id}")
+
+
+@router.post("/retry")
+def retry(caller: Who, batch: str, form: Posted) -> Response:
+    count = caller.retry(found := caller.status(batch), **checked(Retry, typed(form)).model_dump())
+    return go_to(f"/batches/{found.id}?retried={count}")
+
+
+@router.post("/priority")
+def priority(caller: Who, batch: str, form: Posted) -> Response:
+    return go_to(f"/batches/{caller.priority(batch, checked(Change, typed(form)).priority).id}")

@@ -1,8 +1,10 @@
-"""The style sheet, the script and the icon."""
+"""The style sheet, the scripts, the icon and the frame of a report."""
 
 from importlib.resources import files
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
+
+from puzzleq.api_cli.server.routes.results import REPORT_POLICY
 
 router = APIRouter()
 
@@ -19,8 +21,17 @@ def style() -> Response:
 
 
 @router.get("/static/site.js")
-def script() -> Response:
-    return Response((_OWN / "site.js").read_bytes(), headers=_KEPT, media_type="text/javascript")
+@router.get("/static/session.js")
+def script(request: Request) -> Response:
+    file = _OWN / request.scope["path"].rpartition("/")[2]
+    return Response(file.read_bytes(), headers=_KEPT, media_type="text/javascript")
+
+
+@router.get("/static/frame.html")
+def frame() -> Response:
+    """An empty page with a report's policy, into which the script puts one."""
+    headers = _KEPT | {"Content-Security-Policy": REPORT_POLICY}
+    return Response("<!doctype html>", headers=headers, media_type="text/html")
 
 
 @router.get("/static/icon.svg")

@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ValidationError
 from starlette.datastructures import FormData
 
-from puzzleq.api_cli.server.access import Who, require_csrf
+from puzzleq.api_cli.server.access import Who
 from puzzleq.api_cli.server.limits import PASTED_BYTES
 
 M = TypeVar("M", bound=BaseModel)
@@ -17,7 +17,6 @@ M = TypeVar("M", bound=BaseModel)
 async def _posted(request: Request, caller: Who) -> AsyncIterator[FormData]:
     with caller.service.uploads.place():
         async with request.form(max_files=1, max_fields=50, max_part_size=PASTED_BYTES) as form:
-            require_csrf(request, caller.session, form.get("csrf"))
             yield form
 
 
@@ -26,8 +25,7 @@ Posted = Annotated[FormData, Depends(_posted)]
 
 def typed(form: FormData) -> dict[str, str]:
     """The fields that were filled in."""
-    filled = {name: text for name, text in form.items() if isinstance(text, str) and text.strip()}
-    return {name: text for name, text in filled.items() if name != "csrf"}
+    return {name: text for name, text in form.items() if isinstance(text, str) and text.strip()}
 
 
 def checked(model: type[M], fields: Mapping[str, object]) -> M:

@@ -1,48 +1,27 @@
-"""Signing a browser in and out."""
-
-import re
+"""Signing a browser in and out. `static/session.js` is the browser's side."""
 
 from fastapi import APIRouter, Request, Response
-from starlette.concurrency import run_in_threadpool
 
-from puzzleq.api_cli.server.access import COOKIE, require_csrf
-from puzzleq.api_cli.server.pages.forms import Posted, typed
-from puzzleq.api_cli.server.pages.rendering import FORM_COOKIE, go_to, set_cookie, sign_in_page
-from puzzleq.api_cli.server.problems import log
-from puzzleq.models.store.tokens import find_token
-from puzzleq.models.tokens import digest
+from puzzleq.api_cli.server.access import Who
+from puzzleq.api_cli.server.pages.rendering import page
+from puzzleq.api_cli.server.problems import Refusal
+from puzzleq.models.store.tokens import end_session, start_session
 
 router = APIRouter()
 
-_OWN_PATH = re.compile(r"/(?![/\\])[!-~]*")
-
 
 @router.get("/sign-in")
-def by_link(request: Request, token: str = "") -> Response:
-    return _sign_in(request, token, "/") if token else sign_in_page(request, 200, "/")
+def form(request: Request) -> Response:
+    return page(request, "sign_in.html", is_exposed="token" in request.query_params)
 
 
 @router.post("/sign-in")
-async def by_form(request: Request) -> Response:
-    async with request.form(max_files=0) as form:
-        fields = typed(form)
-        require_csrf(request, request.cookies.get(FORM_COOKIE, ""), form.get("csrf"))
-    then = fields["then"] if _OWN_PATH.fullmatch(fields.get("then", "")) else "/"
-    return await run_in_threadpool(_sign_in, request, fields.get("token", ""), then)
+def sign_in(caller: Who) -> dict[str, str]:
+    if (session := start_session(caller.service.database, caller.secret)) is None:
+        raise Refusal(403, "A session can't start another. Sign in with a token.")
+    return {"session": session}
 
 
-@router.post("/sign-out")
-def sign_out(form: Posted) -> Response:
-    response = go_to("/sign-in")
-    response.delete_cookie(COOKIE, httponly=True)
-    return response
-
-
-def _sign_in(request: Request, secret: str, then: str) -> Response:
-    session = digest(secret.strip())
-    if (token := find_token(request.state.service.database, session)) is None:
-        return sign_in_page(request, 401, then, "That token is wrong, or it was revoked.")
-    log.info("%s signed in.", token.name)
-    response = go_to(then)
-    set_cookie(request, response, COOKIE, session, days=30)
-    return response
+@router.post("/sign-out", status_code=204)
+def sign_out(caller: Who) -> None:
+    end_session(caller.service.database, caller.secret)

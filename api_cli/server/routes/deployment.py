@@ -21,10 +21,4 @@ def workers(caller: Who) -> list[dict[str, Any]]:
 @router.get("/kinds")
 def kinds(caller: Who) -> list[dict[str, Any]]:
     """The kinds of puzzle, with their fields and algorithms, and where each comes from."""
-    found = caller.kinds()
-    if not caller.is_admin:  # An outside solver's source is a path and a command on the server.
-        for kind in found:
-            for name, source in kind["algorithms"].items():
-                if source != kind["source"] and not source.startswith("the worker "):
-                    kind["algorithms"][name] = "the server's file of solvers"
-    return found
+    return caller.kinds()

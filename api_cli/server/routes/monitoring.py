@@ -22,7 +22,6 @@ from puzzleq.models.store.tokens import find_token
 router = APIRouter(tags=["monitoring"])
 
 
-@router.head("/healthz", include_in_schema=False)
 @router.get("/healthz", openapi_extra={"security": []})
 def health(request: Request) -> dict[str, str]:
     """200 if the server can use its database, and else 503."""

@@ -30,7 +30,7 @@ _SAVED = {
 }
 _COMPARED = (*_SHOWN, "csv", "md", "tex", "svg", "pdf")
 # A report carries its styles within itself. It has no script, and may run none.
-_REPORT_POLICY = (
+REPORT_POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'; form-action 'none'; "
     "base-uri 'none'; sandbox allow-same-origin"
 )
@@ -99,7 +99,7 @@ def compare(caller: Who, options: Annotated[Comparison, Query()]) -> Response:
 
 def _labels(stem: str, format: str) -> tuple[str, dict[str, str]]:
     """The media type and the headers. They hold no text of a user's."""
-    format, headers = format.lower(), {"Content-Security-Policy": _REPORT_POLICY}
+    format, headers = format.lower(), {"Content-Security-Policy": REPORT_POLICY}
     if format in _SAVED:
         headers["Content-Disposition"] = f'attachment; filename="{stem}.{format}"'
     return (_SHOWN | _SAVED).get(format, "text/plain"), headers

@@ -34,12 +34,12 @@ def _plain(value: object) -> Response:
 
 @router.get("/options")
 async def usual_options(caller: Who) -> Response:
-    return _plain(caller.service.backend.usual_options())
+    return _plain(caller.view.usual_options())
 
 
 @router.get("/broker")
 def broker(caller: Who) -> Response:
-    caller.service.backend.require_broker()
+    caller.view.require_broker()
     return _plain(True)
 
 
@@ -50,7 +50,7 @@ def store(caller: Who, request: Request, given: Annotated[Parsed, Query()]) -> R
     with caller.service.uploads.place():
         batch_id = caller.store(read_parsed(Upload(Body(request, caller), order.source)), order)
     try:
-        caller.service.backend.publish()
+        caller.view.publish()
     except PuzzleqError as error:
         return _plain({"id": batch_id, "warnings": [str(error)]})
     return _plain({"id": batch_id, "warnings": []})
@@ -69,7 +69,7 @@ def batch(caller: Who, key: str) -> Response:
 
 @router.get("/batches/{batch}/jobs")
 def jobs(caller: Who, batch: str, given: Annotated[Stream, Query()]) -> Response:
-    found = caller.service.backend.jobs(caller.status(batch).id, given.wanted(), given.after)
+    found = caller.view.jobs(caller.status(batch).id, given.wanted(), given.after)
 
     def write(file: BinaryIO) -> None:
         try:

@@ -1,5 +1,4 @@
-// What the pages do in a browser. Without it they still work, but stand still.
-"use strict";
+// What the pages do in a browser, once session.js has fetched one.
 
 const REFRESH_MS = 1000;
 const byId = (id) => document.getElementById(id);
@@ -12,13 +11,13 @@ function showLocalTimes(root) {
 }
 
 // Each part marked data-live is replaced by its twin in a fresh copy of the page.
-function keepLive() {
-  const shown = new Map();
+function keepLive(get) {
+  const [shown, body] = [new Map(), document.body];
 
   function replace(part, fresh) {
     const hasEnded = part.dataset.live === "going" && fresh.dataset.live !== "going";
     if (hasEnded && "reload" in part.dataset) return location.reload();
-    if (hasEnded) document.querySelector("iframe.report")?.contentWindow.location.reload();
+    if (hasEnded) document.querySelectorAll("iframe.report").forEach((frame) => fillReport(frame, get));
     if (shown.get(part.id) === fresh.outerHTML) return;
     shown.set(part.id, fresh.outerHTML);
     const focused = part.contains(document.activeElement) && document.activeElement.id;
@@ -30,8 +29,11 @@ function keepLive() {
   }
 
   async function refresh() {
-    const response = await fetch(location.href).catch(() => null);
-    const text = response?.ok && (await response.text().catch(() => null));
+    const text = await get(location.href).then(
+      (response) => response.text().catch(() => null),
+      (error) => (error.status === 401 ? location.reload() : null),
+    );
+    if (!body.isConnected) return;
     byId("stale").hidden = Boolean(text);
     if (!text) return;
     const page = new DOMParser().parseFromString(text, "text/html");
@@ -43,7 +45,7 @@ function keepLive() {
 
   async function loop() {
     if (!document.hidden) await refresh();
-    setTimeout(loop, REFRESH_MS);
+    if (body.isConnected) setTimeout(loop, REFRESH_MS);
   }
 
   for (const part of document.querySelectorAll("[data-live]")) shown.set(part.id, part.outerHTML);
@@ -51,18 +53,22 @@ function keepLive() {
 }
 
 // A report's frame grows to hold it, and loses the heading that the page has already.
-function fitReport(frame) {
-  function fit() {
+async function fillReport(frame, get) {
+  const making = byId("making");
+  frame.loaded ??= new Promise((resolve) => (frame.onload = resolve));
+  try {
+    const text = await (await get(frame.dataset.source)).text();
+    await frame.loaded;
     const report = frame.contentDocument;
-    const main = report?.querySelector("main");
-    if (!main) return;
-    byId("making").hidden = true;
+    report.documentElement.innerHTML = text;
+    const main = report.querySelector("main");
     report.querySelector("header").style.display = "none";
     main.style.padding = "0";
     new ResizeObserver(() => (frame.style.height = `${report.body.offsetHeight + 60}px`)).observe(main);
+    making.hidden = true;
+  } catch (error) {
+    Object.assign(making, { textContent: error.message, className: "notice bad spaced", hidden: false });
   }
-  frame.addEventListener("load", fit);
-  fit();
 }
 
 function playSteps(player) {
@@ -114,22 +120,22 @@ function takeDrops(form) {
   input.addEventListener("change", checkFiles);
   const hasFile = (event) => event.dataTransfer.types.includes("Files");
   for (const type of ["dragover", "dragleave", "drop"]) {
-    document.addEventListener(type, (event) => {
+    document[`on${type}`] = (event) => {
       if (!hasFile(event)) return;
       event.preventDefault();
       byId("drop").classList.toggle("over", type === "dragover");
       if (type !== "drop") return;
       input.files = event.dataTransfer.files;
       checkFiles();
-    });
+    };
   }
-  const button = form.querySelector("button");
-  form.addEventListener("submit", () => (button.disabled = true));
-  addEventListener("pageshow", () => (button.disabled = false));
 }
 
-keepLive();
-showLocalTimes(document);
-document.querySelectorAll("iframe.report").forEach(fitReport);
-document.querySelectorAll("#player").forEach(playSteps);
-document.querySelectorAll("#submit").forEach(takeDrops);
+// `get` fetches in the session's name.
+export function start(get) {
+  keepLive(get);
+  showLocalTimes(document);
+  document.querySelectorAll("iframe.report").forEach((frame) => fillReport(frame, get));
+  document.querySelectorAll("#player").forEach(playSteps);
+  document.querySelectorAll("#submit").forEach(takeDrops);
+}
