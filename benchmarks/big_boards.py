@@ -33,7 +33,9 @@ EASIEST = (38, 40, 25, 32, 44, 37, 30, 13, 1, 28)  # Of Korf and Felner's boards
 
 
 def lengths(run: Run) -> list[int]:
-    return [len((result.solution or "").split()) for result in run.results]
+    if any(result.solution is None for result in run.results):
+        raise SystemExit("A board got no solution in this time, so the mean would be too low.")
+    return [len(result.solution.split()) for result in run.results]
 
 
 def beam_baseline(puzzles: Sequence[Puzzle], seconds: float) -> tuple[float, float, int]:

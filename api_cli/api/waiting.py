@@ -45,6 +45,9 @@ def _able(batch: Batch, alive: Sequence[Worker]) -> list[Worker]:
 
 
 def _obstacle(batch: Batch, alive: Sequence[Worker]) -> str | None:
+    if batch.paused_by and batch.owner:
+        resume = f"puzzleq resume {batch.id}"
+        return f"Batch {batch.id} was paused by {batch.paused_by}. An admin can use `{resume}`."
     if batch.paused:
         return f"Batch {batch.id} is paused. Go on with `puzzleq resume {batch.id}`."
     if not alive and batch.owner:  # It came through a server, where `run` starts none.

@@ -105,7 +105,7 @@ class _Commands(click.Group):
 def cli() -> None:
     """Solve puzzles in bulk, with every solution checked.
 
-    Start with `puzzleq run FILE`. A BATCH is an id, a name or `last`.
+    Start with `puzzleq run FILE`. A BATCH is an id, a name, or `last` for your own newest.
     """
     from puzzleq.models.solver_file import load_solvers  # `--help` has no time for it.
 

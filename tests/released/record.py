@@ -127,6 +127,8 @@ def record(folder, scratch, name, *servers):
     (scratch / name).mkdir()
     with closing(Deployment(scratch / name, *servers)) as deployment, Site(deployment) as site:
         half_done = fill(deployment, site)
+        with deployment.database.writing() as db:  # So that `last` finds them under any login.
+            db.exec_driver_sql("UPDATE batches SET login = NULL")
         (folder / f"{name}.sql").write_text(dump(deployment))
         _save(folder / f"{name}.json", contents(deployment) | {"token": site.tokens["lab"]})
         if not servers:

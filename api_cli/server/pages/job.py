@@ -5,7 +5,7 @@ from fastapi import APIRouter, Request, Response
 from puzzleq.api_cli.exporters.table import as_text
 from puzzleq.api_cli.server.access import Who
 from puzzleq.api_cli.server.pages.rendering import page
-from puzzleq.models.puzzles import stored_kind
+from puzzleq.models.puzzles import frames_of
 from puzzleq.models.puzzles.kind import Frame
 from puzzleq.models.records import Job
 
@@ -36,10 +36,9 @@ def _frames(job: Job) -> tuple[list[Frame], bool]:
     """As many frames as fit, and whether any are left out."""
     if job.kind is None or job.puzzle is None:
         return [], False
-    kind = stored_kind(job.kind)
     frames: list[Frame] = []
     cells = 0
-    for frame in kind.render(kind.decode(job.puzzle), job.solution):
+    for frame in frames_of(job.kind, job.puzzle, job.solution):
         cells += 1 + sum(map(len, frame.rows))
         if cells > _MOST_CELLS:
             return frames, True
