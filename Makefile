@@ -3,9 +3,9 @@ BIN := .venv/bin
 LOWEST := build/lowest
 
 # The tests that lean hardest on other people's libraries.
-LOWEST_TESTS := tests/migration tests/unit/readers tests/unit/test_exporters.py \
-	$(addprefix tests/acceptance/test_,requirements.py solve.py service.py dashboard.py \
-		frames.py reports.py)
+LOWEST_TESTS := tests/migration \
+	$(patsubst %,tests/unit/%.py,test_contract test_exporters readers/test_sources readers/test_tables) \
+	$(patsubst %,tests/acceptance/test_%.py,dashboard frames numba_settings reports requirements service)
 
 .PHONY: demo install test test-slow test-lowest lint docs
 
