@@ -11,7 +11,7 @@ INTRO = """\
 
 This page is generated from the commands by `make docs`.
 
-`BATCH` is an id, a name or `last`. That is your own newest batch, and the default where `BATCH` may be
+`BATCH` is an id, a name or `last`. That is your own newest batch, and the default where it may be
 left out. Data goes to standard output, and progress and messages to standard error.
 
 | Exit code | Meaning |
