@@ -3,7 +3,7 @@ BIN := .venv/bin
 LOWEST := build/lowest
 
 # The tests that lean hardest on other people's libraries.
-LOWEST_TESTS := tests/migration \
+LOWEST_TESTS := tests/migration tests/integration/test_several_servers.py \
 	$(patsubst %,tests/unit/%.py,test_contract test_exporters readers/test_sources readers/test_tables) \
 	$(patsubst %,tests/acceptance/test_%.py,dashboard frames numba_settings reports requirements service)
 
