@@ -4,6 +4,8 @@ COPY pyproject.toml README.md LICENSE /src/
 COPY src /src/src
 COPY api_cli /src/api_cli
 COPY models /src/models
+COPY puzzles /src/puzzles
+COPY search /src/search
 COPY worker /src/worker
 RUN pip install --no-cache-dir "/src[parquet]" \
     && useradd --create-home --uid 1000 puzzleq \

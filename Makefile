@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+FOLDERS := api_cli models puzzles search worker
 LOWEST := build/lowest
 
 # The tests that lean hardest on other people's libraries.
@@ -7,7 +8,7 @@ LOWEST_TESTS := tests/migration tests/integration/test_several_servers.py \
 	$(patsubst %,tests/unit/%.py,test_contract test_exporters readers/test_sources readers/test_tables) \
 	$(patsubst %,tests/acceptance/test_%.py,dashboard frames numba_settings reports requirements service)
 
-.PHONY: demo install test test-slow test-lowest lint docs
+.PHONY: demo install test test-slow test-lowest tree lint docs
 
 demo: install
 	$(BIN)/puzzleq run examples
@@ -24,11 +25,16 @@ test-slow: .venv/installed-for-development
 test-lowest: $(LOWEST)/installed
 	PUZZLEQ_TEST_CACHE=$(CURDIR)/$(LOWEST)/cache $(LOWEST)/bin/pytest -n 2 $(LOWEST_TESTS)
 
-lint: .venv/installed-for-development
+# The type checker and import-linter need the folders laid out as they are installed.
+tree:
+	@rm -rf build/tree && mkdir -p build/tree/puzzleq
+	@ln -s $(addprefix ../../../,$(wildcard src/puzzleq/*.*) $(FOLDERS)) build/tree/puzzleq
+
+lint: .venv/installed-for-development tree
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	PYTHONPATH=build/tree $(BIN)/lint-imports
 
 docs: install
 	$(BIN)/python docs/make_cli.py > docs/cli.md

@@ -25,8 +25,8 @@ from benchmarks.solvers import (
     solve,
     total_seconds,
 )
-from puzzleq.models.puzzles.sliding import KIND, Puzzle
-from puzzleq.worker.solvers.sliding import patterns
+from puzzleq.puzzles.sliding import KIND, Puzzle
+from puzzleq.puzzles.sliding.solver import patterns
 
 RANDOM_BOARDS = 10
 EASIEST = (38, 40, 25, 32, 44, 37, 30, 13, 1, 28)  # Of Korf and Felner's boards.

@@ -6,11 +6,11 @@ seconds, that count repeats, and a seed finds the same puzzles on any machine.
 
 import click
 
-from puzzleq.models.puzzles.dice import Dice
-from puzzleq.models.puzzles.zuma import COLOURS, KIND, MAX_BALLS, Zuma
-from puzzleq.models.results import Options
-from puzzleq.worker.solvers import Runner
-from puzzleq.worker.solvers.zuma import ida
+from puzzleq.models.kinds.dice import Dice
+from puzzleq.models.options import Options
+from puzzleq.puzzles.zuma import COLOURS, KIND, MAX_BALLS, Zuma
+from puzzleq.puzzles.zuma.solver import ida
+from puzzleq.worker.runner import Runner
 
 CLIMB_STEPS = 5_000
 CLIMB_WORK = 300_000_000

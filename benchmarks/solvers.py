@@ -22,12 +22,13 @@ import click
 import numpy as np
 
 import puzzleq
-from puzzleq.models.puzzles import kind_named
-from puzzleq.models.puzzles.dice import Dice
-from puzzleq.models.puzzles.sliding import Puzzle
-from puzzleq.models.results import Options, Result
+from puzzleq.models.kinds import kind_named
+from puzzleq.models.kinds.dice import Dice
+from puzzleq.models.options import Options
+from puzzleq.models.search import Result
 from puzzleq.models.settings import cache_folder
-from puzzleq.worker.solvers import Runner, solver_named
+from puzzleq.puzzles.sliding import Puzzle
+from puzzleq.worker.runner import Runner, solver_named
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 REPEATS = 3  # Of each side of a race. The best counts.

@@ -12,9 +12,9 @@ from celery import Celery, signals
 from sqlalchemy import create_engine, func, select
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
 
-from puzzleq.models.puzzles import kind_named
-from puzzleq.models.results import Options
-from puzzleq.worker.solvers import Runner
+from puzzleq.models.kinds import kind_named
+from puzzleq.models.options import Options
+from puzzleq.worker.runner import Runner
 
 PATIENCE_SECONDS = 300
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks import textbook
 from benchmarks.bench import Bench, Figures, command_for, generated
-from puzzleq.models.puzzles import kind_named
+from puzzleq.models.kinds import kind_named
 from puzzleq.models.settings import Settings
 from puzzleq.models.store import tables
 from puzzleq.models.store.bulk import insert_rows

@@ -13,15 +13,15 @@ import click
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzleq.models.puzzles.dice import Dice
-from puzzleq.models.puzzles.sliding import KIND, Puzzle
-from puzzleq.models.puzzles.sliding.board import Shape, shape_of
-from puzzleq.worker.solvers.sliding import manhattan
-from puzzleq.worker.solvers.sliding.beam.layers import Pass
-from puzzleq.worker.solvers.sliding.beam.score import CODES, UNIT, geometry_of, score_of
-from puzzleq.worker.solvers.sliding.beam.weights import Weights, weights_for
-from puzzleq.worker.solvers.sliding.effort import ENDLESS
-from puzzleq.worker.solvers.sliding.slices import FOUND, PAUSED
+from puzzleq.models.kinds.dice import Dice
+from puzzleq.puzzles.sliding import KIND, Puzzle
+from puzzleq.puzzles.sliding.board import Shape, shape_of
+from puzzleq.puzzles.sliding.solver import manhattan
+from puzzleq.puzzles.sliding.solver.beam.layers import Pass
+from puzzleq.puzzles.sliding.solver.beam.score import CODES, UNIT, geometry_of, score_of
+from puzzleq.puzzles.sliding.solver.beam.weights import Weights, weights_for
+from puzzleq.puzzles.sliding.solver.effort import ENDLESS
+from puzzleq.puzzles.sliding.solver.slices import FOUND, PAUSED
 
 TUNED = Weights._fields[:-1]
 RIVALS = 12

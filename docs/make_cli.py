@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import click
 
-from puzzleq.api_cli.commands.main import cli
+from puzzleq.api_cli.cli.main import cli
 
 INTRO = """\
 # Commands

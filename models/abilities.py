@@ -6,11 +6,12 @@ digest of its definition, as in `sliding/mine@3f2a9c1b7d04`, since two projects 
 
 import zlib
 from collections.abc import Collection, Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 from puzzleq.models.errors import UsageError
-from puzzleq.models.puzzles import all_kinds, definition_of, is_plug_in
-from puzzleq.models.solver_file import OutsideSolver
+from puzzleq.models.kinds import all_kinds, definition_of, is_plug_in, stored_kind
+from puzzleq.models.solver_file import OutsideSolver, load_solvers
 
 
 class Ability(NamedTuple):
@@ -78,3 +79,34 @@ def defined_twice(needs: Iterable[str]) -> str | None:
 def profile_of(abilities: Iterable[str]) -> str:
     """A short name for a set of abilities. Workers with the same one share a queue."""
     return f"{zlib.crc32(' '.join(sorted(abilities)).encode()):08x}"
+
+
+def require_algorithm(
+    algorithm: str, kinds: Iterable[str], known: Collection[str] | None = None
+) -> None:
+    """Refuse an algorithm that none of `kinds` has, itself or among the abilities `known`.
+
+    By default, those are this machine's.
+    """
+    if algorithm == "auto":
+        return
+    choices = {name: ["auto", *stored_kind(name).algorithms] for name in kinds}
+    if any(algorithm in names for names in choices.values()):
+        return
+    if known is None:
+        (solvers := load_solvers()).named(algorithm)
+        known = [f"{solver.kind}/{name}" for name, solver in solvers.usable.items()]
+    for kind, name, _ in map(Ability.read, sorted(known)):
+        if name and kind in choices and name not in choices[kind]:
+            choices[kind].append(name)
+    if any(algorithm in names for names in choices.values()):
+        return
+    listed = "; ".join(f"{kind}: {', '.join(names)}" for kind, names in choices.items())
+    raise UsageError(f"No puzzle here has the algorithm {algorithm!r}. The choices are {listed}.")
+
+
+def local_abilities(algorithm: str, home: Path | None = None) -> tuple[str, ...]:
+    """This machine's. If `algorithm` is one of its outside solvers, that must be fit to run."""
+    solvers = load_solvers(home)
+    solvers.named(algorithm)
+    return own_abilities(solvers.usable.values())

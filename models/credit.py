@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from puzzleq.models.puzzles import stored_kind
-from puzzleq.models.puzzles.sliding.quick import quick_solution
+from puzzleq.models.kinds import stored_kind
 from puzzleq.models.records import Batch, Job
+from puzzleq.puzzles.sliding.quick import quick_solution
 
 FALLBACK = "line-by-line"  # What `auto` solves a sliding board by when its search has run out.
 UNKNOWN = "an earlier attempt"

@@ -3,17 +3,35 @@
 from collections.abc import Sequence
 from typing import Any
 
+from puzzleq.models.messages import Message, marked
+
 
 class PuzzleqError(Exception):
     """The base of every error that puzzleq raises on purpose."""
 
     code = "error"  # For programs: unlike the message, it stays the same in every release.
 
+    def __init__(self, message: object = "") -> None:
+        self.message = Message(message)
+        super().__init__(self.message)
+
+    def __str__(self) -> str:
+        return str(self.message)
+
+    @property
+    def options(self) -> list[str]:
+        """The names of the options that the message mentions."""
+        return self.message.options
+
 
 class UsageError(PuzzleqError):
     """A request or a setting makes no sense. Nothing was stored."""
 
     code = "usage"
+
+
+class PuzzleError(UsageError):
+    """Text that is not a valid puzzle or answer, or options that no puzzle fits."""
 
 
 class NotFound(UsageError):
@@ -46,8 +64,8 @@ class InputError(PuzzleqError):
     code = "bad_input"
 
     def __init__(self, problems: Sequence[str], advice: str = "") -> None:
-        super().__init__("\n".join([*problems, advice]).rstrip())
-        self.problems = list(problems)  # Each is `file:line: cause`.
+        super().__init__("\n".join(map(marked, [*problems, advice])).rstrip())
+        self.problems = list(map(Message, problems))  # Each is `file:line: cause`.
         self._advice = advice
 
     def __reduce__(self) -> tuple[Any, ...]:

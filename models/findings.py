@@ -1,7 +1,7 @@
 """Keeping the best that any attempt at a job has found."""
 
 from puzzleq.models.credit import together
-from puzzleq.models.puzzles import replay
+from puzzleq.models.kinds import replay
 from puzzleq.models.records import Job
 
 # What outlives an attempt.

@@ -1,87 +1,283 @@
-"""Choosing the options of a search."""
+"""The options that calls, commands, routes and forms share. Each is declared here and only here.
 
+A *group* is a dataclass whose fields are options. The flags of a command, the parameters of a
+route, the boxes of a form, the signature of a call and the table in docs/api.md come from these.
+"""
+
+import inspect
 import math
-from collections.abc import Collection, Iterable
-from dataclasses import replace
-from pathlib import Path
-from typing import cast
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cache
+from typing import Any, Self, TypeVar
 
-from puzzleq.models.abilities import Ability, own_abilities
 from puzzleq.models.errors import UsageError
-from puzzleq.models.puzzles import stored_kind
-from puzzleq.models.results import Options
-from puzzleq.models.solver_file import load_solvers
+from puzzleq.models.messages import option
+from puzzleq.models.search import OUTCOMES, STATUSES
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 MAX_NODE_LIMIT = 2**62
 MAX_SLOTS = 1024
 MAX_PRIORITY = 2**31 - 1
+INPUT_FORMATS = ("csv", "tsv", "json", "jsonl", "xlsx", "xls", "ods", "parquet", "text")
 
 
-def choose_options(
-    algorithm: str | None,
-    time_limit: float | None,
-    node_limit: float | str | None,
-    base: Options = Options(),  # noqa: B008
-) -> Options:
-    """`base`, with each value that is given put in its place. A node limit of "none" lifts it."""
-    if node_limit in ("none", math.inf):
-        node_limit, base = None, replace(base, node_limit=None)
-    if time_limit is not None and not (_is_number(time_limit) and 0 < time_limit < math.inf):
-        raise UsageError(f"--time-limit is {time_limit!r}. Give a number of seconds above 0.")
-    if node_limit is not None and not (
-        _is_number(node_limit) and 1 <= cast(float, node_limit) <= MAX_NODE_LIMIT
-    ):
-        raise UsageError(f"--node-limit is {node_limit!r}. Give a number from 1 to 2^62, or none.")
-    return Options(
-        algorithm.lower() if algorithm else base.algorithm,
-        float(time_limit or base.time_limit),
-        int(node_limit) if node_limit else base.node_limit,
+@dataclass(frozen=True)
+class Option:
+    """One option, with all that any surface needs to know of it."""
+
+    type: type[str] | type[int] | type[float] | type[bool]  # Of a value that a user types.
+    default: Any
+    help: str
+    name: str = ""  # That of its field.
+    # Returns the value to use. For a bad one it raises `ValueError`, with what to give instead.
+    check: Callable[[Any], Any] = lambda value: value
+    choices: Callable[[], Sequence[str]] | None = None
+    metavar: str | None = None  # What stands for the value in a help text.
+    label: str = ""  # Of its box in a form, where that is not its name.
+    otherwise: str = ""  # What happens when it is left out, where `default` does not tell.
+    word: str = ""  # A word that it takes in place of a number.
+    is_repeated: bool = False
+
+    def checked(self, value: Any) -> Any:
+        try:
+            if self.choices and value not in (choices := self.choices()):
+                raise ValueError(f"one of {', '.join(choices)}")
+            return self.check(value)
+        except ValueError as wanted:
+            raise UsageError(f"{option(self.name)} is {value!r:.60}. Give {wanted}.") from None
+
+    @property
+    def default_in_words(self) -> str:
+        if self.otherwise or self.default is None or self.type is bool:
+            return self.otherwise
+        return f"{self.default:g}" if self.type is float else str(self.default)
+
+
+def declare(type: Any, default: Any, help: str, **more: Any) -> Any:
+    """The field of a group for an `Option` with these values."""
+    return field(default=default, metadata={"option": Option(type, default, help, **more)})
+
+
+class Group:
+    """The base of a dataclass whose fields are options."""
+
+    @classmethod
+    @cache
+    def declared(cls: Any) -> dict[str, Option]:
+        found = ((one.name, one.metadata["option"]) for one in fields(cls) if one.metadata)
+        return {name: replace(declared, name=name) for name, declared in found}
+
+    @classmethod
+    def take(cls, given: dict[str, Any], base: Self | None = None) -> Self:
+        """Remove this group's options from `given`, and check them.
+
+        One that is missing or None has its value in `base`, or else its default.
+        """
+        values = {} if base is None else vars(base).copy()
+        for name, declared in cls.declared().items():
+            if (value := given.pop(name, None)) is not None:
+                values[name] = declared.checked(value)
+        return cls(**values)
+
+    @classmethod
+    def of(cls, **given: Any) -> Self:
+        """As `take`, and refuse any other keyword."""
+        group = cls.take(given)
+        refuse_others(given, cls)
+        return group
+
+
+def refuse_others(given: dict[str, Any], *groups: type[Group]) -> None:
+    """Refuse what is left of a call's keywords once its `groups` have taken theirs."""
+    if given:
+        known = ", ".join(option(name) for group in groups for name in group.declared())
+        raise UsageError(f"There is no option {next(iter(given))!r} here. Use {known}.")
+
+
+def takes(*groups: type[Group]) -> Callable[[F], F]:
+    """List the options of `groups` in the signature of a call that gets them as `**options`."""
+
+    def extend(call: F) -> F:
+        signature = inspect.signature(call)
+        *named, rest = signature.parameters.values()
+        for one in (one for group in groups for one in group.declared().values()):
+            left_out = None if one.default else one.default
+            named.append(inspect.Parameter(one.name, rest.KEYWORD_ONLY, default=left_out))
+        call.__signature__ = signature.replace(parameters=[*named, rest])  # type: ignore[attr-defined]
+        return call
+
+    return extend
+
+
+def above_zero(value: Any) -> float:
+    if not (hasattr(value, "__float__") and 0 < value < math.inf):
+        raise ValueError("a number above 0")
+    return float(value)
+
+
+def whole_number(least: int, most: int) -> Callable[[Any], int]:
+    def check(value: Any) -> int:
+        if not (hasattr(value, "__index__") and least <= value <= most):
+            raise ValueError(f"a whole number from {least:,} to {most:,}")
+        return operator.index(value)
+
+    return check
+
+
+def _node_limit(value: Any) -> int | None:
+    if value in ("none", math.inf):
+        return None
+    if not (hasattr(value, "__float__") and 1 <= value <= MAX_NODE_LIMIT):
+        raise ValueError("a number from 1 to 2^62, or none")
+    return int(value)
+
+
+def _encoding(name: Any) -> str:
+    try:
+        b"a\0\0\0".decode(name, "replace")
+    except (LookupError, TypeError, ValueError):
+        raise ValueError("a name such as utf-8, utf-16, cp1252 or shift_jis") from None
+    return str(name)
+
+
+def _kinds() -> Sequence[str]:
+    from puzzleq.models.kinds import kind_names  # Loading a kind needs the names of the options.
+
+    return kind_names()
+
+
+def _notations() -> Sequence[str]:
+    from puzzleq.models.kinds import all_kinds
+
+    return list(dict.fromkeys(way.name for kind in all_kinds() for way in kind.notations))
+
+
+@dataclass(frozen=True)
+class Options(Group):
+    """How each job is searched."""
+
+    algorithm: str = declare(
+        str,
+        "auto",
+        "The search algorithm. `puzzleq kinds` lists them.",
+        check=lambda name: str(name).lower() or "auto",
+        metavar="NAME",
+    )
+    time_limit: float = declare(
+        float,
+        60.0,
+        "The most CPU time that one job may use.",
+        check=above_zero,
+        metavar="SECONDS",
+        label="Seconds a job",
+    )
+    node_limit: int | None = declare(
+        int,
+        None,
+        "The most nodes that one job may generate, or none.",
+        check=_node_limit,
+        metavar="N",
+        label="Nodes a job",
+        word="none",
     )
 
 
-def _is_number(value: object) -> bool:
-    return hasattr(value, "__float__")
+@dataclass(frozen=True)
+class BatchOptions(Group):
+    """What a new batch is called, and when its turn comes."""
+
+    name: str | None = declare(str, None, "A name to call the batch by.", metavar="NAME")
+    priority: int = declare(
+        int,
+        0,
+        "Batches with a higher priority go first.",
+        check=whole_number(-MAX_PRIORITY, MAX_PRIORITY),
+        metavar="N",
+    )
 
 
-def checked_priority(priority: int) -> int:
-    if not hasattr(priority, "__index__") or abs(priority) > MAX_PRIORITY:
-        raise UsageError(
-            f"The priority is {priority!r}. Give a whole number, up to {MAX_PRIORITY:,} either way."
-        )
-    return int(priority)
+@dataclass
+class InputOptions(Group):
+    """How the input is read. Each optional field of a kind, such as `goal`, is an option too."""
+
+    input_format: str | None = declare(
+        str,
+        None,
+        "The format of the files.",
+        choices=lambda: INPUT_FORMATS,
+        otherwise="by their content",
+    )
+    encoding: str | None = declare(
+        str,
+        None,
+        "The encoding of text that is not Unicode, such as cp1251.",
+        check=_encoding,
+        metavar="NAME",
+    )
+    kind: str | None = declare(
+        str,
+        None,
+        "The kind of the rows that do not name one.",
+        choices=_kinds,
+        otherwise="by their columns",
+    )
+    column: Any = declare(
+        str,
+        None,
+        "Read a field from a column with another name, or from a range: board=FIRST..LAST.",
+        metavar="FIELD=NAME",
+        is_repeated=True,
+    )
+    fields: Any = declare(
+        str,
+        None,
+        "The fields of each record in a file with no header, such as board,goal. _ skips one.",
+        metavar="NAMES",
+    )
+    keep_going: bool = declare(
+        bool, False, "Mark the rows that are not valid puzzles as invalid, and go on with the rest."
+    )
 
 
-def require_concurrency(slots: int | None) -> None:
-    if slots is not None and slots not in range(1, MAX_SLOTS + 1):
-        raise UsageError(f"--concurrency is {slots!r}. Give a number from 1 to {MAX_SLOTS}.")
+@dataclass(frozen=True)
+class JobFilter(Group):
+    """Which jobs to take. Each value that is set must match."""
+
+    status: str | None = declare(str, None, "Only jobs with this status.", choices=lambda: STATUSES)
+    outcome: str | None = declare(
+        str, None, "Only jobs with this outcome.", choices=lambda: OUTCOMES
+    )
+    kind: str | None = declare(str, None, "Only puzzles of this kind.", choices=_kinds)
+    mismatches: bool = declare(bool, False, "Only answers that differ from `expected`.")
 
 
-def require_algorithm(
-    algorithm: str, kinds: Iterable[str], known: Collection[str] | None = None
-) -> None:
-    """Refuse an algorithm that none of `kinds` has, itself or among the abilities `known`.
+@dataclass(frozen=True)
+class NotationOptions(Group):
+    """How solutions are written."""
 
-    By default, those are this machine's.
-    """
-    if algorithm == "auto":
-        return
-    choices = {name: ["auto", *stored_kind(name).algorithms] for name in kinds}
-    if any(algorithm in names for names in choices.values()):
-        return
-    if known is None:
-        (solvers := load_solvers()).named(algorithm)
-        known = [f"{solver.kind}/{name}" for name, solver in solvers.usable.items()]
-    for kind, name, _ in map(Ability.read, sorted(known)):
-        if name and kind in choices and name not in choices[kind]:
-            choices[kind].append(name)
-    if any(algorithm in names for names in choices.values()):
-        return
-    listed = "; ".join(f"{kind}: {', '.join(names)}" for kind, names in choices.items())
-    raise UsageError(f"No puzzle here has the algorithm {algorithm!r}. The choices are {listed}.")
+    notation: str | None = declare(
+        str,
+        None,
+        "The notation of the solutions, for the kinds that have it.",
+        choices=_notations,
+    )
 
 
-def local_abilities(algorithm: str, home: Path | None = None) -> tuple[str, ...]:
-    """This machine's. If `algorithm` is one of its outside solvers, that must be fit to run."""
-    solvers = load_solvers(home)
-    solvers.named(algorithm)
-    return own_abilities(solvers.usable.values())
+@dataclass(frozen=True)
+class WorkerOptions(Group):
+    """How a worker runs."""
+
+    concurrency: int | None = declare(
+        int,
+        None,
+        "How many jobs the worker solves at once.",
+        check=whole_number(1, MAX_SLOTS),
+        metavar="N",
+        otherwise="one for each core",
+    )
+
+
+GROUPS = (Options, BatchOptions, InputOptions, JobFilter, NotationOptions, WorkerOptions)

@@ -1,11 +1,15 @@
 """Batches and jobs as plain values: what goes into the store, and what comes out."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, NamedTuple, Self, get_args, get_type_hints
 
-from puzzleq.models.errors import UsageError
-from puzzleq.models.puzzles import kind_names
-from puzzleq.models.results import OUTCOMES, STATUSES, Answer, Options, Outcome, Status
+from puzzleq.models.options import Options
+from puzzleq.models.search import Answer, Outcome, Status
+
+_BLOCK_CHARACTERS = 1_000_000
+_WEIGH_EVERY = 50
 
 
 class NewJob(NamedTuple):
@@ -81,27 +85,6 @@ RESULT_COLUMNS = {
     for name in Job._fields[Job._fields.index("status") :]
     if name != "finished_at"
 }
-
-
-@dataclass(frozen=True)
-class JobFilter:
-    """Which jobs to take. Each value that is set must match."""
-
-    status: str | None = None
-    outcome: str | None = None
-    kind: str | None = None
-    mismatches: bool = False
-
-    def __post_init__(self) -> None:
-        kinds = () if self.kind is None else kind_names()
-        for name, choices in (("status", STATUSES), ("outcome", OUTCOMES), ("kind", kinds)):
-            if (value := getattr(self, name)) not in (None, *choices):
-                raise UsageError(f"There is no {name} {value!r}. Use one of {', '.join(choices)}.")
-
-    def as_flags(self) -> str:
-        picks = {"status": self.status, "outcome": self.outcome, "kind": self.kind}
-        flags = [f"--{name} {value}" for name, value in picks.items() if value]
-        return " ".join(flags + ["--mismatches"] * self.mismatches)
 
 
 @dataclass(frozen=True)
@@ -210,3 +193,23 @@ class Worker:
     running: tuple[RunningChunk, ...]
     obstacle: str | None = None  # What stops its work, with the fix.
     abilities: tuple[str, ...] = ()  # Its kinds, and their algorithms as `sliding/beam`.
+
+
+def blocks(jobs: Iterable[Job]) -> Iterator[list[Job]]:
+    """The jobs in order: a few thousand to a block, or fewer where they are long."""
+    stream = iter(jobs)
+    block: list[Job] = []
+    size = 0
+    while some := list(islice(stream, _WEIGH_EVERY)):
+        block += some
+        size += len(some) * len(repr(some[0]))
+        if size >= _BLOCK_CHARACTERS:
+            yield block
+            block, size = [], 0
+    if block:
+        yield block
+
+
+def by_field(block: Sequence[Job]) -> dict[str, Sequence[Any]]:
+    """The values of each field of `Job`, for a block that is not empty."""
+    return dict(zip(Job._fields, zip(*block, strict=True), strict=True))

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 
 from puzzleq.models.errors import UsageError
+from puzzleq.models.messages import option
 
 _RANGE = re.compile(r"([0-9]{1,18})(?:-([0-9]{1,18}))?")
 
@@ -19,7 +20,7 @@ class RowRanges:
         for first, last in sorted(_ends(rows)):
             if not 1 <= first <= last <= total:
                 span = first if first == last else f"{first}-{last}"
-                raise UsageError(f"--rows has {span}. The batch's rows are 1 to {total}.")
+                raise UsageError(f"{option('rows')} has {span}. The batch's rows are 1 to {total}.")
             self._firsts.append(first)
             self._lasts.append(max([last, *self._lasts[-1:]]))
 
@@ -44,4 +45,6 @@ def _ends(rows: str | int | Iterable[int]) -> list[tuple[int, int]]:
         numbers = list(rows) if isinstance(rows, Iterable) else [rows]
         if all(hasattr(number, "__index__") for number in numbers):
             return [(row, row) for row in map(operator.index, numbers)]
-    raise UsageError(f"--rows is {str(rows)[:40]!r}. Give numbers and ranges, such as 3,10-20.")
+    raise UsageError(
+        f"{option('rows')} is {str(rows)[:40]!r}. Give numbers and ranges, such as 3,10-20."
+    )

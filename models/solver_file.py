@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import platformdirs
 
 from puzzleq.models.errors import UsageError
-from puzzleq.models.puzzles import all_kinds, kind_named
+from puzzleq.models.kinds import all_kinds, kind_named
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9_.+-]{0,39}")
 _SORTS = ("command", "python", "heuristic")

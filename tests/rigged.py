@@ -9,7 +9,7 @@ import signal
 import time
 from pathlib import Path
 
-from puzzleq.models.results import Result
+from puzzleq.models.search import Result
 
 GATED = {"secret": "700001", "guess": "100007", "expected": "4A2B"}
 RAISES = {"secret": "700002", "guess": "100007"}
@@ -19,10 +19,9 @@ UNSTORABLE = {"secret": "700005", "guess": "100007"}
 
 
 def rig():
-    from puzzleq.models.puzzles.bulls import KIND
-    from puzzleq.worker.solvers import bulls
+    from puzzleq.puzzles.bulls import KIND, solver
 
-    honest_prepare = bulls.prepare
+    honest_prepare = solver.prepare
 
     def prepare(puzzle, algorithm, notify):
         search = honest_prepare(puzzle, algorithm, notify)
@@ -47,11 +46,11 @@ def rig():
 
         return gated
 
-    bulls.prepare = prepare
+    solver.prepare = prepare
 
 
 if __name__ == "__main__":
-    from puzzleq.api_cli.commands.main import main
+    from puzzleq.api_cli.cli.main import main
 
     rig()
     main()

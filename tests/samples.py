@@ -3,8 +3,9 @@
 import random
 from collections import Counter
 
+from puzzleq.models.options import Options
 from puzzleq.models.records import Batch, Job
-from puzzleq.models.results import STATUSES, Options
+from puzzleq.models.search import STATUSES
 
 START = 1_700_000_000.0
 

@@ -10,7 +10,7 @@ import httpx
 
 from puzzleq import Client
 from puzzleq.api_cli.server.limits import Limits
-from puzzleq.api_cli.server.running import Server, listen
+from puzzleq.api_cli.server.serve import Server, listen
 from puzzleq.api_cli.server.service import Service
 from puzzleq.models.store.tokens import create_token, list_tokens
 from tests.deployment import Deployment

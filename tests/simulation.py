@@ -3,8 +3,8 @@
 import itertools
 
 from puzzleq.models.abilities import profile_of
+from puzzleq.models.options import Options
 from puzzleq.models.records import NewJob, Order, Worker
-from puzzleq.models.results import Options
 from puzzleq.models.store import leases, shares, workers
 from puzzleq.models.store.dispatch import dispatch
 from puzzleq.models.store.leases import Lease

@@ -1,1 +1,1 @@
-"""The Celery worker, and the solvers that it runs."""
+"""The worker: its supervisor and slots, the broker, and the running of solvers."""

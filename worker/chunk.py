@@ -9,24 +9,22 @@ from functools import partial
 from typing import NoReturn, TypeVar
 
 from puzzleq.models.errors import SolverFailed, Unreachable
+from puzzleq.models.kinds.guard import described
 from puzzleq.models.progress import Activity
-from puzzleq.models.puzzles.guard import described
 from puzzleq.models.records import Job
 from puzzleq.models.settings import cache_folder
 from puzzleq.models.store import leases
 from puzzleq.models.store.database import Database
-from puzzleq.models.store.dispatch import CHUNK_SECONDS
+from puzzleq.models.store.dispatch import CHUNK_SECONDS, Outlook, look_out
 from puzzleq.models.store.leases import Claim, Lease
-from puzzleq.models.store.outlook import Outlook, look_out
 from puzzleq.models.store.rescue import MAX_CRASHES
-from puzzleq.models.store.results import failure
+from puzzleq.models.store.results import failure, save_or_fail
+from puzzleq.search.budget import FIRST_TURN, Interrupted, is_exhaustion
 from puzzleq.worker.heartbeat import TURN_SECONDS, Heartbeat
 from puzzleq.worker.note import Note
 from puzzleq.worker.outage import Outage
 from puzzleq.worker.outfit import Outfit
-from puzzleq.worker.saving import save_or_fail
-from puzzleq.worker.solvers import Runner
-from puzzleq.worker.solvers.budget import FIRST_TURN, Interrupted, is_exhaustion
+from puzzleq.worker.runner import Runner
 
 T = TypeVar("T")
 

@@ -10,8 +10,8 @@ from puzzleq.models.errors import Unreachable
 from puzzleq.models.progress import Activity
 from puzzleq.models.store import leases
 from puzzleq.models.store.database import Database
+from puzzleq.models.store.dispatch import Outlook
 from puzzleq.models.store.leases import Lease
-from puzzleq.models.store.outlook import Outlook
 
 # How long a search runs before it is asked to hand over: about what a crash can lose of it, and
 # how long another batch may have to wait for its slot.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from puzzleq.models import __version__
 from puzzleq.models.abilities import kind_abilities, profile_of, solver_abilities
-from puzzleq.models.puzzles import is_plug_in, kind_names
+from puzzleq.models.kinds import is_plug_in, kind_names
 from puzzleq.models.solver_file import load_solvers
 from puzzleq.models.store.batches import note_setup
 from puzzleq.models.store.database import Database

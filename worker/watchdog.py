@@ -13,8 +13,8 @@ import psutil
 from puzzleq.models.store import leases
 from puzzleq.models.store.database import Database
 from puzzleq.models.store.leases import Lease
+from puzzleq.search.budget import wall_limit
 from puzzleq.worker.note import Note
-from puzzleq.worker.solvers.budget import wall_limit
 
 _STUCK_SECONDS = 0.5
 _SPARE_SECONDS = 2.0  # Beyond the time limit, as importing a large library holds the GIL too.

@@ -7,11 +7,12 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Request
 
-from puzzleq.api_cli.api.client import BatchKey, Client
+from puzzleq.api_cli.client.client import BatchKey, Client
 from puzzleq.api_cli.server.problems import Refusal
 from puzzleq.api_cli.server.service import Service
 from puzzleq.api_cli.server.view import VeiledView, View
 from puzzleq.models.errors import UsageError
+from puzzleq.models.messages import option
 from puzzleq.models.progress import OnProgress
 from puzzleq.models.records import Batch, NewJob, Order
 from puzzleq.models.store.tokens import find_token
@@ -105,7 +106,8 @@ class Caller(Client):
     def _allow_time_limit(self, seconds: float) -> None:
         if seconds > (most := self.service.limits.max_time_limit):
             raise UsageError(
-                f"--time-limit is {seconds:g}, and this server allows {most:g} s. Give less."
+                f"{option('time_limit')} is {seconds:g}, "
+                f"and this server allows {most:g} s. Give less."
             )
 
     def _look_up(self) -> Token:

@@ -9,12 +9,12 @@ from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from puzzleq.api_cli.common.wire import API
+from puzzleq.api_cli.client.wire import API
 from puzzleq.api_cli.server.gate import Gate
 from puzzleq.api_cli.server.limits import TRANSFERS
-from puzzleq.api_cli.server.options import refuse_strays
 from puzzleq.api_cli.server.pages import batch, files, job, lists, sign_in, submit
-from puzzleq.api_cli.server.routes import batches, deployment, monitoring, results, values
+from puzzleq.api_cli.server.parameters import refuse_strays
+from puzzleq.api_cli.server.routes import batches, deployment, jobs, monitoring, values
 from puzzleq.api_cli.server.schemas import PROBLEM
 from puzzleq.api_cli.server.service import Service
 from puzzleq.models import __version__
@@ -34,7 +34,7 @@ def create_app(service: Service) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.add_middleware(Gate, service=service)
-    for routes in (batches, results, deployment):
+    for routes in (batches, jobs, deployment):
         app.include_router(routes.router, prefix=API, dependencies=[Depends(refuse_strays)])
     app.include_router(values.router, prefix=API)
     app.include_router(monitoring.router)

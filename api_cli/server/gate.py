@@ -13,8 +13,8 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Match
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from puzzleq.api_cli.common.phrases import clip
-from puzzleq.api_cli.common.wire import API
+from puzzleq.api_cli.client.wire import API
+from puzzleq.api_cli.output.phrases import clip
 from puzzleq.api_cli.server import access, limits
 from puzzleq.api_cli.server.pages.rendering import problem_page
 from puzzleq.api_cli.server.problems import MEDIA_TYPE, Refusal, as_problem, log

@@ -4,6 +4,7 @@ import math
 from dataclasses import asdict, dataclass
 
 from puzzleq.models.errors import UsageError
+from puzzleq.models.messages import option
 
 SMALL_BODY_BYTES = 1 << 20  # Of any request that is no upload.
 PASTED_BYTES = 16 << 20
@@ -25,4 +26,4 @@ class Limits:
     def __post_init__(self) -> None:
         for name, value in asdict(self).items():
             if not 0 < value < math.inf:
-                raise UsageError(f"--{name.replace('_', '-')} is {value}. Give a number above 0.")
+                raise UsageError(f"{option(name)} is {value}. Give a number above 0.")

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 from puzzleq.api_cli.server.problems import log
 from puzzleq.api_cli.server.service import Service
+from puzzleq.models.abilities import local_abilities
 from puzzleq.models.errors import PuzzleqError
-from puzzleq.models.options import local_abilities
 
 _WATCH_SECONDS = 1.0
 _CATCHING_UP_SECONDS = 5.0  # For the live workers to notice a change in the file of solvers.

@@ -3,9 +3,8 @@
 from itertools import islice
 
 from puzzleq.api_cli.server.access import Caller
-from puzzleq.api_cli.server.options import JobPaging, Paging
-from puzzleq.models.job_blocks import blocks
-from puzzleq.models.records import Batch, Job
+from puzzleq.api_cli.server.parameters import JobPaging, Paging
+from puzzleq.models.records import Batch, Job, blocks
 
 
 def batch_page(caller: Caller, paging: Paging) -> tuple[list[Batch], int | None]:

@@ -7,11 +7,10 @@ from typing import IO, Annotated, Any
 import orjson
 from pydantic import StringConstraints, TypeAdapter, ValidationError
 
-from puzzleq.api_cli.common.wire import LONGEST_LINE
-from puzzleq.api_cli.readers.limits import MAX_COLUMNS, MAX_NAME, MAX_RECORD
-from puzzleq.models.errors import InputError, UsageError
-from puzzleq.models.puzzles import kind_named
-from puzzleq.models.puzzles.kind import PuzzleError
+from puzzleq.api_cli.client.wire import LONGEST_LINE
+from puzzleq.api_cli.input.limits import MAX_COLUMNS, MAX_NAME, MAX_RECORD
+from puzzleq.models.errors import InputError, PuzzleError, UsageError
+from puzzleq.models.kinds import kind_named
 from puzzleq.models.records import NewJob
 
 _Text = Annotated[str, StringConstraints(max_length=MAX_RECORD, pattern=r"^[^\x00]*$")] | None

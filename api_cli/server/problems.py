@@ -9,7 +9,7 @@ from sqlalchemy.exc import TimeoutError as NoFreeConnection
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from puzzleq.api_cli.common.phrases import clip, printable
+from puzzleq.api_cli.output.phrases import clip, printable
 from puzzleq.models.errors import (
     Forbidden,
     InputError,
@@ -18,6 +18,7 @@ from puzzleq.models.errors import (
     PuzzleqError,
     Unreachable,
 )
+from puzzleq.models.messages import Message, as_parameter
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -42,9 +43,11 @@ class Refusal(HTTPException):
 def as_problem(error: BaseException) -> dict[str, Any]:
     """An error that nobody expected goes to the log, and none of it to the client."""
     if isinstance(error, InputError):
-        return _problem(422, error.code, str(error)) | {"problems": error.problems}
+        return _problem(422, error.code, error.message) | {
+            "problems": [problem.spelled(as_parameter) for problem in error.problems]
+        }
     if isinstance(error, PuzzleqError):
-        return _problem(_STATUSES.get(error.code, 422), error.code, str(error))
+        return _problem(_STATUSES.get(error.code, 422), error.code, error.message)
     if isinstance(error, HTTPException):
         return _problem(error.status_code, _CODES.get(error.status_code, "usage"), error.detail)
     if isinstance(error, RequestValidationError):
@@ -62,7 +65,7 @@ def _problem(status: int, code: str, detail: str) -> dict[str, Any]:
         "type": "about:blank",
         "title": HTTPStatus(status).phrase,
         "status": status,
-        "detail": "\n".join(map(printable, detail.split("\n"))),
+        "detail": "\n".join(map(printable, Message(detail).spelled(as_parameter).split("\n"))),
         "code": code,
     }
 

@@ -6,7 +6,7 @@ from typing import Any, get_type_hints
 from fastapi import Response
 from pydantic import BaseModel, ConfigDict, create_model
 
-from puzzleq.api_cli.common.as_json import BATCH_KEYS
+from puzzleq.api_cli.output.json import BATCH_KEYS
 from puzzleq.api_cli.server.problems import MEDIA_TYPE
 from puzzleq.models import records
 

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from puzzleq.api_cli.api.local_backend import LocalBackend
+from puzzleq.api_cli.client.local_backend import LocalBackend
 from puzzleq.api_cli.server.limits import TRANSFERS, Limits
 from puzzleq.api_cli.server.problems import Refusal
 from puzzleq.models.settings import Settings

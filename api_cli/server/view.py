@@ -11,8 +11,8 @@ from typing import Any
 from puzzleq.api_cli.server.problems import log
 from puzzleq.api_cli.server.service import Service
 from puzzleq.models.errors import UsageError
-from puzzleq.models.records import Attempt, Batch, Job, JobFilter, NewJob, Order, Worker
-from puzzleq.models.results import Options
+from puzzleq.models.options import JobFilter, Options
+from puzzleq.models.records import Attempt, Batch, Job, NewJob, Order, Worker
 from puzzleq.models.row_ranges import RowRanges
 from puzzleq.models.store import batches, precedence, quotas
 from puzzleq.models.tokens import Token

@@ -7,8 +7,8 @@ from typing import Any
 from sqlalchemy import Connection, case, func, select, update
 
 from puzzleq.models.errors import NotFound
+from puzzleq.models.options import Options
 from puzzleq.models.records import Batch
-from puzzleq.models.results import Options
 from puzzleq.models.store.database import Database, Now
 from puzzleq.models.store.leases import IDLE_SECONDS
 from puzzleq.models.store.tables import UNFINISHED, batches, chunks

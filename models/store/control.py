@@ -10,8 +10,8 @@ from sqlalchemy import Connection, delete, or_, select, update
 
 from puzzleq.models.abilities import defined_twice
 from puzzleq.models.errors import UsageError
-from puzzleq.models.records import Job, JobFilter
-from puzzleq.models.results import Options
+from puzzleq.models.options import JobFilter, Options
+from puzzleq.models.records import Job
 from puzzleq.models.row_ranges import RowRanges
 from puzzleq.models.store.batches import find_batch
 from puzzleq.models.store.bulk import insert_rows

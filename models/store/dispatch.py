@@ -10,9 +10,9 @@ from sqlalchemy import Connection, bindparam, func, or_, select, update
 
 from puzzleq.models.abilities import profile_of
 from puzzleq.models.store import shares
-from puzzleq.models.store.chunks import add_waiting, holding, rows_of
+from puzzleq.models.store.chunks import add_waiting, holding, of_job, rows_of
 from puzzleq.models.store.database import Database, Now
-from puzzleq.models.store.tables import chunks, workers
+from puzzleq.models.store.tables import UNFINISHED, batches, chunks, workers
 
 # A chunk should take about this long: enough to dwarf its overhead, and short enough for a small
 # batch to get its turn soon.
@@ -32,6 +32,9 @@ _SLOTS = select(func.coalesce(func.sum(workers.c.slots), 0), _TAKEN.scalar_subqu
 _CHUNK = chunks.c.id == bindparam("chunk")
 _WAITING = select(chunks.c.spans, chunks.c.options, chunks.c.size).where(_CHUNK)
 _PUBLISH = update(chunks).where(_CHUNK).values(state="published", since=Now())
+
+
+_PIECES_PER_SLOT = 3  # Some wait, so that a slot whose piece ends early finds another.
 
 
 class Message(NamedTuple):
@@ -88,3 +91,23 @@ def _cut_chunk(db: Connection, batch_id: int, message: Message, size: int) -> No
         values |= holding(rows[:size])
         add_waiting(db, batch_id, rows[size:], chunk.options)
     db.execute(_PUBLISH, values)
+
+
+class Outlook(NamedTuple):
+    is_owed: bool  # Whether another batch is owed the slot.
+    spread: int  # How many pieces the search may leave.
+
+
+def look_out(database: Database, abilities: Collection[str], batch_id: int, row: int) -> Outlook:
+    """A search spreads only while its batch has too few jobs for the slots. This takes no lock."""
+    unfinished = select(UNFINISHED).where(batches.c.id == batch_id)
+    held = select(func.count()).where(of_job(batch_id, row, "waiting", "published", "running"))
+    with database.reading() as db:
+        slots, idle = count_slots(db, abilities)
+        choice = None if idle else shares.choose(db, abilities, leaving=batch_id)
+        jobs = db.scalar(unfinished) or 1
+        wanted = _PIECES_PER_SLOT * slots // jobs if jobs < slots else 1
+        other_pieces = db.execute(held).scalar_one() - 1
+    return Outlook(
+        choice is not None and choice.batch.id != batch_id, max(wanted - other_pieces, 1)
+    )

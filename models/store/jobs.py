@@ -13,9 +13,10 @@ from sqlalchemy import ColumnElement, Connection, Table, func, select
 
 from puzzleq.models.errors import NotFound
 from puzzleq.models.findings import with_cost
-from puzzleq.models.puzzles import stored_kind
-from puzzleq.models.records import Attempt, Job, JobFilter
-from puzzleq.models.results import Status
+from puzzleq.models.kinds import stored_kind
+from puzzleq.models.options import JobFilter
+from puzzleq.models.records import Attempt, Job
+from puzzleq.models.search import Status
 from puzzleq.models.store.batches import find_batch
 from puzzleq.models.store.chunks import PART_BYTES, PART_ROWS, rows_of
 from puzzleq.models.store.database import Database

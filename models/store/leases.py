@@ -9,16 +9,16 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, and_, bindparam, delete, func, or_, select, update
 
+from puzzleq.models.options import Options
 from puzzleq.models.progress import Activity
 from puzzleq.models.records import Job
-from puzzleq.models.results import Options
+from puzzleq.models.search import Handover, Turn
 from puzzleq.models.store.chunks import UNLEASED, add_waiting, holding, rows_of
 from puzzleq.models.store.database import Database, Now
 from puzzleq.models.store.results import store_results
 from puzzleq.models.store.shares import IS_STOPPING, charge
 from puzzleq.models.store.tables import attempts, batches, chunks, jobs
 from puzzleq.models.store.turns import end_turn, lock_search, read_turns
-from puzzleq.models.turns import Handover, Turn
 
 IDLE_SECONDS = 5  # After this long with no slot on a batch, its rate is measured afresh.
 

@@ -8,8 +8,8 @@ from typing import Any
 from sqlalchemy import select
 
 from puzzleq.models.errors import KeyReused
+from puzzleq.models.options import Options
 from puzzleq.models.records import Order
-from puzzleq.models.results import Options
 from puzzleq.models.store.database import Database
 from puzzleq.models.store.tables import JOB_COLUMNS, batches, jobs
 

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, select, update
 
-from puzzleq.models.records import Job, JobFilter
+from puzzleq.models.options import JobFilter
+from puzzleq.models.records import Job
 from puzzleq.models.store.bulk import insert_rows
 from puzzleq.models.store.chunks import UNLEASED, add_waiting, drop_job, holding, rows_of
 from puzzleq.models.store.database import Database, Now

@@ -1,13 +1,12 @@
 """Storing results, and counting them on their batch."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, case, update
+from sqlalchemy import Connection, bindparam, case, func, select, update
 
 from puzzleq.models.errors import Unreachable
-from puzzleq.models.job_blocks import by_field
-from puzzleq.models.records import RESULT_COLUMNS, Job
+from puzzleq.models.records import RESULT_COLUMNS, Job, by_field
 from puzzleq.models.store.bulk import insert_columns
 from puzzleq.models.store.database import Database, Now
 from puzzleq.models.store.findings import take_findings
@@ -86,3 +85,52 @@ def store_results(
         "more_mismatches": fields["matches"].count(False),
     }
     db.execute(_COUNT, {"batch": batch_id, "saved_at": now, **counts, **batch_values})
+
+
+def count_outcomes(database: Database, batch_id: int) -> dict[str, int]:
+    """It reads every result of the batch."""
+    counts = (
+        select(results.c.outcome, func.count())
+        .where(results.c.batch_id == batch_id, results.c.status == "done")
+        .group_by(results.c.outcome)
+    )
+    with database.reading() as db:
+        return {outcome: count for outcome, count in db.execute(counts)}  # noqa: C416
+
+
+def save_or_fail(
+    database: Database,
+    batch_id: int,
+    finished: Sequence[Job],
+    save: Callable[[Sequence[Job]], bool],
+) -> Sequence[Job] | None:
+    """What `save` has stored, or None if it says that the lease is void.
+
+    After an error that is no outage, the jobs that are to blame fail with it, or all if none is.
+    """
+    try:
+        return finished if save(finished) else None
+    except Unreachable:
+        raise
+    except Exception as error:
+        errors = unstorable(database, batch_id, finished) if finished else {}
+        errors = errors or {job.row: error for job in finished}
+    finished = [
+        failure(job.row, job.attempts, f"its result can't be saved: {_cause(errors[job.row])}")
+        if job.row in errors
+        else job
+        for job in finished
+    ]
+    try:
+        return finished if save(finished) else None
+    except Unreachable:
+        raise
+    except Exception as error:
+        fix = "Undo any change to the database's tables."
+        raise Unreachable(f"Can't save even a failure: {_cause(error)}. {fix}") from error
+
+
+def _cause(error: Exception) -> str:
+    """The database's own words, without the statement and its values."""
+    inner = getattr(error, "orig", error)
+    return f"{type(inner).__name__}: {inner}".partition("\n")[0]

@@ -87,10 +87,6 @@ def _upgrade(db: Connection, revision: str | None) -> None:
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     if revision == REVISIONS[0]:
         command.stamp(config, revision)
-        if inspect(db).has_table("alembic_version"):  # The first release looks there alone.
-            db.execute(
-                text("UPDATE alembic_version SET version_num = '0002' WHERE version_num = '0001'")
-            )
     command.upgrade(config, "head")
     if db.scalar(select(queue.c.name)) is None:
         name = f"puzzleq-{secrets.token_hex(8)}"

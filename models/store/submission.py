@@ -12,10 +12,10 @@ from sqlalchemy import Connection, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from puzzleq.models import __version__
-from puzzleq.models.abilities import needs_of
+from puzzleq.models.abilities import needs_of, require_algorithm
 from puzzleq.models.errors import Unreachable, UsageError
-from puzzleq.models.options import require_algorithm
-from puzzleq.models.puzzles import kind_names
+from puzzleq.models.kinds import kind_names
+from puzzleq.models.messages import option
 from puzzleq.models.records import NewJob, Order
 from puzzleq.models.store.bulk import insert_rows
 from puzzleq.models.store.chunks import PART_BYTES, PART_ROWS, add_waiting
@@ -112,7 +112,9 @@ def _is_taken(database: Database, name: str) -> bool:
 
 
 def _name_taken(name: str | None) -> UsageError:
-    return UsageError(f"A batch is already named {name!r}. Choose another --name, or delete it.")
+    return UsageError(
+        f"A batch is already named {name!r}. Choose another {option('name')}, or delete it."
+    )
 
 
 def _cut_into_parts(new_jobs: Iterable[NewJob], tally: _Tally) -> Iterator[_Part]:

@@ -1,4 +1,4 @@
-"""Storing a long search between its turns. `models/turns.py` says what turns and pieces are.
+"""Storing a long search between its turns. `models/search.py` says what turns and pieces are.
 
 The job's own chunk holds its `Tally`, and is `split` while it has pieces. Each piece is a further
 chunk of size 0, with a lease of its own. A piece is removed only by the save that takes over its
@@ -12,11 +12,10 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from puzzleq.models.findings import improved
 from puzzleq.models.records import Job, Search
-from puzzleq.models.results import Finding
+from puzzleq.models.search import Finding, Handover, Piece, Turn
 from puzzleq.models.store.chunks import OPEN_STATES, UNLEASED, drop_job, holding, of_job
 from puzzleq.models.store.findings import keep_findings, read_findings, take_findings
 from puzzleq.models.store.tables import batches, chunks
-from puzzleq.models.turns import Handover, Piece, Turn
 
 
 class Tally(NamedTuple):

@@ -20,15 +20,14 @@ from puzzleq.models.progress import Progress
 from puzzleq.models.records import Attempt, Batch, Job, Worker
 
 if TYPE_CHECKING:
-    from puzzleq.api_cli.api.checking import Verdict, check
-    from puzzleq.api_cli.api.client import Client
-    from puzzleq.api_cli.api.drawing import draw
-    from puzzleq.api_cli.api.generating import generate
-    from puzzleq.api_cli.api.report import Report
-    from puzzleq.api_cli.api.solving import build_tables, solve
-    from puzzleq.api_cli.api.tokens import Tokens
-    from puzzleq.api_cli.api.working import work
-    from puzzleq.api_cli.server.running import serve
+    from puzzleq.api_cli.check.check import Verdict, check
+    from puzzleq.api_cli.client.admin import Tokens, work
+    from puzzleq.api_cli.client.client import Client
+    from puzzleq.api_cli.client.documents import Report
+    from puzzleq.api_cli.client.generate import generate
+    from puzzleq.api_cli.client.solve import build_tables, solve
+    from puzzleq.api_cli.output.drawings import draw
+    from puzzleq.api_cli.server.serve import serve
 
 __all__ = [
     "Attempt",
@@ -59,17 +58,17 @@ __all__ = [
 # These names are imported on first use, each from its module of `api_cli`. A program that only
 # solves has no time for SQLAlchemy, nor one that only submits for Numba.
 _MODULES = {
-    "Client": "api.client",
-    "Report": "api.report",
-    "Tokens": "api.tokens",
-    "Verdict": "api.checking",
-    "build_tables": "api.solving",
-    "check": "api.checking",
-    "draw": "api.drawing",
-    "generate": "api.generating",
-    "serve": "server.running",
-    "solve": "api.solving",
-    "work": "api.working",
+    "Client": "client.client",
+    "Report": "client.documents",
+    "Tokens": "client.admin",
+    "Verdict": "check.check",
+    "build_tables": "client.solve",
+    "check": "check.check",
+    "draw": "output.drawings",
+    "generate": "client.generate",
+    "serve": "server.serve",
+    "solve": "client.solve",
+    "work": "client.admin",
 }
 
 if not TYPE_CHECKING:  # A type checker would take any mistyped name for one of these.

@@ -1,5 +1,5 @@
 """`python -m puzzleq`, the same as `puzzleq`."""
 
-from puzzleq.api_cli.commands.main import main
+from puzzleq.api_cli.cli.main import main
 
 main()

@@ -7,10 +7,10 @@ import pytest
 from click.testing import CliRunner
 
 import puzzleq
-from puzzleq.api_cli import exporters
-from puzzleq.api_cli.api import searches
-from puzzleq.api_cli.commands.main import cli
-from puzzleq.api_cli.common.formats import EXPORT_FORMATS
+from puzzleq.api_cli.cli.main import cli
+from puzzleq.api_cli.client import searches
+from puzzleq.api_cli.output import export
+from puzzleq.api_cli.output.formats import EXPORT_FORMATS
 from tests import samples
 
 BOARD = {"board": "1 2 3/4 0 5/7 8 6"}
@@ -156,7 +156,7 @@ def test_a_folder_pairs_each_input_with_its_outputs():
 @pytest.mark.parametrize("format", EXPORT_FORMATS)
 def test_our_own_export_is_judged_by_its_results(format):
     jobs = [samples.job(1), samples.job(2, solution="5 1"), samples.at_limit(3)]
-    exporters.export(samples.batch_of(jobs), jobs, Path("out"), format)
+    export.export(samples.batch_of(jobs), jobs, Path("out"), format)
     _, found = judged("out")
     assert [row["verdict"] for row in found] == ["right", "illegal", "unanswered"]
 

@@ -14,12 +14,11 @@ import click
 import numpy as np
 import pytest
 
-import api_cli
 import puzzleq
 from puzzleq import Client, InputError, NotFound, Unreachable, UsageError, WaitTimeout, Worker
-from puzzleq.api_cli.api.waiting import progress_of
-from puzzleq.api_cli.commands.main import cli
-from puzzleq.models.puzzles import optional_fields
+from puzzleq.api_cli.cli.main import cli
+from puzzleq.api_cli.client.wait import progress_of
+from puzzleq.models.kinds import optional_fields
 from puzzleq.models.records import RunningChunk
 from tests.batches import quick
 from tests.samples import batch_of, not_done
@@ -45,7 +44,7 @@ def test_results_are_typed_filtered_and_in_input_order(deployment):
     assert list(client.results(mismatches=True)) == [sliding]
     assert list(client.results(kind="bulls")) == [bulls]
     assert list(client.results(outcome="unsolvable")) == [zuma]
-    with pytest.raises(UsageError, match="no status 'finished'"):
+    with pytest.raises(UsageError, match="`status` is 'finished'"):
         client.results(status="finished")
     with pytest.raises(UsageError, match="rows are 1 to 3"):
         client.job(batch, 4)
@@ -110,7 +109,7 @@ def test_submit_takes_paths_open_files_dicts_and_boards(default):
         (None, {}, "either"),
         (7, {}, "of type int"),
         (["a.csv", {"board": "1 0/2 3"}], {}, "one sort"),
-        (quick(1), {"timelimit": 5}, "'timelimit' is no option"),
+        (quick(1), {"timelimit": 5}, "'timelimit' is not an option"),
         (quick(1), {"from_batch": 1}, "either"),
         (None, {"from_batch": 1, "goal": "first"}, "as they are stored"),
     ],
@@ -122,7 +121,7 @@ def test_a_wrong_argument_is_explained(default, puzzles, options, complaint):
 
 def test_a_doubt_is_a_warning_at_the_callers_line_unless_it_is_asked_for(default):
     boards, heard = [{"board": "1 0 2 3/4 5 6 7/8 9 10 11/12 13 14 15"}], []
-    with pytest.warns(UserWarning, match="--goal first") as caught:
+    with pytest.warns(UserWarning, match='goal="first"') as caught:
         default.client.submit(boards)
     assert caught[0].filename == __file__
     default.client.submit(boards, on_warning=heard.append)
@@ -202,6 +201,3 @@ def test_the_api_page_names_the_whole_public_surface():
     page = (ROOT / "docs/api.md").read_text()
     methods = [name for name in (*vars(Client), *vars(puzzleq.Report)) if not name.startswith("_")]
     assert [name for name in puzzleq.__all__ + methods if f"`{name}" not in page] == []
-    assert [getattr(api_cli, name) for name in api_cli.__all__] == [
-        getattr(puzzleq, name) for name in api_cli.__all__
-    ]

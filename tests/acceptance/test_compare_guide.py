@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import puzzleq
-from puzzleq.worker.solvers.outside import keepers
+from puzzleq.worker.outside import keepers
 from tests.shared import ROOT
 
 GUIDE = (ROOT / "docs/compare.md").read_text()

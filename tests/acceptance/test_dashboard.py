@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import puzzleq
-from puzzleq.models.puzzles import all_kinds
+from puzzleq.models.kinds import all_kinds
 from tests.acceptance.test_report_pages import DESKTOP, MARKUP, PHONE
 from tests.batches import ENDLESS, quick
 from tests.service import Site
@@ -95,6 +95,7 @@ def test_a_dropped_file_is_submitted_controlled_and_deleted_after_a_question(sit
     page.get_by_text("Retry…").click()
     page.get_by_label("Seconds a job").fill("2.5")
     press(page, "Retry")
+    expect(page.locator("#progress")).to_contain_text("1 queued")
     page.get_by_text("Priority…").click()
     page.get_by_label("Priority").fill("-2")
     press(page, "Set")

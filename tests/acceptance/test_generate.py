@@ -4,11 +4,11 @@ import pytest
 from click.testing import CliRunner
 
 import puzzleq
-from puzzleq.api_cli.commands.main import cli
-from puzzleq.api_cli.readers.jobs import read_input
-from puzzleq.api_cli.readers.options import ReadOptions
-from puzzleq.api_cli.readers.sources import Input
-from puzzleq.models.puzzles import kind_names
+from puzzleq.api_cli.cli.main import cli
+from puzzleq.api_cli.input.hints import ReadOptions
+from puzzleq.api_cli.input.jobs import read_input
+from puzzleq.api_cli.input.sources import Input
+from puzzleq.models.kinds import kind_names
 
 
 def generate(*arguments, code=0):

@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 
 import puzzleq
-from puzzleq.models.puzzles import kind_names
+from puzzleq.models.kinds import kind_names
 from puzzleq.models.records import RESULT_COLUMNS
 from tests.batches import ENDLESS
 

@@ -11,8 +11,8 @@ import pytest
 from click.testing import CliRunner
 
 import puzzleq
-from puzzleq.api_cli.commands.main import cli
-from puzzleq.api_cli.common.formats import EXPORT_FORMATS
+from puzzleq.api_cli.cli.main import cli
+from puzzleq.api_cli.output.formats import EXPORT_FORMATS
 from tests.deployment import PUZZLEQ
 
 ROWS = "id,secret,guess,answer\na,1807,7810,1A3B\n"

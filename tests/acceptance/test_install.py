@@ -13,8 +13,8 @@ from tests.acceptance.test_docs import code_blocks
 from tests.shared import ROOT
 
 PROGRAM = """
-import api_cli, models, worker
-assert (models.MINE, worker.MINE, api_cli.Client) == (1, 2, puzzleq.Client)
+import models, worker
+assert (models.MINE, worker.MINE) == (1, 2)
 assert "site-packages" in puzzleq.__file__
 """
 
@@ -35,7 +35,8 @@ def clone(folder, docker=False):
         names = [name for name in names if Path(name).parts[0] in copied & allowed]
     for name in names:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(ROOT / name, folder / name, follow_symlinks=False)
+        assert not (ROOT / name).is_symlink()  # A clone on Windows would not have it.
+        shutil.copy(ROOT / name, folder / name)
     if not docker:
         author = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
         for command in (["init"], ["add", "."], [*author, "commit", "-m", "All"]):
@@ -52,7 +53,7 @@ def new_environment(folder):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("way", ["wheel", "sdist", "git", "docker"])
-def test_an_install_adds_two_names_and_works_anywhere(default, tmp_path_factory, way):
+def test_an_install_adds_one_name_and_works_anywhere(default, tmp_path_factory, way):
     scratch = tmp_path_factory.mktemp(way)
     source = scratch / "clone"
     clone(source, docker=way == "docker")
@@ -66,8 +67,8 @@ def test_an_install_adds_two_names_and_works_anywhere(default, tmp_path_factory,
     shutil.rmtree(source)
 
     added = {path.name for path in packages.iterdir() if path.is_dir() and not path.suffix}
-    assert added == {"puzzleq", "api_cli"}
-    for name in ("api_cli", "models", "worker"):
+    assert added == {"puzzleq"}
+    for name in ("api_cli", "models", "puzzles", "search", "worker"):
         ours = {path.relative_to(ROOT) for path in (ROOT / name).rglob("*.*")}
         lacking = [path for path in ours if not (packages / "puzzleq" / path).exists()]
         assert [path for path in lacking if path.suffix != ".pyc"] == []
@@ -77,5 +78,5 @@ def test_an_install_adds_two_names_and_works_anywhere(default, tmp_path_factory,
     (default.folder / "worker.py").write_text("MINE = 2")
     example = "\n".join([*code_blocks("README.md"), PROGRAM])
     default.cli(example, program=[programs / "python", "-c"])
-    for program in ([programs / "puzzleq"], [programs / "python", "-m", "api_cli"]):
+    for program in ([programs / "puzzleq"], [programs / "python", "-m", "puzzleq"]):
         assert "Finished." in default.cli("status", program=program).stdout

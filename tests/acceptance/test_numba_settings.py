@@ -13,7 +13,7 @@ for kind in ("bulls", "tilt", "codebreaker", "zuma", "sliding"):
 """
 BULLS = """
 import puzzleq
-from puzzleq.worker.solvers.bulls import _score
+from puzzleq.puzzles.bulls.solver import _score
 assert puzzleq.solve({"secret": "12", "guess": "21"}).answer == "0A2B"
 print("loaded" if _score.stats.cache_hits else "compiled")
 """

@@ -5,11 +5,11 @@ import pytest
 from click.testing import CliRunner
 
 import puzzleq
-from puzzleq.api_cli.api.results import plan_export
-from puzzleq.api_cli.commands.main import cli
-from puzzleq.api_cli.common.svg import as_svg
-from puzzleq.models.puzzles import kind_named, kind_names
-from puzzleq.models.puzzles.kind import Cell, Frame
+from puzzleq.api_cli.cli.main import cli
+from puzzleq.api_cli.client.documents import plan_export
+from puzzleq.api_cli.output.drawings import as_svg
+from puzzleq.models.kinds import kind_named, kind_names
+from puzzleq.models.kinds.kind import Cell, Frame
 from tests import samples
 
 BOARD = "1 2 3/0 4 6/7 5 8"

@@ -9,14 +9,14 @@ from dataclasses import replace
 import pytest
 
 from puzzleq import kinds
-from puzzleq.api_cli.commands.main import _COMMANDS, cli
-from puzzleq.api_cli.common.formats import EXPORT_FORMATS
+from puzzleq.api_cli.cli.main import _COMMANDS, cli
+from puzzleq.api_cli.output.formats import EXPORT_FORMATS
 from puzzleq.kinds import Field, Replay, check_kind
-from puzzleq.models.puzzles import all_kinds
-from puzzleq.models.puzzles.plug_ins import require_usable_names
+from puzzleq.models.kinds import all_kinds
+from puzzleq.models.kinds.plug_ins import require_usable_names
+from puzzleq.models.options import Options
 from puzzleq.models.records import RESULT_COLUMNS
-from puzzleq.models.results import Options
-from puzzleq.worker.solvers import Runner
+from puzzleq.worker.runner import Runner
 from tests.packages import install
 from tests.servers import eventually
 from tests.shared import ROOT

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from puzzleq.api_cli.reports.compare import compare, pdf, svg, tex
+from puzzleq.api_cli.output.compare import compare, pdf, svg, tex
 from tests.samples import batch_of, job
 from tests.shared import missing
 

@@ -11,9 +11,9 @@ import httpx
 import pytest
 
 from puzzleq import Batch, Client, InputError, NotFound, Unreachable, UsageError
-from puzzleq.api_cli.api.connection import Connection
-from puzzleq.api_cli.common import wire
-from puzzleq.api_cli.server.running import exposure_warning
+from puzzleq.api_cli.client import wire
+from puzzleq.api_cli.client.connection import Connection
+from puzzleq.api_cli.server.serve import exposure_warning
 from puzzleq.models.records import Search
 from tests.batches import quick
 from tests.samples import batch_of, job

@@ -4,11 +4,11 @@ import random
 
 import pytest
 
-from puzzleq.api_cli.reports import html, summarise
-from puzzleq.api_cli.reports.compare import compare
-from puzzleq.api_cli.reports.compare import html as comparison_html
-from puzzleq.models.puzzles import all_kinds
-from puzzleq.models.puzzles.dice import Dice
+from puzzleq.api_cli.output.compare import compare
+from puzzleq.api_cli.output.compare import html as comparison_html
+from puzzleq.api_cli.output.report import html, summarise
+from puzzleq.models.kinds import all_kinds
+from puzzleq.models.kinds.dice import Dice
 from tests.samples import at_limit, batch_of, found, job, mismatch, not_done, random_jobs, unproved
 
 MARKUP = '"><img src=x><script>document.title="run"</script>$\\frac$ {{ 7 * 7 }}'

@@ -17,7 +17,7 @@ def normal(requirement):
 
 
 def imported_packages():
-    for folder in ("api_cli", "models", "worker"):
+    for folder in ("api_cli", "models", "puzzles", "search", "worker"):
         for path in (ROOT / folder).rglob("*.py"):
             for node in ast.walk(ast.parse(path.read_text())):
                 if isinstance(node, ast.Import):

@@ -231,7 +231,7 @@ def test_what_makes_no_sense_is_explained(site):
         ("POST /batches?time_limit=101", 422, "allows 100 s"),
         ("POST /batches?time_limit=nan", 422, "above 0"),
         ("POST /batches?time_limit=soon", 422, "time_limit: "),
-        ("POST /batches?timelimit=1", 422, "'timelimit' is no option"),
+        ("POST /batches?timelimit=1", 422, "'timelimit' is not an option"),
         ("POST /batches?algorithm=os:system", 422, "The choices are"),
         ("POST /batches?name=%00", 422, "printable"),
         (f"POST /batches?priority={10**30}", 422, "priority"),

@@ -3,8 +3,8 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from puzzleq.api_cli.commands.main import cli
-from puzzleq.models.puzzles import kind_named, kind_names
+from puzzleq.api_cli.cli.main import cli
+from puzzleq.models.kinds import kind_named, kind_names
 
 
 def solve(*arguments, code=0):
@@ -49,7 +49,7 @@ def test_json_holds_the_fields_and_the_result():
     ("moves", "printed"), [("LU", "1 -1\n1\n-1 -1\n"), ("LRL", "impossible\n")]
 )
 def test_a_notation_prints_nothing_else(moves, printed):
-    assert solve("tilt", moves, "--contest").stdout == printed
+    assert solve("tilt", moves, "--notation", "contest").stdout == printed
 
 
 def test_a_limit_exits_with_1_and_gives_no_answer():
@@ -59,7 +59,7 @@ def test_a_limit_exits_with_1_and_gives_no_answer():
 
 
 def test_a_notation_never_passes_a_limit_off_as_unsolvable():
-    limited = ["--algorithm", "bfs", "--node-limit", "1", "--directions"]
+    limited = ["--algorithm", "bfs", "--node-limit", "1", "--notation", "directions"]
     done = solve("sliding", "8 6 7/2 5 4/3 0 1", *limited, code=1)
     assert "unsolvable" not in done.stdout
     assert "node limit" in done.stderr
@@ -79,7 +79,6 @@ def test_a_solution_that_is_not_proved_best_says_so():
         (["tilt", "LU", "--goal", "first"], "No such option"),
         (["tilt", "LU", "--algorithm", "bfs"], "The choices are tilt: auto"),
         (["tilt", "LU", "--time-limit", "0"], "above 0"),
-        (["tilt", "LU", "--contest", "--json"], "Choose one of --contest and --json"),
     ],
 )
 def test_bad_usage_exits_with_2_and_names_the_fix(arguments, message):

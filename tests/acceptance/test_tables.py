@@ -8,7 +8,7 @@ from puzzleq.models.settings import cache_folder
 
 
 def puzzleq(*arguments, **variables):
-    command = [sys.executable, "-m", "api_cli", *arguments]
+    command = [sys.executable, "-m", "puzzleq", *arguments]
     return subprocess.run(command, capture_output=True, text=True, env=os.environ | variables)
 
 

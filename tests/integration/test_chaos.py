@@ -15,8 +15,8 @@ import psutil
 import pytest
 from sqlalchemy import select
 
-from puzzleq.models.puzzles import all_kinds
-from puzzleq.models.puzzles.dice import Dice
+from puzzleq.models.kinds import all_kinds
+from puzzleq.models.kinds.dice import Dice
 from puzzleq.models.store.schema import queue_name
 from puzzleq.models.store.submission import PART_ROWS
 from puzzleq.models.store.tables import chunks

@@ -34,11 +34,12 @@ def stored_rows(deployment):
 
 
 def test_cancel_stops_a_running_search_and_retry_takes_it_up_again(deployment):
-    worker = deployment.start_worker(slots=1)
+    deployment.start_worker(slots=1)
     batch = deployment.client.submit([*quick(5), ENDLESS, *quick(5)])
     done = deep_in_search(deployment, 6).done
     assert deployment.client.cancel(batch) == 11 - done
-    eventually(lambda: "no longer ours" in worker.log, seconds=2)
+    assert deployment.finished(deployment.client.submit(quick(1), name="next")).succeeded
+    deployment.client.delete("next")
     statuses = Counter(job.status for job in deployment.client.results(batch))
     assert statuses == {"done": done, "cancelled": 11 - done}
     assert "no job that is queued" in deployment.cli("cancel", batch).stderr

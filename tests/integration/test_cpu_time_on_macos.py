@@ -13,7 +13,7 @@ LIKE_MACOS = """
 import sys
 if sys.orig_argv[-1].endswith(".keeper"):
     import psutil
-    from puzzleq.worker.solvers.outside import process_tree
+    from puzzleq.worker.outside import process_tree
     real = psutil.Process.cpu_times
     psutil.Process.cpu_times = lambda p: real(p)._replace(children_user=0.0, children_system=0.0)
     process_tree._IS_LINUX = False

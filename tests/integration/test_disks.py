@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from puzzleq import Unreachable
-from puzzleq.api_cli.common.scratch import scratch_folder
+from puzzleq.api_cli.output.files import scratch_folder
 from tests.batches import assert_all_right, quick
 from tests.deployment import PUZZLEQ
 from tests.disks import fill, read_only, small_disk

@@ -9,7 +9,7 @@ import pytest
 from sqlalchemy import event
 
 from puzzleq import Client, Unreachable, UsageError
-from puzzleq.models.records import JobFilter
+from puzzleq.models.options import JobFilter
 from puzzleq.models.store import jobs
 from puzzleq.models.store.chunks import PART_ROWS
 from puzzleq.models.store.schema import open_database, queue_name

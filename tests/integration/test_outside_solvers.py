@@ -13,7 +13,7 @@ import pytest
 
 import puzzleq
 from puzzleq.models.errors import SolverFailed
-from puzzleq.worker.solvers.outside import keepers
+from puzzleq.worker.outside import keepers
 from tests.servers import eventually
 from tests.shared import ROOT
 

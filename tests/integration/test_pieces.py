@@ -7,9 +7,8 @@ import pytest
 from sqlalchemy import update
 
 from puzzleq.models.records import Job
-from puzzleq.models.results import Result
+from puzzleq.models.search import Handover, Piece, Result
 from puzzleq.models.store import control, leases, rescue, tables
-from puzzleq.models.turns import Handover, Piece
 from tests.simulation import PUZZLES, Slots, submit
 
 UNITS = 12  # Of work in an iteration. A piece is some of them.

@@ -70,7 +70,7 @@ def test_filters_and_rows_pick_what_is_queued(deployment):
     assert (client.retry(batch, kind="sliding", rows="2-6"), queued()) == (2, [3, 5])
     assert client.status(batch).cancelled == 3
     for bad in ("0", "7", "3-2", "1,,2", "x", 1.5):
-        with pytest.raises(UsageError, match="--rows"):
+        with pytest.raises(UsageError, match="`rows`"):
             client.retry(batch, rows=bad)
     deployment.start_worker()
     assert deployment.finished(batch).done == 3

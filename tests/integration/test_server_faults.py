@@ -8,8 +8,8 @@ import psutil
 import pytest
 from sqlalchemy import select
 
+from puzzleq.models.options import Options
 from puzzleq.models.records import NewJob, Order
-from puzzleq.models.results import Options
 from puzzleq.models.store.database import Now
 from puzzleq.models.store.schema import queue_name
 from puzzleq.models.store.submission import store_batch

@@ -90,7 +90,7 @@ def test_a_lock_that_a_stopped_process_holds(default):
     default.env["PUZZLEQ_CACHE"] = str(default.folder / "cache")
     program = """if True:
         import os, signal, time
-        from puzzleq.worker.solvers.jit import compiling
+        from puzzleq.search.jit import compiling
         with compiling("bulls", lambda activity: None):
             time.sleep(0.2)
             print("held", flush=True)

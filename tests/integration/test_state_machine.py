@@ -17,8 +17,9 @@ from hypothesis.stateful import (
 from sqlalchemy import delete, select, update
 
 from puzzleq.models.abilities import profile_of
+from puzzleq.models.options import Options
 from puzzleq.models.records import Job, NewJob, Order, Worker
-from puzzleq.models.results import STATUSES, Options
+from puzzleq.models.search import STATUSES
 from puzzleq.models.store import control, leases, rescue, submission, tables, workers
 from puzzleq.models.store import dispatch as dispatching
 from puzzleq.models.store.batches import list_batches

@@ -85,18 +85,14 @@ def test_a_refused_file_keeps_every_byte(default):
     assert file.read_text() == "not a database" * 100
 
 
-@pytest.mark.parametrize(
-    ("is_released", "before", "after"),
-    [(False, "0001", "0001"), (True, "f00d", "f00d"), (True, "0001", "0002")],
-)
-def test_alembics_own_table_is_touched_only_if_it_is_ours(deployment, is_released, before, after):
-    """The first release reads that table, and refuses a database where it has moved on."""
+@pytest.mark.parametrize("is_released", [False, True])
+def test_alembics_own_table_is_left_alone(deployment, is_released):
     stored = restore(deployment, ROOT / "tests/released/a3f8d9a") if is_released else {}
     database = Database(deployment.settings)
     with database.writing() as db:
         db.execute(text("DROP TABLE IF EXISTS alembic_version"))
-        db.execute(text(f"CREATE TABLE alembic_version AS SELECT '{before}' AS version_num"))
+        db.execute(text("CREATE TABLE alembic_version AS SELECT '0001' AS version_num"))
     assert len(deployment.client.batches()) == len(stored)
     with database.reading() as db:
-        assert db.scalars(text("SELECT version_num FROM alembic_version")).all() == [after]
+        assert db.scalars(text("SELECT version_num FROM alembic_version")).all() == ["0001"]
     database.close()

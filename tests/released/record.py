@@ -133,7 +133,6 @@ def record(folder, scratch, name, *servers):
         _save(folder / f"{name}.json", contents(deployment) | {"token": site.tokens["lab"]})
         if not servers:
             pinned = {
-                "python": _documented(surface.python_names("api_cli")),
                 "packages": {p: _documented(surface.python_names(p)) for p in _PACKAGES},
                 "routes": surface.routes(site),
                 "commands": surface.commands(),

@@ -51,6 +51,8 @@ def python_names(package):
 
 
 def _describe(thing):
+    if not (inspect.isclass(thing) or inspect.isfunction(thing)):
+        return {"calls": {}}
     if not inspect.isclass(thing):
         return {"calls": {"": _parameters(thing)}}
     members = {name: getattr(thing, name) for name in dir(thing) if not name.startswith("_")}

@@ -12,7 +12,7 @@ import pytest
 from sqlalchemy import update
 
 from puzzleq import Client, Tokens
-from puzzleq.models.results import Options
+from puzzleq.models.options import Options
 from puzzleq.models.store.tables import batches
 from tests.batches import ENDLESS, assert_all_right, quick
 from tests.released import surface
@@ -22,6 +22,9 @@ from tests.service import Site
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/surface.json"))
 SERVED = [folder for folder in RELEASES if folder.name != "a3f8d9a"]  # The first had no server.
+
+# What was removed on purpose. CHANGELOG.md has the upgrade step for each.
+REMOVED = {"defaults", "--contest", "--directions", "--tile-directions"}
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
@@ -35,7 +38,7 @@ def pinned(release):
 
 
 def test_every_class_keeps_its_bases_attributes_and_parameters(pinned):
-    for package, names in {"api_cli": pinned["python"], **pinned.get("packages", {})}.items():
+    for package, names in pinned.get("packages", {"puzzleq": pinned.get("python")}).items():
         assert_kept(names, surface.python_names(package))
 
 
@@ -48,7 +51,7 @@ def assert_kept(names, today):
             by_place = [p for p in parameters if p[1] != "KEYWORD_ONLY"]
             assert [p[:2] for p in now[: len(by_place)]] == [p[:2] for p in by_place], method
             defaults = {parameter: default for parameter, _, default in now}
-            for parameter, _, default in parameters:
+            for parameter, _, default in (p for p in parameters if p[0] not in REMOVED):
                 assert default in ("required", defaults.pop(parameter)), (method, parameter)
             assert "required" not in defaults.values(), method
 
@@ -60,6 +63,8 @@ def test_every_command_keeps_its_arguments_and_flags(pinned):
         assert arguments[:count] == old["arguments"], name
         assert not any(required for _, required in arguments[count:]), name
         for flag, values in old["flags"].items():
+            if flag in REMOVED:
+                continue
             now = today[name]["flags"][flag]
             assert bool(now) == bool(values), (name, flag)
             assert now == ["a value"] or set(values) <= set(now), (name, flag)
@@ -116,7 +121,7 @@ def test_a_worker_keeps_its_json_keys(default):
 def test_the_exit_codes_hold(default):
     right = default.write("right.csv", quick(1))
     wrong = default.write("wrong.csv", [{"secret": "12", "guess": "21", "expected": "2A0B"}])
-    default.cli("run", right, code=0, program=[sys.executable, "-m", "api_cli"])
+    default.cli("run", right, code=0, program=[sys.executable, "-m", "puzzleq"])
     for command in (["run", wrong], ["wait"], ["check", wrong]):
         default.cli(*command, code=1)
     default.cli("solve", "zuma", "RRWWRRBBRR", "WB", "--node-limit", 1, code=1)

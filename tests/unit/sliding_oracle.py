@@ -5,7 +5,7 @@ from functools import cache
 
 from hypothesis import strategies as st
 
-from puzzleq.models.puzzles.sliding import Puzzle
+from puzzleq.puzzles.sliding import Puzzle
 
 
 @cache

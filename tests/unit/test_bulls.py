@@ -3,11 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import puzzleq
-from puzzleq.models.puzzles.bulls import KIND
-from puzzleq.models.puzzles.dice import Dice
-from puzzleq.models.puzzles.kind import IllegalMove, PuzzleError
-from puzzleq.models.results import Options
-from puzzleq.worker.solvers import Runner
+from puzzleq.models.errors import PuzzleError
+from puzzleq.models.kinds.dice import Dice
+from puzzleq.models.kinds.kind import IllegalMove
+from puzzleq.models.options import Options
+from puzzleq.puzzles.bulls import KIND
+from puzzleq.worker.runner import Runner
 
 
 def solve(secret, guess):

@@ -6,12 +6,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import puzzleq
-from puzzleq.models.puzzles.bulls import score
-from puzzleq.models.puzzles.codebreaker import KIND, Clue, Game
-from puzzleq.models.puzzles.dice import Dice
-from puzzleq.models.puzzles.kind import GoalNotReached, IllegalMove, PuzzleError
-from puzzleq.models.results import Options
-from puzzleq.worker.solvers import Runner
+from puzzleq.models.errors import PuzzleError
+from puzzleq.models.kinds.dice import Dice
+from puzzleq.models.kinds.kind import GoalNotReached, IllegalMove
+from puzzleq.models.options import Options
+from puzzleq.puzzles.bulls.rules import score
+from puzzleq.puzzles.codebreaker import KIND
+from puzzleq.puzzles.codebreaker.rules import Clue, Game
+from puzzleq.worker.runner import Runner
 
 
 def solve(game, **options):
@@ -208,5 +210,5 @@ def test_a_game_of_letters_or_colours_is_that_of_digits(clues, digits):
     numbered = puzzleq.solve({"clues": "1122=1A0B 1234=0A2B", "digits": "1-6"})
     job = puzzleq.solve({"clues": clues, "digits": digits})
     assert (job.answer, job.lower_bound) == (numbered.answer, numbered.lower_bound)
-    with pytest.raises(puzzleq.InputError, match=r"--digits [A-Z]{4}"):
+    with pytest.raises(puzzleq.InputError, match=r'digits="[A-Z]{4}'):
         puzzleq.solve({"clues": clues})

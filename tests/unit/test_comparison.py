@@ -7,11 +7,11 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from puzzleq.api_cli.api import comparing
-from puzzleq.api_cli.common.comparison_formats import COMPARISON_FORMATS
-from puzzleq.api_cli.reports.compare import compare, text
-from puzzleq.api_cli.reports.compare import json as json_report
-from puzzleq.api_cli.terminal.console import plain
+from puzzleq.api_cli.client import documents
+from puzzleq.api_cli.output.compare import compare, text
+from puzzleq.api_cli.output.compare import json as json_report
+from puzzleq.api_cli.output.formats import COMPARISON_FORMATS
+from puzzleq.api_cli.output.terminal import plain
 from tests.samples import at_limit, batch_of, found, job, not_done, random_jobs, unproved
 from tests.shared import ROOT
 
@@ -175,7 +175,7 @@ def three_runs(format, name="mine"):
     mine += [not_done(3, "failed", puzzle="r")]
     runs = {"exact": exact, "beam": beam, name: mine}.items()
     batches = [(batch_of(jobs, id=id, name=name), jobs) for id, (name, jobs) in enumerate(runs, 1)]
-    return comparing.compare(batches, format)
+    return documents.compare(batches, format)
 
 
 def test_many_runs_are_counted_alike_and_averaged_over_what_all_solved():
@@ -234,5 +234,5 @@ def test_the_pdf_is_the_same_each_time_and_has_no_type_3_font():
 @pytest.mark.parametrize("format", COMPARISON_FORMATS)
 def test_runs_with_no_result_yet_can_be_written_in_every_format(format):
     jobs, file = [not_done(1, "queued")], io.BytesIO()
-    comparing.compare([(batch_of(jobs), jobs)] * 3, format).save(file, format)
+    documents.compare([(batch_of(jobs), jobs)] * 3, format).save(file, format)
     assert b"auto #7" in file.getvalue().replace(b"\\", b"") or format == "pdf"

@@ -7,14 +7,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from puzzleq.api_cli.terminal.drawing import draw
-from puzzleq.models.puzzles import all_kinds, kind_names
-from puzzleq.models.puzzles.dice import Dice
-from puzzleq.models.puzzles.kind import BadSolution, PuzzleError
+from puzzleq.api_cli.output.drawings import as_lines
+from puzzleq.models.errors import PuzzleError
+from puzzleq.models.kinds import all_kinds, kind_names
+from puzzleq.models.kinds.dice import Dice
+from puzzleq.models.kinds.kind import BadSolution
+from puzzleq.models.options import Options
 from puzzleq.models.records import RESULT_COLUMNS
-from puzzleq.models.results import Options
-from puzzleq.worker.solvers import Runner
-from puzzleq.worker.solvers.budget import Budget, Interrupted
+from puzzleq.search.budget import Budget, Interrupted
+from puzzleq.worker.runner import Runner
 
 NODES = 200_000  # Enough for most puzzles, and a stop for the slow algorithms.
 FEW = 100
@@ -191,7 +192,7 @@ def test_a_puzzle_is_drawn_alone_and_with_its_solution(kind):
         assert len(steps) > len(alone) == 1
         assert any(alone[0].rows)
         assert all(frame.caption for frame in steps)
-        assert len(list(draw(steps, width=80))) > 2
+        assert len(list(as_lines(steps, width=80))) > 2
 
 
 @every_kind

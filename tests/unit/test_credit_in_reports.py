@@ -6,16 +6,16 @@ import random
 import pytest
 
 import puzzleq
-from puzzleq.api_cli.api import comparing
-from puzzleq.api_cli.commands.details import result_facts
-from puzzleq.api_cli.common.comparison_formats import COMPARISON_FORMATS
-from puzzleq.api_cli.reports import html, json, text
-from puzzleq.api_cli.reports.compare import compare
-from puzzleq.api_cli.reports.compare import json as compared_json
-from puzzleq.api_cli.reports.summariser import summarise
-from puzzleq.api_cli.terminal.console import plain
+from puzzleq.api_cli.cli.show import result_facts
+from puzzleq.api_cli.client import documents
+from puzzleq.api_cli.output.compare import compare
+from puzzleq.api_cli.output.compare import json as compared_json
+from puzzleq.api_cli.output.formats import COMPARISON_FORMATS
+from puzzleq.api_cli.output.report import html, json, text
+from puzzleq.api_cli.output.report.summariser import summarise
+from puzzleq.api_cli.output.terminal import plain
 from puzzleq.models.findings import improved
-from puzzleq.models.results import Options
+from puzzleq.models.options import Options
 from puzzleq.models.store.results import failure
 from tests.samples import at_limit, batch_of, found, job, unproved
 
@@ -120,4 +120,4 @@ def test_a_run_that_lacks_node_counts_is_compared_by_time_alone(counted):
     ratios = {"searched": 2, "time_ratio": 2, "node_ratio": 1 if counted else None}
     assert result["kinds"]["sliding"] == pytest.approx(ratios)
     for format in COMPARISON_FORMATS:
-        comparing.compare([(batch_of(a), a), (batch_of(b), b)], format).save(io.BytesIO(), format)
+        documents.compare([(batch_of(a), a), (batch_of(b), b)], format).save(io.BytesIO(), format)

@@ -1,10 +1,10 @@
-from puzzleq.api_cli.terminal import drawing
-from puzzleq.api_cli.terminal.console import show
-from puzzleq.models.puzzles.kind import Cell, Frame
+from puzzleq.api_cli.output import drawings
+from puzzleq.api_cli.output.terminal import show
+from puzzleq.models.kinds.kind import Cell, Frame
 
 
 def draw(frames, **options):
-    return [line.plain for line in drawing.draw(frames, **options)]
+    return [line.plain for line in drawings.as_lines(frames, **options)]
 
 
 def frame(caption, *rows, tone="plain"):
@@ -58,7 +58,7 @@ def test_every_step_is_drawn_up_to_a_hundred_or_when_asked():
 
 
 def test_tones_become_colours_unless_no_color_is_set(monkeypatch, capsys):
-    _, line = drawing.draw([frame("a", "R", tone="red")], width=80)
+    _, line = drawings.as_lines([frame("a", "R", tone="red")], width=80)
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.delenv("NO_COLOR", raising=False)

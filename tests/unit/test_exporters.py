@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from puzzleq.api_cli.common.formats import EXPORT_FORMATS as FORMATS
-from puzzleq.api_cli.common.formulas import unguard
-from puzzleq.api_cli.exporters import choose_format, export, parquet, xlsx
-from puzzleq.api_cli.exporters.dataframe import as_frame
+from puzzleq.api_cli.output.export import choose_format, export, parquet, xlsx
+from puzzleq.api_cli.output.export.dataframe import as_frame
+from puzzleq.api_cli.output.formats import EXPORT_FORMATS as FORMATS
+from puzzleq.api_cli.output.formulas import unguard
 from puzzleq.models.errors import UsageError
 from puzzleq.models.records import RESULT_COLUMNS
 from tests.samples import at_limit, batch_of, job, not_done, random_jobs

@@ -1,7 +1,7 @@
 import pytest
 
-from puzzleq.api_cli.checking.extraction import extract_answer, extract_solution
-from puzzleq.models.puzzles import kind_named
+from puzzleq.api_cli.check.extraction import extract_answer, extract_solution
+from puzzleq.models.kinds import kind_named
 
 GRID = "1 2 3\n4 5 6\n7 8 0"
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from puzzleq.api_cli.common.formulas import guard, unguard
+from puzzleq.api_cli.output.formulas import guard, unguard
 
 
 @pytest.mark.parametrize(

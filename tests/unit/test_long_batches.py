@@ -19,4 +19,4 @@ def test_many_big_boards_under_the_default_limit_are_warned_of(
 ):
     boards, said = puzzleq.generate("sliding", count=count, seed=1, shape=shape), []
     default.client.submit(boards, on_warning=said.append, **options)
-    assert [total in text and "--time-limit" in text for text in said] == [True] * bool(total)
+    assert [total in text and "time_limit" in text for text in said] == [True] * bool(total)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from puzzleq.api_cli import exporters
-from puzzleq.api_cli.common.output_files import writing
-from puzzleq.api_cli.exporters import choose_format
+from puzzleq.api_cli.output import export
+from puzzleq.api_cli.output.export import choose_format
+from puzzleq.api_cli.output.files import writing
 from puzzleq.models.errors import UsageError
 
 
@@ -62,7 +62,7 @@ def test_a_read_only_place_is_refused(old, monkeypatch, name, cause):
 
 
 def test_parquet_without_its_extra_names_the_extra(tmp_path, monkeypatch):
-    monkeypatch.setattr(exporters, "find_spec", lambda name: None)
+    monkeypatch.setattr(export, "find_spec", lambda name: None)
     with pytest.raises(UsageError, match=r"extra `parquet`.*pip install"):
         choose_format(tmp_path / "a.parquet", None)
 

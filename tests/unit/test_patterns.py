@@ -14,7 +14,7 @@ import pytest
 from tests.shared import ROOT
 
 RUN = 4_000
-SEES_NO_USERS_TEXT = {ROOT / "api_cli/reports/svg.py"}  # It trims what Matplotlib writes.
+SEES_NO_USERS_TEXT = {ROOT / "api_cli/output/report/svg.py"}  # It trims what Matplotlib writes.
 SYMBOLS = "0 a\t\n\r,;.:-=+_*#'\"[]()<>/\\|A1x$`é"
 
 
@@ -122,7 +122,7 @@ def test_the_audit_notices_backtracking(source, is_anchored):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("package", ["api_cli", "models", "worker"])
+@pytest.mark.parametrize("package", ["api_cli", "models", "puzzles", "search", "worker"])
 def test_no_pattern_backtracks_on_a_long_run(package):
     paths = set((ROOT / package).rglob("*.py")) - SEES_NO_USERS_TEXT
     found = {use for path in paths for use in patterns_of(path)}

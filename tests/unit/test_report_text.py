@@ -1,8 +1,8 @@
 import pytest
 
-from puzzleq.api_cli.reports import summarise, text
-from puzzleq.api_cli.reports.wording import amount, seconds
-from puzzleq.api_cli.terminal.console import plain
+from puzzleq.api_cli.output.report import summarise, text
+from puzzleq.api_cli.output.report.wording import amount, seconds
+from puzzleq.api_cli.output.terminal import plain
 from tests.samples import at_limit, batch_of, found, job, mismatch, not_done, random_jobs, unproved
 
 

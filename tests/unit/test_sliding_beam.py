@@ -9,19 +9,19 @@ import pytest
 from hypothesis import given, settings
 
 from benchmarks import tune_beam
-from puzzleq.models.puzzles.dice import Dice
-from puzzleq.models.puzzles.sliding import KIND, Puzzle, is_solvable
-from puzzleq.models.puzzles.sliding.board import shape_of
-from puzzleq.models.puzzles.sliding.quick import quick_path, spell
-from puzzleq.models.results import Options
-from puzzleq.worker.solvers import Runner, sliding
-from puzzleq.worker.solvers.budget import Budget
-from puzzleq.worker.solvers.sliding import anytime, patterns
-from puzzleq.worker.solvers.sliding.beam import layers, widening
-from puzzleq.worker.solvers.sliding.beam.score import UNIT
-from puzzleq.worker.solvers.sliding.beam.weights import Weights, weights_for
-from puzzleq.worker.solvers.sliding.effort import ENDLESS
-from puzzleq.worker.solvers.sliding.slices import EXHAUSTED, FOUND
+from puzzleq.models.kinds.dice import Dice
+from puzzleq.models.options import Options
+from puzzleq.puzzles.sliding import KIND, Puzzle, is_solvable, solver
+from puzzleq.puzzles.sliding.board import shape_of
+from puzzleq.puzzles.sliding.quick import quick_path, spell
+from puzzleq.puzzles.sliding.solver import anytime, patterns
+from puzzleq.puzzles.sliding.solver.beam import layers, widths
+from puzzleq.puzzles.sliding.solver.beam.score import UNIT
+from puzzleq.puzzles.sliding.solver.beam.weights import Weights, weights_for
+from puzzleq.puzzles.sliding.solver.effort import ENDLESS
+from puzzleq.puzzles.sliding.solver.slices import EXHAUSTED, FOUND
+from puzzleq.search.budget import Budget
+from puzzleq.worker.runner import Runner
 from tests.shared import case_rows
 from tests.unit.sliding_oracle import distances, goal_with_blank_at, puzzles
 
@@ -136,8 +136,8 @@ def test_the_pass_that_takes_the_rest_of_the_budget_ends_with_some_to_spare(limi
         passes.append((width, effort.total))
         return end
 
-    honest = widening.run_pass
-    monkeypatch.setattr(widening, "run_pass", run_pass)
+    honest = widths.run_pass
+    monkeypatch.setattr(widths, "run_pass", run_pass)
     for puzzle in boards("6x6", 4):
         passes = []
         solve(puzzle, node_limit=limit)
@@ -156,8 +156,8 @@ def test_the_budget_is_asked_before_every_pass_however_narrow(monkeypatch):
             super().__init__(puzzle, weights, layers.MIN_WIDTH, deepest)
 
     puzzle, events = boards("5x5")[0], []
-    search = sliding.prepare(puzzle, "beam", print)
-    monkeypatch.setattr(widening, "Pass", Narrow)
+    search = solver.prepare(puzzle, "beam", print)
+    monkeypatch.setattr(widths, "Pass", Narrow)
     search(puzzle, Watched(Options(node_limit=100_000)))
     assert events.count("pass") > 10
     assert "pass pass" not in " ".join(events)

@@ -6,25 +6,25 @@ import random
 import numpy as np
 import pytest
 
-from puzzleq.models.puzzles.sliding import Puzzle
-from puzzleq.models.puzzles.sliding.board import shape_of
-from puzzleq.worker.solvers.sliding import manhattan
-from puzzleq.worker.solvers.sliding.patterns import ida
-from puzzleq.worker.solvers.sliding.patterns.automaton import (
+from puzzleq.puzzles.sliding import Puzzle
+from puzzleq.puzzles.sliding.board import shape_of
+from puzzleq.puzzles.sliding.solver import manhattan
+from puzzleq.puzzles.sliding.solver.patterns import ida
+from puzzleq.puzzles.sliding.solver.patterns.automaton import (
     CELL,
     CELL_BITS,
     STATE_SHIFT,
     open_automaton,
 )
-from puzzleq.worker.solvers.sliding.patterns.builder import build_pattern
-from puzzleq.worker.solvers.sliding.patterns.database import LANES, open_database
-from puzzleq.worker.solvers.sliding.patterns.layouts import (
+from puzzleq.puzzles.sliding.solver.patterns.builder import build_pattern
+from puzzleq.puzzles.sliding.solver.patterns.database import LANES, open_database
+from puzzleq.puzzles.sliding.solver.patterns.layouts import (
     Layout,
     default_layout,
     large_layout,
     turn_of,
 )
-from puzzleq.worker.solvers.sliding.patterns.space import MAX_TILES, Space
+from puzzleq.puzzles.sliding.solver.patterns.space import MAX_TILES, Space
 from tests.unit.sliding_oracle import beside, distances, goal_with_blank_at, swapped
 
 OTHER = 99  # Stands for every tile outside a pattern.

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from puzzleq.models.puzzles.dice import Dice
-from puzzleq.models.puzzles.kind import GoalNotReached, IllegalMove, PuzzleError
-from puzzleq.models.puzzles.sliding import KIND, Puzzle, is_solvable
+from puzzleq.models.errors import PuzzleError
+from puzzleq.models.kinds.dice import Dice
+from puzzleq.models.kinds.kind import GoalNotReached, IllegalMove
+from puzzleq.puzzles.sliding import KIND, Puzzle, is_solvable
 from tests.unit.sliding_oracle import distances, goal_with_blank_at, puzzles
 
 TWO_MOVES = KIND.parse("1 2 3/4 0 5/7 8 6")

@@ -4,14 +4,14 @@ import random
 import pytest
 from hypothesis import given, settings
 
-from puzzleq.models.puzzles.dice import Dice
-from puzzleq.models.puzzles.sliding import KIND, Puzzle, is_solvable
-from puzzleq.models.puzzles.sliding.quick import quick_solution
-from puzzleq.models.results import Options
-from puzzleq.worker.solvers import Runner, sliding
-from puzzleq.worker.solvers.budget import Budget, Interrupted
-from puzzleq.worker.solvers.sliding import patterns, slices
-from puzzleq.worker.solvers.sliding.patterns.layouts import Layout
+from puzzleq.models.kinds.dice import Dice
+from puzzleq.models.options import Options
+from puzzleq.puzzles.sliding import KIND, Puzzle, is_solvable, solver
+from puzzleq.puzzles.sliding.quick import quick_solution
+from puzzleq.puzzles.sliding.solver import patterns, slices
+from puzzleq.puzzles.sliding.solver.patterns.layouts import Layout
+from puzzleq.search.budget import Budget, Interrupted
+from puzzleq.worker.runner import Runner
 from tests.shared import case_rows
 from tests.unit.sliding_oracle import distances, goal_with_blank_at, puzzles
 
@@ -182,7 +182,7 @@ def test_the_result_does_not_depend_on_where_slices_end(algorithm):
             return sizes.randint(1, 200)
 
     sizes = random.Random(1)
-    search = sliding.prepare(THIRTY_ONE_MOVES, algorithm, lambda activity: None)
+    search = solver.prepare(THIRTY_ONE_MOVES, algorithm, lambda activity: None)
     assert search(THIRTY_ONE_MOVES, Stingy(Options())) == solve(THIRTY_ONE_MOVES, algorithm)
 
 

@@ -11,14 +11,14 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from puzzleq.models.options import Options
 from puzzleq.models.progress import Activity
-from puzzleq.models.puzzles.sliding import KIND
-from puzzleq.models.results import Options
-from puzzleq.worker.solvers import Runner, sliding
-from puzzleq.worker.solvers.budget import Budget, Interrupted
-from puzzleq.worker.solvers.sliding import lookup, patterns
-from puzzleq.worker.solvers.sliding.patterns.layouts import Layout
-from puzzleq.worker.solvers.sliding.storage import open_table, table_path
+from puzzleq.puzzles.sliding import KIND, solver
+from puzzleq.puzzles.sliding.solver import lookup, patterns
+from puzzleq.puzzles.sliding.solver.patterns.layouts import Layout
+from puzzleq.search.budget import Budget, Interrupted
+from puzzleq.search.tables import open_table, table_path
+from puzzleq.worker.runner import Runner
 
 PUZZLE = KIND.parse("8 6 7/2 5 4/3 0 1")
 WORDS = [1, 2, 3]
@@ -115,7 +115,7 @@ def test_a_build_that_is_interrupted_at_any_notice_leaves_no_partial_file(folder
 def test_what_a_killed_build_leaves_is_cleared_and_its_lock_is_free(folder):
     program = """if True:
         import os, numpy
-        from puzzleq.worker.solvers.sliding.storage import open_table, table_path
+        from puzzleq.search.tables import open_table, table_path
         def notify(activity):
             if table_path("killed").with_suffix(".partial").exists():
                 os.kill(os.getpid(), 9)
@@ -154,7 +154,7 @@ def test_damage_to_tables_that_a_process_has_open_changes_no_result(folder, algo
 
 def test_a_search_whose_table_is_altered_under_it_starts_again(folder):
     before = solve()
-    search = sliding.prepare(PUZZLE, "ida-pdb", lambda activity: None)
+    search = solver.prepare(PUZZLE, "ida-pdb", lambda activity: None)
     overwrite(next(folder.glob("patterns-*")))
     assert search(PUZZLE, Budget(Options())) == before
 

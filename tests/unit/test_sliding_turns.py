@@ -6,15 +6,15 @@ from itertools import islice
 
 import pytest
 
-from puzzleq.models.puzzles.dice import Dice
-from puzzleq.models.puzzles.sliding import KIND
-from puzzleq.models.results import Finding, Options, Result
-from puzzleq.models.turns import Piece, Turn
-from puzzleq.worker.solvers import Runner, sliding
-from puzzleq.worker.solvers.budget import Budget
-from puzzleq.worker.solvers.sliding import anytime, patterns
-from puzzleq.worker.solvers.sliding.beam import widening
-from puzzleq.worker.solvers.sliding.patterns.layouts import Layout
+from puzzleq.models.kinds.dice import Dice
+from puzzleq.models.options import Options
+from puzzleq.models.search import Finding, Piece, Result, Turn
+from puzzleq.puzzles.sliding import KIND, solver
+from puzzleq.puzzles.sliding.solver import anytime, patterns
+from puzzleq.puzzles.sliding.solver.beam import widths
+from puzzleq.puzzles.sliding.solver.patterns.layouts import Layout
+from puzzleq.search.budget import Budget
+from puzzleq.worker.runner import Runner
 
 SEEDS = range(6)
 # An algorithm and boards that take it some tens of thousands of nodes.
@@ -28,7 +28,7 @@ def small_steps(monkeypatch):
     monkeypatch.setattr(anytime, "_PROBE", 3_000)
     monkeypatch.setattr(anytime, "_WORTH_TABLES", 20_000)
     monkeypatch.setattr(anytime, "_BEAM_BEFORE_TABLES", 1)
-    monkeypatch.setattr(widening, "_suspended", {})
+    monkeypatch.setattr(widths, "_suspended", {})
 
 
 def board(shape, scramble, seed):
@@ -56,7 +56,7 @@ class Hurried(Budget):
 
 
 class Queue:
-    """Runs the turns of one job, as `models/turns.py` lays down, with its pieces in any order."""
+    """Runs the turns of one job, as `models/search.py` lays down, with its pieces in any order."""
 
     def __init__(self, puzzle, options, seed, spread=1, known=None, most=3_000):
         self.puzzle, self.options, self.dice = puzzle, options, random.Random(seed)
@@ -70,7 +70,7 @@ class Queue:
         while True:
             piece = self.pieces.pop(self.dice.randrange(len(self.pieces))) if self.pieces else None
             self.budget.start(Turn(self.known, self.memo, piece, 0.0, self.generated))
-            search = sliding.prepare(self.puzzle, self.options.algorithm, lambda activity: None)
+            search = solver.prepare(self.puzzle, self.options.algorithm, lambda activity: None)
             ending = search(self.puzzle, self.budget)
             found = ending if isinstance(ending, Result) else ending.found
             assert not piece or found.optimal or found.lower_bound is None
@@ -147,7 +147,7 @@ def test_pieces_generate_each_node_of_their_iteration_once(algorithm, shape, scr
         known = Finding(best.solution, best.answer)  # So every iteration runs to its end.
         budget = Budget(options)
         budget.start(Turn(known))
-        whole = sliding.prepare(puzzle, algorithm, print)(puzzle, budget)
+        whole = solver.prepare(puzzle, algorithm, print)(puzzle, budget)
         assert whole.nodes_generated < best.nodes_generated
         assert Queue(puzzle, options, seed, 5, known, whole.nodes_generated // 9 + 1).run() == whole
 
@@ -163,19 +163,19 @@ def test_a_piece_can_be_searched_with_other_tables_than_it_was_cut_with(monkeypa
 
 
 def test_a_pass_that_gave_way_goes_on_in_its_process_and_starts_again_in_another(monkeypatch):
-    class Counted(widening.Pass):
+    class Counted(widths.Pass):
         def __init__(self, *arguments):
             made.append(self)
             super().__init__(*arguments)
 
-    monkeypatch.setattr(widening, "Pass", Counted)
+    monkeypatch.setattr(widths, "Pass", Counted)
     puzzle, options, made = board("6x6", None, 1), Options(node_limit=150_000), []
     whole, passes = alone(puzzle, options), len(made)
     queue = Queue(puzzle, options, 1)
     assert queue.run() == whole
     assert len(made) == 2 * passes < len(queue.handovers)
     queue = Queue(puzzle, options, 1)
-    queue.between_turns = lambda: len(queue.handovers) < 6 and widening._suspended.clear()
+    queue.between_turns = lambda: len(queue.handovers) < 6 and widths._suspended.clear()
     assert queue.run() == whole
     assert len(made) > 3 * passes
 
@@ -184,7 +184,7 @@ def test_a_pass_that_gave_way_goes_on_in_its_process_and_starts_again_in_another
 def test_a_retry_goes_on_from_what_is_known(algorithm, shape, scramble):
     for seed in SEEDS:
         puzzle, budget = board(shape, scramble, seed), Budget(Options(algorithm))
-        best, search = alone(puzzle, Options(algorithm)), sliding.prepare(puzzle, algorithm, print)
+        best, search = alone(puzzle, Options(algorithm)), solver.prepare(puzzle, algorithm, print)
         budget.start(Turn(Finding(best.solution, best.answer, best.answer)))
         assert search(puzzle, budget) == best._replace(nodes_expanded=0, nodes_generated=0)
         budget.start(Turn(Finding(lower_bound=best.answer - 1)))  # As `bfs` may leave it.

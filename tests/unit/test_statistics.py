@@ -3,7 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from puzzleq.api_cli.reports.statistics import MAX_EXACT_VALUES, MAX_POINTS, Cloud, Distribution
+from puzzleq.api_cli.output.report.statistics import (
+    MAX_EXACT_VALUES,
+    MAX_POINTS,
+    Cloud,
+    Distribution,
+)
 
 
 def distribution_of(values, pieces=7):

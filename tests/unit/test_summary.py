@@ -6,14 +6,14 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from puzzleq.api_cli.reports import json as json_report
-from puzzleq.api_cli.reports import summarise
-from puzzleq.api_cli.reports.advice import next_step
-from puzzleq.api_cli.reports.histogram import histogram
-from puzzleq.api_cli.reports.problems import MAX_EXAMPLES, MAX_REASONS
-from puzzleq.api_cli.reports.summariser import MAX_ANSWERS
-from puzzleq.models.job_blocks import blocks
-from puzzleq.models.results import Options
+from puzzleq.api_cli.output.report import json as json_report
+from puzzleq.api_cli.output.report import summarise
+from puzzleq.api_cli.output.report.advice import next_step
+from puzzleq.api_cli.output.report.histogram import histogram
+from puzzleq.api_cli.output.report.problems import MAX_EXAMPLES, MAX_REASONS
+from puzzleq.api_cli.output.report.summariser import MAX_ANSWERS
+from puzzleq.models.options import Options
+from puzzleq.models.records import blocks
 from tests.samples import START, at_limit, batch_of, found, job, mismatch, not_done, random_jobs
 from tests.shared import ROOT
 
@@ -208,7 +208,7 @@ def test_long_jobs_come_in_small_blocks():
 
 def test_the_text_report_and_the_csv_export_load_no_slow_library():
     program = (
-        "import sys, puzzleq.api_cli.reports.text, puzzleq.api_cli.exporters.csv;"
+        "import sys, puzzleq.api_cli.output.report.text, puzzleq.api_cli.output.export.csv;"
         "print(*{'matplotlib', 'jinja2', 'numba', 'pyarrow'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT).strip() == b""

@@ -6,12 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from puzzleq.models.puzzles.dice import Dice
-from puzzleq.models.puzzles.kind import BadSolution, GoalNotReached, IllegalMove, PuzzleError
-from puzzleq.models.puzzles.tilt import KIND, STEPS, Maze, write_for_contest
-from puzzleq.models.results import Options
-from puzzleq.worker.solvers import Runner
-from puzzleq.worker.solvers.tilt import grow_outward
+from puzzleq.models.errors import PuzzleError
+from puzzleq.models.kinds.dice import Dice
+from puzzleq.models.kinds.kind import BadSolution, GoalNotReached, IllegalMove
+from puzzleq.models.options import Options
+from puzzleq.puzzles.tilt import KIND
+from puzzleq.puzzles.tilt.rules import STEPS, Maze, write_for_contest
+from puzzleq.puzzles.tilt.solver import grow_outward
+from puzzleq.worker.runner import Runner
 
 
 def solve(tilts, **options):

@@ -2,9 +2,10 @@ from itertools import islice, product
 
 import pytest
 
-from puzzleq.models.puzzles.dice import Dice
-from puzzleq.models.puzzles.kind import GoalNotReached, IllegalMove, PuzzleError
-from puzzleq.models.puzzles.zuma import KIND, Zuma
+from puzzleq.models.errors import PuzzleError
+from puzzleq.models.kinds.dice import Dice
+from puzzleq.models.kinds.kind import GoalNotReached, IllegalMove
+from puzzleq.puzzles.zuma import KIND, Zuma
 from tests.unit.zuma_oracle import fewest, has_long_run
 
 
@@ -142,12 +143,12 @@ def test_puzzles_dealt_as_solvable_are(rule, runs):
 @pytest.mark.parametrize(
     ("dials", "message"),
     [
-        ({"board": 17}, "--board is 17; use 1 to 16"),
-        ({"hand": 0}, "--hand is 0; use 1 to 16"),
-        ({"colours": 1}, "--colours is 1; use 2 to 5"),
+        ({"board": 17}, "`board` is 17; use 1 to 16"),
+        ({"hand": 0}, "`hand` is 0; use 1 to 16"),
+        ({"colours": 1}, "`colours` is 1; use 2 to 5"),
         ({"rule": "x"}, "use contact or sweep"),
-        ({"board": 2, "runs": True}, "--runs needs a --board of 3 or more"),
-        ({"board": 7, "hand": 1, "solvable": True}, "raise --hand"),
+        ({"board": 2, "runs": True}, "`runs` needs a `board` of 3 or more"),
+        ({"board": 7, "hand": 1, "solvable": True}, "raise `hand`"),
     ],
 )
 def test_dials_that_no_puzzle_fits_are_refused_at_once(dials, message):

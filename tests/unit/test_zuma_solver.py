@@ -4,14 +4,14 @@ from itertools import islice, product
 
 import pytest
 
-from puzzleq.models.puzzles.dice import Dice
-from puzzleq.models.puzzles.zuma import KIND, Zuma
-from puzzleq.models.results import Options
-from puzzleq.worker.solvers import Runner, zuma
-from puzzleq.worker.solvers.budget import Budget
-from puzzleq.worker.solvers.zuma import chart, ida, search, seen
-from puzzleq.worker.solvers.zuma.game import NEVER, new_path, new_tally
-from puzzleq.worker.solvers.zuma.grammars import group_grammar, wall_grammar
+from puzzleq.models.kinds.dice import Dice
+from puzzleq.models.options import Options
+from puzzleq.puzzles.zuma import KIND, Zuma, solver
+from puzzleq.puzzles.zuma.solver import chart, ida, search, seen
+from puzzleq.puzzles.zuma.solver.game import NEVER, new_path, new_tally
+from puzzleq.puzzles.zuma.solver.grammars import group_grammar, wall_grammar
+from puzzleq.search.budget import Budget
+from puzzleq.worker.runner import Runner
 from tests.shared import case_rows
 from tests.unit.zuma_oracle import fewest, successors
 
@@ -156,7 +156,7 @@ def test_either_bound_alone_gives_the_same_answers_on_full_boards_and_hands(
     ],
 )
 def test_a_result_depends_neither_on_the_slices_nor_on_earlier_puzzles(algorithm, puzzle):
-    run = zuma.prepare(puzzle, algorithm, print)
+    run = solver.prepare(puzzle, algorithm, print)
     whole = run(puzzle, Slices(10**9))
     for nodes in (1, 7):
         run(Zuma("WWRRBBWW", "BRW", "contact"), Slices(nodes))

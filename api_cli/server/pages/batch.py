@@ -4,13 +4,13 @@ from importlib.util import find_spec
 
 from fastapi import APIRouter, Request, Response
 
-from puzzleq.api_cli.common.formats import EXPORT_FORMATS
+from puzzleq.api_cli.output.formats import EXPORT_FORMATS
 from puzzleq.api_cli.server.access import Who
-from puzzleq.api_cli.server.options import Change, JobPaging, Retry
 from puzzleq.api_cli.server.pages.forms import Posted, checked, typed
 from puzzleq.api_cli.server.pages.rendering import go_to, page
 from puzzleq.api_cli.server.paging import job_page
-from puzzleq.models.results import OUTCOMES, STATUSES
+from puzzleq.api_cli.server.parameters import Change, JobPaging, Retry
+from puzzleq.models.search import OUTCOMES, STATUSES
 
 router = APIRouter(prefix="/batches/{batch}")
 

@@ -4,12 +4,12 @@ from importlib.resources import files
 
 from fastapi import APIRouter, Request, Response
 
-from puzzleq.api_cli.server.routes.results import REPORT_POLICY
+from puzzleq.api_cli.server.routes.jobs import REPORT_POLICY
 
 router = APIRouter()
 
 _OWN = files("puzzleq.api_cli.server") / "static"
-_REPORT_STYLE = files("puzzleq.api_cli.reports") / "templates" / "page.css"
+_REPORT_STYLE = files("puzzleq.api_cli.output.report") / "templates" / "page.css"
 _KEPT = {"Cache-Control": "private, max-age=300"}
 
 

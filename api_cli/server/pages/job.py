@@ -2,11 +2,11 @@
 
 from fastapi import APIRouter, Request, Response
 
-from puzzleq.api_cli.exporters.table import as_text
+from puzzleq.api_cli.output.export.table import as_text
 from puzzleq.api_cli.server.access import Who
 from puzzleq.api_cli.server.pages.rendering import page
-from puzzleq.models.puzzles import frames_of
-from puzzleq.models.puzzles.kind import Frame
+from puzzleq.models.kinds import frames_of
+from puzzleq.models.kinds.kind import Frame
 from puzzleq.models.records import Job
 
 router = APIRouter()

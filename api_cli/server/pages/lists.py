@@ -4,12 +4,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from puzzleq.api_cli.api.waiting import progress_of
+from puzzleq.api_cli.client.wait import progress_of
 from puzzleq.api_cli.server.access import Who
 from puzzleq.api_cli.server.limits import COMPARED_BATCHES
-from puzzleq.api_cli.server.options import LARGEST, Paging
 from puzzleq.api_cli.server.pages.rendering import page
 from puzzleq.api_cli.server.paging import batch_page
+from puzzleq.api_cli.server.parameters import LARGEST, Paging
 from puzzleq.models.errors import UsageError
 
 router = APIRouter()

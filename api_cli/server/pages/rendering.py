@@ -7,9 +7,9 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from puzzleq.api_cli.common import phrases
-from puzzleq.api_cli.common.wire import API
-from puzzleq.api_cli.reports import wording
+from puzzleq.api_cli.client.wire import API
+from puzzleq.api_cli.output import phrases
+from puzzleq.api_cli.output.report import wording
 
 _LABELS = {
     "use --keep-going": "tick “Keep going”",

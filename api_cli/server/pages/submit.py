@@ -9,13 +9,13 @@ from fastapi.exceptions import RequestValidationError
 from starlette.datastructures import UploadFile
 
 from puzzleq.api_cli.server.access import Caller, Who
-from puzzleq.api_cli.server.options import Submission
 from puzzleq.api_cli.server.pages.forms import Posted, checked, typed
 from puzzleq.api_cli.server.pages.rendering import go_to, page
+from puzzleq.api_cli.server.parameters import Submission
 from puzzleq.api_cli.server.problems import Refusal, as_problem
 from puzzleq.api_cli.server.streams import Upload
 from puzzleq.models.errors import PuzzleqError, UsageError
-from puzzleq.models.puzzles import all_kinds, optional_fields
+from puzzleq.models.kinds import all_kinds, optional_fields
 
 router = APIRouter()
 

@@ -7,13 +7,13 @@ import anyio
 from fastapi import APIRouter, Header, Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
-from puzzleq.api_cli.common.as_json import batch_as_json
-from puzzleq.api_cli.common.wire import API
+from puzzleq.api_cli.client.wire import API
+from puzzleq.api_cli.output.json import batch_as_json
 from puzzleq.api_cli.server import schemas
 from puzzleq.api_cli.server.access import Caller, Who
 from puzzleq.api_cli.server.limits import WAIT_SECONDS
-from puzzleq.api_cli.server.options import Change, Paging, Retry, Submission
 from puzzleq.api_cli.server.paging import batch_page
+from puzzleq.api_cli.server.parameters import Change, Paging, Retry, Submission
 from puzzleq.api_cli.server.schemas import gives
 from puzzleq.api_cli.server.streams import Body, Upload
 from puzzleq.models.errors import UsageError

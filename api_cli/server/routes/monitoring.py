@@ -14,9 +14,9 @@ from prometheus_client.registry import Collector
 from puzzleq.api_cli.server.access import Caller, Who
 from puzzleq.api_cli.server.schemas import gives_file
 from puzzleq.models.records import Batch
-from puzzleq.models.results import OUTCOMES, STATUSES
+from puzzleq.models.search import OUTCOMES, STATUSES
 from puzzleq.models.store.database import Database
-from puzzleq.models.store.outcomes import count_outcomes
+from puzzleq.models.store.results import count_outcomes
 from puzzleq.models.store.tokens import find_token
 
 router = APIRouter(tags=["monitoring"])

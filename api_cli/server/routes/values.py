@@ -4,15 +4,15 @@ from typing import Annotated, BinaryIO
 
 from fastapi import APIRouter, Query, Request, Response
 
-from puzzleq.api_cli.common import wire
-from puzzleq.api_cli.common.phrases import clip
+from puzzleq.api_cli.client import wire
+from puzzleq.api_cli.output.phrases import clip
 from puzzleq.api_cli.server.access import Who
-from puzzleq.api_cli.server.options import LARGEST, Filters, Search
+from puzzleq.api_cli.server.parameters import LARGEST, Filters, Search
 from puzzleq.api_cli.server.parsed_jobs import read_parsed
 from puzzleq.api_cli.server.problems import as_problem
 from puzzleq.api_cli.server.streams import Body, Download, Upload
 from puzzleq.models.errors import PuzzleqError
-from puzzleq.models.options import choose_options
+from puzzleq.models.options import Options
 from puzzleq.models.records import Order
 
 router = APIRouter(prefix="/values", include_in_schema=False)
@@ -45,7 +45,7 @@ def broker(caller: Who) -> Response:
 
 @router.post("/batches")
 def store(caller: Who, request: Request, given: Annotated[Parsed, Query()]) -> Response:
-    options = choose_options(given.algorithm, given.time_limit, given.node_limit)
+    options = Options.take(given.model_dump())
     order = Order(options, given.name, clip(given.source, _LONGEST_SOURCE), given.priority)
     with caller.service.uploads.place():
         batch_id = caller.store(read_parsed(Upload(Body(request, caller), order.source)), order)

@@ -1,9 +1,10 @@
 import pytest
 
-from puzzleq.api_cli.readers.jobs import read_input
-from puzzleq.api_cli.readers.options import ReadOptions
-from puzzleq.api_cli.readers.sources import Input
+from puzzleq.api_cli.input.hints import ReadOptions
+from puzzleq.api_cli.input.jobs import read_input
+from puzzleq.api_cli.input.sources import Input
 from puzzleq.models.errors import InputError
+from puzzleq.models.messages import Message, as_flag
 
 
 class Files:
@@ -21,7 +22,10 @@ class Files:
 
     def read(self, *paths, **options):
         paths = [str(path) for path in paths]
-        return list(read_input(Input(paths, ()), ReadOptions(**options), self.warnings.append))
+        return list(read_input(Input(paths, ()), ReadOptions.of(**options), self._warn))
+
+    def _warn(self, text):
+        self.warnings.append(Message(text).spelled(as_flag))
 
     def jobs(self, content, name="in", **options):
         return self.read(self.write(name, content), **options)
@@ -32,7 +36,7 @@ class Files:
     def refusal(self, content, name="in", **options):
         with pytest.raises(InputError) as caught:
             self.jobs(content, name, **options)
-        return str(caught.value)
+        return caught.value.message.spelled(as_flag)
 
 
 @pytest.fixture

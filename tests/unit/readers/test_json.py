@@ -4,9 +4,9 @@ import json
 import numpy as np
 import pytest
 
-from puzzleq.api_cli.readers.jobs import read_input
-from puzzleq.api_cli.readers.options import ReadOptions
-from puzzleq.api_cli.readers.sources import Input
+from puzzleq.api_cli.input.hints import ReadOptions
+from puzzleq.api_cli.input.jobs import read_input
+from puzzleq.api_cli.input.sources import Input
 from puzzleq.models.errors import InputError
 
 A = '{"id": "a", "board": [[1, 2], [0, 3]], "expected": 1.0}'

@@ -7,7 +7,7 @@ import shlex
 import pytest
 
 import puzzleq
-from puzzleq.api_cli.commands.check import check
+from puzzleq.api_cli.cli.check import check
 from puzzleq.models.errors import InputError, UsageError
 from tests.shared import case_file, case_rows
 
@@ -20,7 +20,7 @@ GAME = "1234=0A1B 5678=1A1B|4|0123456789|yes"
 def keywords(flags):
     given = check.make_context("check", ["-", *shlex.split(flags)]).params
     options = {name: given[name] for name in ("kind", "column", "fields")}
-    return options | {"defaults": {name: given[name] for name in ("goal", "digits")}}
+    return options | {name: given[name] for name in ("goal", "digits")}
 
 
 def advice(files, read):
@@ -307,9 +307,7 @@ def test_a_log_that_goes_on_after_a_win_gets_a_warning(files):
 
 
 def test_an_option_of_a_kind_lets_its_lines_hold_letters(files):
-    assert files.puzzles("AB=0/2 AC=0/1", defaults={"digits": "a-c"}) == [
-        "AB=0A2B AC=0A1B|2|ABC|yes"
-    ]
+    assert files.puzzles("AB=0/2 AC=0/1", digits="a-c") == ["AB=0A2B AC=0A1B|2|ABC|yes"]
 
 
 @pytest.mark.parametrize(

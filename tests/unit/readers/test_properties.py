@@ -10,11 +10,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from puzzleq.api_cli import exporters
-from puzzleq.api_cli.common.formats import EXPORT_FORMATS, INPUT_FORMATS
+from puzzleq.api_cli.output import export
+from puzzleq.api_cli.output.formats import EXPORT_FORMATS
 from puzzleq.models.errors import InputError
-from puzzleq.models.puzzles import kind_named, kind_names
-from puzzleq.models.puzzles.dice import Dice
+from puzzleq.models.kinds import kind_named, kind_names
+from puzzleq.models.kinds.dice import Dice
+from puzzleq.models.options import INPUT_FORMATS
 from tests import samples
 
 SIDES = st.integers(2, 10)
@@ -158,7 +159,7 @@ def test_our_export_is_input_again_with_the_same_ids_and_columns(files, format):
         samples.job(row, id=label, kind="bulls", input=own, answer="2A2B", solution="")
         for row, label in enumerate(IDS, 1)
     ]
-    exporters.export(samples.batch_of(done), done, files.folder / "out", format)
+    export.export(samples.batch_of(done), done, files.folder / "out", format)
     assert [job[:5] for job in files.read("out")] == [
         (label, "bulls", "0012|0021", None, own) for label in IDS
     ]

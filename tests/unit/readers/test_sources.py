@@ -11,7 +11,7 @@ import pyarrow.parquet
 import pytest
 import xlsxwriter
 
-from puzzleq.api_cli.readers.limits import MAX_COLUMNS, MAX_RECORD
+from puzzleq.api_cli.input.limits import MAX_COLUMNS, MAX_RECORD
 from puzzleq.models.errors import InputError
 from tests.shared import case_file
 
@@ -212,9 +212,9 @@ def test_nanoseconds_are_read_without_pandas(files):
     files.write("pandas.py", "raise ImportError")
     program = """if True:
         import pyarrow.parquet
-        from puzzleq.api_cli.readers import jobs, options, sources
+        from puzzleq.api_cli.input import hints, jobs, sources
         for given in map(sources.sort_input, ("in", pyarrow.parquet.ParquetFile("in").read())):
-            print(next(jobs.read_input(given, options.ReadOptions(), print)).input)
+            print(next(jobs.read_input(given, hints.ReadOptions(), print)).input)
     """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     at = "1970-01-01 00:00:00.000000001"

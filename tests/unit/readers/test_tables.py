@@ -96,7 +96,7 @@ def test_a_column_that_only_shares_the_name_of_a_field_is_kept_with_a_warning(fi
 
 def test_options_fill_only_what_a_row_of_their_kind_leaves_out(files):
     text = "kind,board,hand,goal\nSliding,0 1/2 3,,\nsliding,1 2/3 0,,last\n,RR,R,\n"
-    jobs = files.jobs(text, kind="zuma", defaults={"goal": "first", "rule": "sweep"})
+    jobs = files.jobs(text, kind="zuma", goal="first", rule="sweep")
     assert [job.puzzle for job in jobs] == ["0 1/2 3|first", "1 2/3 0|last", "RR|R|sweep"]
     assert [job.input["goal"] for job in jobs] == ["first", "last", ""]
     assert [job.input.get("rule") for job in jobs] == [None, None, "sweep"]
@@ -109,10 +109,10 @@ def test_a_later_optional_field_may_stand_without_an_earlier_one(files):
 @pytest.mark.parametrize(
     "options",
     [
-        {"defaults": {"goal": "middle"}},
-        {"defaults": {"goal": "1 1/2 3"}},
-        {"defaults": {"rule": "touch"}},
-        {"defaults": {"colour": "red"}},
+        {"goal": "middle"},
+        {"goal": "1 1/2 3"},
+        {"rule": "touch"},
+        {"colour": "red"},
         {"kind": "chess"},
         {"encoding": "hex"},
         {"input_format": "xml"},
@@ -221,7 +221,7 @@ def test_a_few_columns_with_our_names_do_not_make_an_export(files):
 
 def test_an_invalid_row_keeps_what_it_takes_to_correct_it(files):
     text = "kind,board\nsliding,1 2/3 3\nslider,1 2/3 0"
-    jobs = files.jobs(text, keep_going=True, defaults={"goal": "first"})
+    jobs = files.jobs(text, keep_going=True, goal="first")
     assert [job.input for job in jobs] == [
         {"board": "1 2/3 3", "goal": "first"},
         {"board": "1 2/3 0", "goal": "first", "input_kind": "slider"},

@@ -11,11 +11,11 @@ FOUR = "1 2 3 4/5 6 7 8/9 10 11 12/13 14 0 15|last"
     ("name", "options", "puzzles"),
     [
         ("size_then_rows.txt", {}, [THREE]),
-        ("commented_snail.txt", {"defaults": {"goal": "snail"}}, ["1 2 3/8 4 0/7 6 5|snail"]),
+        ("commented_snail.txt", {"goal": "snail"}, ["1 2 3/8 4 0/7 6 5|snail"]),
         ("grids.txt", {}, [THREE, WIDE]),
         (
             "numbered_lines.txt",
-            {"defaults": {"goal": "first"}},
+            {"goal": "first"},
             [
                 "1 0 2 3/4 5 6 7/8 9 10 11/12 13 14 15|first",
                 "4 1 2 3/8 5 6 7/0 9 10 11/12 13 14 15|first",

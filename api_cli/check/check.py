@@ -1,0 +1,153 @@
+"""`check`: judging other people's solutions and answers."""
+
+import os
+from collections import deque
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Future
+from functools import partial
+from itertools import chain, islice
+from typing import Any, overload
+
+from puzzleq.api_cli.check import columns
+from puzzleq.api_cli.check.claims import Claim, Claims, files_of_solutions, one_row, read_claims
+from puzzleq.api_cli.check.judge import Pending, judge
+from puzzleq.api_cli.check.readings import OtherReadings
+from puzzleq.api_cli.check.verdicts import Finding, Verdict
+from puzzleq.api_cli.client.feedback import listener, warn, with_messages
+from puzzleq.api_cli.client.searches import Searches
+from puzzleq.api_cli.input.hints import ReadOptions, Warn
+from puzzleq.api_cli.input.overwrite import refuse_an_input
+from puzzleq.api_cli.input.rows import is_one_row
+from puzzleq.api_cli.input.sources import Puzzles, sort_input
+from puzzleq.api_cli.output import export
+from puzzleq.api_cli.output.export.table import Column, Table
+from puzzleq.api_cli.output.files import Out, Target, as_target
+from puzzleq.api_cli.output.notations import notations_named
+from puzzleq.models.abilities import require_algorithm
+from puzzleq.models.errors import UsageError
+from puzzleq.models.messages import option
+from puzzleq.models.options import (
+    InputOptions,
+    NotationOptions,
+    Options,
+    takes,
+)
+from puzzleq.models.progress import OnProgress, Progress
+from puzzleq.models.records import Job
+
+__all__ = ["Verdict", "check"]
+
+_ROWS_AHEAD = 1_000  # Whose searches may run while one is waited for.
+_WRITTEN = {"extracted": str, "verdict": str, "detail": str, "cost": int, "best": int}
+
+
+@overload
+def check(puzzles: Mapping[str, Any], **options: Any) -> Verdict: ...
+@overload
+def check(puzzles: Puzzles, **options: Any) -> Iterator[Verdict]: ...
+@takes(Options, InputOptions, NotationOptions)
+def check(
+    puzzles: Puzzles,
+    *,
+    solution: Any = None,
+    answer: Any = None,
+    extract: bool = False,
+    by: str | None = None,
+    out: Out | None = None,
+    format: str | None = None,
+    progress: bool | OnProgress = False,
+    on_warning: Warn = warn,
+    **keywords: Any,
+) -> Verdict | Iterator[Verdict]:
+    """The verdict on one puzzle's `solution` and `answer`, or a stream of them for many puzzles.
+
+    Many puzzles are given as to `Client.submit`, with columns named solution or answer. For files,
+    `solution` may name a file or a folder of solutions. With `out`, every row is judged and written
+    there before the call returns.
+    """
+    options, notation = Options.take(keywords), keywords.pop("notation", None)
+    reading, on_warning = ReadOptions.of(**keywords), with_messages(on_warning)
+    if is_one := is_one_row(puzzles):
+        puzzles, solution, answer = [one_row(puzzles, solution, answer)], None, None
+    given = sort_input(puzzles)
+    if answer is not None or (solution is not None and not given.files):
+        raise UsageError(
+            "Give one puzzle as a dict, or many with columns named solution or answer."
+        )
+    solutions = None if solution is None else os.fspath(solution)
+    if solutions == "-" and "-" in given.files:
+        raise UsageError(f"Only one of the puzzles and {option('solution')} can be standard input.")
+    if format and out is None:
+        raise UsageError(
+            f"{option('format')} applies to the file of verdicts. Name it with {option('out')}."
+        )
+    target = None if out is None else as_target(out)
+    chosen = "" if target is None else export.choose_format(target, format)
+    if target is not None:
+        refuse_an_input(target, given, partial(files_of_solutions, solutions))
+
+    def verdicts() -> Iterator[Verdict]:
+        with (
+            read_claims(given, solutions, reading, extract, is_one, on_warning) as claims,
+            listener(progress) as tell,
+        ):
+            require_algorithm(options.algorithm, claims.kinds)
+            group = None if by is None else columns.find(by, claims.columns)
+            findings = _findings(claims, notation, options, tell, None if is_one else on_warning)
+            rows = ((c, Verdict.on(n, c, found, group)) for n, (c, found) in enumerate(findings, 1))
+            if target is None:
+                yield from (verdict for _, verdict in rows)
+            else:
+                yield from _written(rows, claims.columns, extract, target, chosen)
+
+    stream = verdicts()
+    first = list(islice(stream, 2 if is_one else 1))  # Bad input raises now, not in a later loop.
+    return first[0] if is_one else chain(first, stream)
+
+
+def _findings(
+    claims: Claims, notation: str | None, options: Options, tell: OnProgress, advise: Warn | None
+) -> Iterator[tuple[Claim, Finding]]:
+    """The finding on each claim, in order. Each distinct puzzle is searched once."""
+    notations = notations_named(notation, claims.kinds)
+    results: dict[tuple[str, str], Future[Job] | Job] = {}
+    ahead: deque[tuple[Claim, Finding | Pending]] = deque()
+    readings = OtherReadings()
+    with Searches(options, tell, claims.total) as searches:
+        for done in range(claims.total):
+            for claim in islice(claims.each, _ROWS_AHEAD - len(ahead)):
+                ahead.append((claim, finding := judge(claim, notations)))
+                if callable(finding) and (key := _key(claim)) not in results:
+                    results[key] = searches.start(*key)
+            claim, finding = ahead.popleft()
+            tell(now := Progress("solving", done, claims.total))
+            if callable(finding):
+                if isinstance(result := results[key := _key(claim)], Future):
+                    result = results[key] = searches.result(result, now)
+                finding = finding(result)
+            readings.add(claim, finding)
+            yield claim, finding
+    tell(Progress("finished", claims.total, claims.total))
+    if advise and (advice := readings.advice()):
+        advise(advice)
+
+
+def _key(claim: Claim) -> tuple[str, str]:
+    return str(claim.job.kind), str(claim.job.puzzle)
+
+
+def _written(
+    rows: Iterator[tuple[Claim, Verdict]], own: list[str], extract: bool, out: Target, format: str
+) -> list[Verdict]:
+    ours = [name for name in _WRITTEN if extract or name != "extracted"]
+    verdicts = []
+
+    def values() -> Iterator[tuple[Any, ...]]:
+        for claim, verdict in rows:
+            verdicts.append(verdict)
+            yield *map(claim.own.get, own), *(getattr(verdict, name) for name in ours)
+
+    header = [Column(name, object) for name in columns.beside(own, ours)]
+    header += [Column(name, _WRITTEN[name]) for name in ours]
+    export.write(Table(header, values()), out, format)
+    return verdicts

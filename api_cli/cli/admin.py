@@ -1,0 +1,141 @@
+"""The commands of whoever runs a deployment: `worker`, `serve`, `token` and `tables`."""
+
+import logging
+import signal
+import time
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+import puzzleq
+from puzzleq.api_cli.cli.flags import flags, json_option, one_of
+from puzzleq.api_cli.output.terminal import print_json_array, say
+from puzzleq.api_cli.output.terminal_tables import print_table
+from puzzleq.api_cli.server.limits import Limits
+from puzzleq.models.options import WorkerOptions
+from puzzleq.models.settings import cache_folder
+from puzzleq.models.tokens import MB, ROLES
+
+
+@click.command()
+@flags(WorkerOptions)
+@click.option("--parent", type=int, hidden=True, help="End when this process does.")
+def worker(concurrency: int | None, parent: int | None) -> None:
+    """Solve queued jobs until stopped.
+
+    On SIGTERM or Ctrl-C it saves its results, queues the rest again and ends within 3 seconds.
+    """
+    log_to_standard_error()
+    puzzleq.work(concurrency=concurrency, parent=parent)
+
+
+def log_to_standard_error() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    logging.getLogger("puzzleq").addHandler(handler)
+    logging.getLogger("puzzleq").setLevel(logging.INFO)
+    logging.getLogger().addHandler(logging.NullHandler())  # Libraries repeat what we log.
+    logging.captureWarnings(True)
+    logging.raiseExceptions = False
+
+
+@click.command(context_settings={"show_default": True})
+@click.option("--host", default="127.0.0.1", metavar="ADDRESS", help="Where to listen.")
+@click.option("--port", type=int, default=8000, metavar="N", help="0 takes any free port.")
+@click.option("--no-worker", is_flag=True, help="Never start a worker.")
+@click.option("--no-link", is_flag=True, help="Make no first token, as where output is logged.")
+@flags(WorkerOptions)
+@click.option("--max-body-mb", default=Limits.max_body_mb, metavar="MB", help="The largest upload.")
+@click.option(
+    "--max-time-limit",
+    default=Limits.max_time_limit,
+    metavar="SECONDS",
+    help="The highest --time-limit that a request may ask for.",
+)
+@click.option(
+    "--max-waiting",
+    default=Limits.max_waiting,
+    metavar="N",
+    help="How many requests may wait for a batch at once.",
+)
+def serve(**options: Any) -> None:
+    """Serve the HTTP API and the dashboard until stopped.
+
+    If there is no token yet, it makes one for an admin and prints a link that signs in.
+    """
+    log_to_standard_error()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        puzzleq.serve(on_link=click.echo, **options)
+
+
+@click.group()
+def token() -> None:
+    """Create, list, limit and revoke the tokens that a server accepts."""
+
+
+@token.command()
+@click.argument("name")
+@click.option("--role", type=one_of(ROLES), default="submit", show_default=True)
+def create(name: str, role: str) -> None:
+    """Make a token and print it. It can't be shown again.
+
+    `read` sees every batch. `submit` also submits, and controls the batches that NAME owns.
+    `admin` controls all batches, and alone may raise a priority above 0 or see the command of an
+    outside solver.
+    """
+    click.echo(puzzleq.Tokens().create(name, role=role))
+
+
+@token.command("list")
+@json_option
+def list_tokens(as_json: bool) -> None:
+    """List the tokens' names and roles."""
+    found = puzzleq.Tokens().list()
+    if as_json:
+        print_json_array(map(asdict, found))
+    elif not found:
+        say("There is no token yet. Make one with `puzzleq token create NAME`.")
+    else:
+        days = (time.strftime("%Y-%m-%d %H:%M", time.localtime(t.created_at)) for t in found)
+        lines = [(one.name, one.role, day) for one, day in zip(found, days, strict=True)]
+        print_table(("name", "role", "created"), lines)
+
+
+@token.command()
+@click.argument("name")
+@click.option("--rows", type=int, metavar="N", help="The most rows in all of its batches.")
+@click.option("--mb", type=int, metavar="MB", help="The most megabytes that they may take.")
+def limit(name: str, rows: int | None, mb: int | None) -> None:
+    """Show what a token's owner has stored, or change the limits on that."""
+    quota = puzzleq.Tokens().limit(name, rows=rows, mb=mb)
+    click.echo(
+        f"{name} has stored {quota.rows:,} of {quota.max_rows:,} rows, "
+        f"and {quota.bytes / MB:,.1f} of {quota.max_mb:,} MB."
+    )
+
+
+@token.command()
+@click.argument("name")
+def revoke(name: str) -> None:
+    """End a token, and sign its browsers out. Its batches stay."""
+    puzzleq.Tokens().revoke(name)
+    say(f"The token {name} is revoked.")
+
+
+@click.command()
+@click.option(
+    "--large",
+    is_flag=True,
+    help="Build stronger tables: 7-8 for 4×4 boards, and four splits for 5×5 boards whose blank "
+    "belongs in a corner. They take 800 MB, and are used whenever they are there.",
+)
+def tables(large: bool) -> None:
+    """Build the solver tables and compile the solvers ahead of time.
+
+    Without this, each is made when a puzzle first needs it. A damaged table is built again.
+    """
+    puzzleq.build_tables(large=large, progress=True)
+    say(f"The solvers and their tables are ready in {cache_folder()}.")

@@ -1,0 +1,382 @@
+"""`Client`: batches, from submitting them to their reports.
+
+What only some methods need is imported in them, as `puzzleq status` has no time for it.
+"""
+
+import os
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
+
+from puzzleq.api_cli.client.backend import open_backend
+from puzzleq.api_cli.client.deadline import within
+from puzzleq.api_cli.client.feedback import (
+    listener,
+    reading,
+    warn,
+    with_messages,
+    with_time_warning,
+)
+from puzzleq.api_cli.client.wait import progress_of, wait_for
+from puzzleq.api_cli.input.hints import ReadOptions, Warn
+from puzzleq.api_cli.input.sources import Puzzles, sort_input
+from puzzleq.api_cli.output.files import Out, as_target, format_for, replaced_file
+from puzzleq.api_cli.output.formats import REPORT_EXTENSIONS
+from puzzleq.models.errors import PuzzleqError, Unreachable, UsageError
+from puzzleq.models.messages import Message, option
+from puzzleq.models.options import (
+    BatchOptions,
+    InputOptions,
+    JobFilter,
+    NotationOptions,
+    Options,
+    WorkerOptions,
+    refuse_others,
+    takes,
+)
+from puzzleq.models.progress import OnProgress, Progress
+from puzzleq.models.records import Attempt, Batch, Job, NewJob, Order, Worker
+from puzzleq.models.row_ranges import RowRanges
+
+if TYPE_CHECKING:
+    from puzzleq.api_cli.client.documents import Report
+
+BatchKey: TypeAlias = int | str | Batch
+
+
+class Client:
+    """Submits batches and reads their results.
+
+    An argument left out comes from its `PUZZLEQ_*` variable, as for the command line.
+    With `url` and `token` it works through `puzzleq serve`, and otherwise on the database itself.
+    Wherever a method takes `batch`, that is an id, a name, "last" or a `Batch`. Wherever it takes
+    `progress`, True shows a bar, and a function is called with each `Progress`.
+    """
+
+    def __init__(
+        self,
+        *,
+        home: str | os.PathLike[str] | None = None,
+        database_url: str | None = None,
+        broker_url: str | None = None,
+        url: str | None = None,
+        token: str | None = None,
+    ) -> None:
+        self._backend = open_backend(home, database_url, broker_url, url, token)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Close the connections."""
+        self._backend.close()
+
+    @takes(WorkerOptions, NotationOptions, BatchOptions, Options, InputOptions)
+    def run(
+        self,
+        puzzles: Puzzles | None = None,
+        *,
+        resume: BatchKey | None = None,
+        out: Out | None = None,
+        progress: bool | OnProgress = False,
+        on_warning: Warn = warn,
+        **options: Any,
+    ) -> "Report":
+        """Submit as `submit` does, or `resume` a batch; wait; export to `out`; and report."""
+        from puzzleq.api_cli.client import documents
+        from puzzleq.api_cli.input import overwrite
+
+        concurrency = WorkerOptions.take(options).concurrency
+        notation, priority = options.pop("notation", None), options.pop("priority", None)
+        usual = asdict(Options())
+        changes = [name for name, value in options.items() if value and value != usual.get(name)]
+        if resume is not None and (puzzles is not None or changes):
+            raise UsageError(
+                f"{option('resume')} takes one batch, as it was submitted. "
+                "To change its limits, use `retry`."
+            )
+        if notation and out is None:
+            raise UsageError(
+                f"{option('notation')} applies to an export. Add {option('out', 'results.csv')}."
+            )
+        export = None if out is None else documents.plan_export(out, None, notation=notation)
+        stored = options.get("from_batch") if resume is None else resume
+        if out is not None and puzzles is not None:
+            overwrite.refuse_an_input(out, given := sort_input(puzzles))
+            puzzles = given.files or given.rows  # An iterator has lost its first item.
+        elif out is not None and stored is not None:
+            self._batches_for(out, stored)
+        self._backend.require_broker()
+        with listener(progress) as tell:
+            if resume is None:
+                resume = self.submit(
+                    puzzles, priority=priority, progress=tell, on_warning=on_warning, **options
+                )
+            elif priority is not None:
+                resume = self.priority(resume, priority)
+            batch = self.status(resume)
+            if batch.paused:
+                batch = self.resume(batch)
+            if concurrency and not batch.finished and any(w.slots for w in self.workers()):
+                unused = f"{option('concurrency')} applies only if it ends"
+                on_warning(Message(f"A worker is already alive, so {unused}."))
+            batch = self.wait(batch, concurrency=concurrency, progress=tell)
+            return documents.report(batch, self._read(batch, tell), export=export)
+
+    @takes(BatchOptions, Options, InputOptions)
+    def submit(
+        self,
+        puzzles: Puzzles | None = None,
+        *,
+        from_batch: BatchKey | None = None,
+        progress: bool | OnProgress = False,
+        on_warning: Warn = warn,
+        **options: Any,
+    ) -> int:
+        """Store and queue one job for each puzzle, and return the batch's id.
+
+        `puzzles` is a path, several paths, an open file, dicts, boards or a data frame. A keyword
+        may also fill an optional field, as in `goal="first"`. A bad row raises `InputError` and
+        nothing is stored, unless `keep_going` makes it an `invalid` job.
+        """
+        from puzzleq.api_cli.input.jobs import read_input
+
+        search = Options.take(options, self._backend.usual_options())
+        own, how = BatchOptions.take(options), ReadOptions.of(**options)
+        on_warning = with_messages(on_warning)
+        if (puzzles is None) == (from_batch is None):
+            raise UsageError(
+                f"Give either a FILE of puzzles (- for standard input) or {option('from_batch')}."
+            )
+        if from_batch is None:
+            given = sort_input(puzzles)
+            new_jobs, source = read_input(given, how, on_warning), given.source
+        elif how == ReadOptions(keep_going=how.keep_going):
+            earlier = self.status(from_batch)
+            new_jobs, source = map(NewJob.like, self.results(earlier)), f"batch {earlier.id}"
+        else:
+            raise UsageError(f"{option('from_batch')} takes the puzzles as they are stored.")
+        order = Order(search, own.name, source, own.priority)
+        with listener(progress) as tell:
+            batch_id = self._store(with_time_warning(new_jobs, search, on_warning), order, tell)
+            with suppress(Unreachable):
+                if progress and (batch := self.status(batch_id)):
+                    tell(Progress("storing", batch.total, batch.total, batch=batch))
+        try:
+            self._backend.publish()
+        except PuzzleqError as error:
+            on_warning(f"{error} The batch is stored, and will run once a worker can get it.")
+        return batch_id
+
+    def wait(
+        self,
+        batch: BatchKey = "last",
+        *,
+        timeout: float | None = None,
+        start_worker: bool = True,
+        concurrency: int | None = None,
+        progress: bool | OnProgress = False,
+    ) -> Batch:
+        """Block until no job is queued or running, or raise `WaitTimeout` after `timeout` seconds.
+
+        With `start_worker`, a worker with `concurrency` slots runs here whenever none is alive.
+        """
+        WorkerOptions.of(concurrency=concurrency or None)
+        started = time.monotonic()
+        found = within(timeout, lambda: self.status(batch))
+
+        def look() -> tuple[Batch, list[Worker]]:
+            return self.status(found), self.workers()
+
+        with self._backend.local_worker(concurrency) as local, listener(progress) as tell:
+            return wait_for(found, look, timeout, started, local if start_worker else None, tell)
+
+    def status(self, batch: BatchKey = "last") -> Batch:
+        """The batch with its counts."""
+        return self._backend.batch(batch.id if isinstance(batch, Batch) else batch)
+
+    def progress(self, batch: BatchKey = "last") -> Progress:
+        """How far the batch is, and what it waits for."""
+        return progress_of(self.status(batch), self.workers())
+
+    def batches(self) -> list[Batch]:
+        """Every batch, oldest first."""
+        return self._backend.batches()
+
+    def workers(self) -> list[Worker]:
+        """The workers that are alive."""
+        return self._backend.workers()
+
+    def kinds(self) -> list[dict[str, Any]]:
+        """The kinds of puzzle, with their fields and algorithms and where each comes from."""
+        return self._backend.kinds()
+
+    @takes(JobFilter)
+    def results(
+        self,
+        batch: BatchKey = "last",
+        **filters: Any,
+    ) -> Iterator[Job]:
+        """Stream the jobs in input order, finished or not. Each filter that is given must match."""
+        wanted = JobFilter.of(**filters)
+        return self._backend.jobs(self.status(batch).id, wanted)
+
+    def job(self, batch: BatchKey, row: int) -> Job:
+        """One job. Rows count from 1."""
+        return self._backend.job(self._id(batch), row)
+
+    def attempts(self, batch: BatchKey, row: int) -> list[Attempt]:
+        """Each time that a worker had the job, oldest first."""
+        return self._backend.attempts(self._id(batch), row)
+
+    @takes(JobFilter)
+    def dataframe(
+        self,
+        batch: BatchKey = "last",
+        *,
+        library: str = "pandas",
+        progress: bool | OnProgress = False,
+        **filters: Any,
+    ) -> Any:
+        """The rows of an export, as a frame of `library`: "pandas" or "polars"."""
+        from puzzleq.api_cli.output.export.dataframe import as_frame
+
+        found, wanted = self.status(batch), JobFilter.of(**filters)
+        with listener(progress) as tell:
+            return as_frame(found, self._read(found, tell, wanted), library)
+
+    @takes(JobFilter)
+    def export(
+        self,
+        batch: BatchKey,
+        out: Out,
+        *,
+        format: str | None = None,
+        notation: str | None = None,
+        progress: bool | OnProgress = False,
+        **filters: Any,
+    ) -> int:
+        """Write the rows with their results to `out`, and return how many there were."""
+        from puzzleq.api_cli.client import documents
+
+        wanted = JobFilter.of(**filters)
+        export = documents.plan_export(out, format, wanted, notation)
+        (found,) = self._batches_for(out, batch)
+        with listener(progress) as tell:
+            return export(found, self._read(found, tell, wanted))
+
+    def report(
+        self,
+        batch: BatchKey = "last",
+        *,
+        format: str | None = None,
+        out: Out | None = None,
+        progress: bool | OnProgress = False,
+    ) -> "Report":
+        """Summarise a batch, and write that to `out` if it is given. `str` gives `format`."""
+        from puzzleq.api_cli.client import documents
+
+        format = _report_format(out, format)
+        (found,) = self._batches_for(out, batch)
+        with listener(progress) as tell:
+            return _saved(documents.report(found, self._read(found, tell), format), out, format)
+
+    def compare(
+        self,
+        a: BatchKey,
+        b: BatchKey,
+        *others: BatchKey,
+        format: str | None = None,
+        out: Out | None = None,
+        progress: bool | OnProgress = False,
+    ) -> "Report":
+        """Set runs of the same puzzles side by side. The options are those of `report`.
+
+        The formats `csv`, `md` and `tex` give the table, and `svg` and `pdf` the cactus plot.
+        """
+        from puzzleq.api_cli.client import documents
+
+        format = documents.choose_format(out, format)
+        batches = self._batches_for(out, a, b, *others)
+        with listener(progress) as tell:
+            made = documents.compare([(one, self._read(one, tell)) for one in batches], format)
+        return _saved(made, out, format)
+
+    def cancel(self, batch: BatchKey) -> int:
+        """Cancel the queued and running jobs, and return how many there were."""
+        return self._backend.cancel(self.status(batch).id)
+
+    @takes(Options, JobFilter)
+    def retry(
+        self,
+        batch: BatchKey = "last",
+        *,
+        rows: str | int | Iterable[int] | None = None,
+        **options: Any,
+    ) -> int:
+        """Queue the failed, cancelled and `limit` jobs again, and return how many.
+
+        The filters and `rows` ("3,10-20", or numbers) narrow that down. `outcome="solved"` takes
+        the jobs that are not proved best. An option left out stays as it last was, and
+        `node_limit="none"` lifts that limit.
+        """
+        found = self.status(batch)
+        search, wanted = Options.take(options, found.latest_options), JobFilter.take(options)
+        refuse_others(options, Options, JobFilter)
+        picked = None if rows is None else RowRanges(rows, found.total)
+        return self._backend.retry(found.id, search, wanted, picked)
+
+    def pause(self, batch: BatchKey) -> Batch:
+        """Free the batch's slots, and give it no more until `resume`. Nothing is lost."""
+        self._backend.set_paused(batch_id := self.status(batch).id, True)
+        return self.status(batch_id)
+
+    def resume(self, batch: BatchKey = "last") -> Batch:
+        """Lift a pause."""
+        self._backend.set_paused(batch_id := self.status(batch).id, False)
+        return self.status(batch_id)
+
+    def priority(self, batch: BatchKey, priority: int) -> Batch:
+        """Set the batch's priority. A higher one goes first, and equal ones share the slots."""
+        priority = BatchOptions.declared()["priority"].checked(priority)
+        self._backend.set_priority(batch_id := self.status(batch).id, priority)
+        return self.status(batch_id)
+
+    def delete(self, batch: BatchKey) -> None:
+        """Stop the batch and remove it with its results."""
+        self._backend.delete(self.status(batch).id)
+
+    def _id(self, batch: BatchKey) -> int:
+        return (batch if isinstance(batch, Batch) else self.status(batch)).id
+
+    def _batches_for(self, out: Out | None, *keys: BatchKey) -> list[Batch]:
+        """The batches, unless `out` may be a file that they were read from."""
+        batches = [self.status(key) for key in keys]
+        if out is not None and replaced_file(out):
+            from puzzleq.api_cli.input.overwrite import refuse_a_possible_input
+
+            refuse_a_possible_input(out, batches)
+        return batches
+
+    def _store(self, new_jobs: Iterable[NewJob], order: Order, tell: OnProgress) -> int:
+        return self._backend.store(new_jobs, order, lambda rows: tell(Progress("storing", rows)))
+
+    def _read(
+        self, batch: Batch, tell: OnProgress, wanted: JobFilter | None = None
+    ) -> Iterator[Job]:
+        return reading(batch, self._backend.jobs(batch.id, wanted or JobFilter()), tell)
+
+
+def _report_format(out: Out | None, format: str | None) -> str:
+    return format_for(as_target("-" if out is None else out), format, REPORT_EXTENSIONS)
+
+
+def _saved(report: "Report", out: Out | None, format: str) -> "Report":
+    if out is not None:
+        report.save(out, format)
+    return report

@@ -1,0 +1,145 @@
+"""From a stream of jobs to an export, a report or a comparison."""
+
+import html
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict
+from importlib import import_module
+from typing import Any, TypeAlias, cast
+
+from rich.console import RenderableType
+
+from puzzleq.api_cli.output import compare as comparisons
+from puzzleq.api_cli.output import export
+from puzzleq.api_cli.output.files import (
+    Out,
+    as_target,
+    format_for,
+    is_terminal,
+    replaced_file,
+    writing,
+)
+from puzzleq.api_cli.output.formats import COMPARISON_EXTENSIONS, REPORT_EXTENSIONS
+from puzzleq.api_cli.output.notations import notations_named, respelled
+from puzzleq.api_cli.output.terminal import plain, show
+from puzzleq.models.errors import UsageError
+from puzzleq.models.kinds import all_kinds
+from puzzleq.models.messages import Mention, as_flag
+from puzzleq.models.options import JobFilter
+from puzzleq.models.records import Batch, Job, blocks
+
+_FRAME_STYLE = "width: 100%; height: 720px; border: 0; resize: vertical"
+
+
+Export: TypeAlias = Callable[[Batch, Iterable[Job]], int]
+
+
+class Report:
+    """What `Client.report`, `compare` and `run` return. It draws itself in a notebook."""
+
+    def __init__(
+        self,
+        content: object,
+        renderers: str,
+        format: str = "text",
+        extensions: Mapping[str, str] = REPORT_EXTENSIONS,
+    ) -> None:
+        """`renderers` is a package with a module for each format, which renders `content`."""
+        self._extensions = extensions
+        self._content = content
+        self._renderers = renderers
+        self._format = format
+
+    def to_dict(self) -> dict[str, Any]:
+        """The keys of the JSON report."""
+        return cast(dict[str, Any], self._render("json"))
+
+    def to_text(self) -> str:
+        return plain(self.__rich__()).removesuffix("\n")
+
+    def to_html(self) -> str:
+        """One page with charts, which needs nothing but itself."""
+        return cast(str, self._render("html"))
+
+    def save(self, out: Out, format: str | None = None) -> None:
+        """Write it in `format`, or else in the one that the name `out` ends in."""
+        target = as_target(out)
+        chosen = format_for(target, format, self._extensions)
+        if replaced_file(target):
+            from puzzleq.api_cli.input.overwrite import refuse_a_possible_input
+
+            refuse_a_possible_input(target)
+        if chosen == "text" and is_terminal(target):
+            show(self)
+            return
+        rendered = self._as(chosen)
+        if isinstance(rendered, bytes) and is_terminal(target):
+            raise UsageError(f"A terminal can't show {chosen}. Name a file: -o plot.{chosen}.")
+        with writing(target) as file:
+            file.write(rendered if isinstance(rendered, bytes) else f"{rendered}\n".encode())
+
+    def __str__(self) -> str:
+        rendered = self._as(self._format)
+        return rendered if isinstance(rendered, str) else self.to_text()
+
+    def __repr__(self) -> str:
+        return self.to_text()
+
+    def __rich__(self) -> RenderableType:
+        return cast(RenderableType, self._render("text"))
+
+    def _repr_html_(self) -> str:
+        """In a frame, so that the page's styles and the notebook's leave each other alone."""
+        page = html.escape(self.to_html())
+        return f'<iframe title="puzzleq report" style="{_FRAME_STYLE}" srcdoc="{page}"></iframe>'
+
+    def _as(self, format: str) -> str | bytes:
+        if format == "json":
+            return json.dumps(self.to_dict(), indent=2)
+        return self.to_text() if format == "text" else cast(str | bytes, self._render(format))
+
+    def _render(self, format: str) -> object:
+        return import_module(f"{self._renderers}.{format}").render(self._content)
+
+
+def plan_export(
+    out: Out, format: str | None, wanted: JobFilter | None = None, notation: str | None = None
+) -> Export:
+    """What writes jobs to `out` and counts them. A bad `out` is refused now, before any work."""
+    target = as_target(out)
+    chosen = export.choose_format(target, format)
+    picks = [(name, value) for name, value in asdict(wanted or JobFilter()).items() if value]
+    filters = " ".join(as_flag(Mention(name, "" if v is True else v)) for name, v in picks)
+    notations = notations_named(notation, (kind.name for kind in all_kinds()))
+    return lambda batch, jobs: export.export(
+        batch, respelled(jobs, notations), target, chosen, filters
+    )
+
+
+def report(
+    batch: Batch, jobs: Iterable[Job], format: str = "text", export: Export | None = None
+) -> "Report":
+    """The summary of `jobs`, which `export` gets too as they pass."""
+    from puzzleq.api_cli.output import report
+    from puzzleq.api_cli.output.report.summariser import Summariser
+
+    if export is None:
+        return Report(report.summarise(batch, jobs), report.__name__, format)
+    summariser = Summariser(batch)
+
+    def counted() -> Iterator[Job]:
+        for block in blocks(jobs):
+            summariser.add(block)
+            yield from block
+
+    export(batch, counted())
+    return Report(summariser.summary(), report.__name__, format)
+
+
+def choose_format(out: Out | None, format: str | None) -> str:
+    """The format to write. A bad `out` is refused now, before any work."""
+    return format_for(as_target("-" if out is None else out), format, COMPARISON_EXTENSIONS)
+
+
+def compare(runs: Sequence[tuple[Batch, Iterable[Job]]], format: str) -> Report:
+    return Report(comparisons.compare(runs), comparisons.__name__, format, COMPARISON_EXTENSIONS)

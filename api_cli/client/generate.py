@@ -1,0 +1,112 @@
+"""`generate`: random puzzles."""
+
+import csv
+import io
+import operator
+import secrets
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any, overload
+
+from puzzleq.api_cli.client.feedback import listener
+from puzzleq.api_cli.input.rows import as_field
+from puzzleq.api_cli.output.files import Out, as_target, format_for, writing
+from puzzleq.models.errors import UsageError
+from puzzleq.models.kinds import kind_named
+from puzzleq.models.kinds.dice import Dice
+from puzzleq.models.kinds.kind import Dial, Kind
+from puzzleq.models.progress import OnProgress
+
+_BLOCK_ROWS = 200
+_OTHER_FORMATS = (".gz", ".json", ".jsonl", ".parquet", ".tsv", ".xls", ".xlsx")
+
+
+@overload
+def generate(
+    kind: str, *, count: int = ..., seed: int | None = ..., out: None = ..., **options: Any
+) -> list[dict[str, str]]: ...
+@overload
+def generate(
+    kind: str, *, count: int = ..., seed: int | None = ..., out: Out, **options: Any
+) -> int: ...
+def generate(
+    kind: str,
+    *,
+    count: int = 10,
+    seed: int | None = None,
+    out: Out | None = None,
+    answer: int | str | range | None = None,
+    progress: bool | OnProgress = False,
+    **options: Any,
+) -> list[dict[str, str]] | int:
+    """A list of random puzzles, as `solve` and `submit` take them. A seed fixes them.
+
+    `options` are those of `puzzleq generate KIND`. With `out`, the puzzles are streamed to that
+    CSV file instead, and their number is returned. `answer` is a count, or a range such as
+    "10-50" over which the answers are spread evenly. It adds the column `expected`.
+    """
+    rules = kind_named(kind.lower())
+    if not rules.generates:
+        raise UsageError(f"{rules.name} can't generate puzzles. Give them in a file.")
+    if _whole(count, "count") < 1:
+        raise UsageError(f"count is {count}. Give a number from 1 up.")
+    dice = Dice(secrets.randbits(64) if seed is None else _whole(seed, "seed"))
+    target = None if out is None else as_target(out)
+    if getattr(target, "suffix", "").lower() in _OTHER_FORMATS:
+        raise UsageError(f"generate writes CSV, so {out} would be misnamed. End it in .csv.")
+    if target is not None:
+        format_for(target, "csv", {".csv": "csv"})  # Refuses a bad place before the work.
+    header = ("id", "kind", *(field.name for field in rules.fields))
+    dials = _dials(rules, options)
+    cells: Iterator[tuple[str, ...]]
+    if answer is None:
+        cells = map(rules.write, rules.generate(dice, **dials))
+        cells = chain([next(cells)], cells)  # Bad options are refused before anything is written.
+    else:
+        from puzzleq.api_cli.client.grades import graded
+
+        with listener(progress) as tell:
+            puzzles = graded(rules, dice, dials, answer, count, tell)
+        header += ("expected",)
+        cells = ((*rules.write(puzzle), str(expected)) for puzzle, expected in puzzles)
+    rows = (
+        (f"{rules.name}-{number}", rules.name, *texts)
+        for number, texts in zip(range(1, count + 1), cells, strict=False)
+    )
+    if target is None:
+        return [dict(zip(header, row, strict=True)) for row in rows]
+    with writing(target) as file:
+        for block in _as_csv(chain([header], rows)):
+            file.write(block)
+    return count
+
+
+def _dials(kind: Kind[Any], options: dict[str, Any]) -> dict[str, Any]:
+    names = [dial.name for dial in kind.dials]
+    if unknown := [name for name in options if name not in names]:
+        raise UsageError(f"{kind.name} has no option {unknown[0]!r}. Use {', '.join(names)}.")
+    return {dial.name: _setting(dial, options.get(dial.name)) for dial in kind.dials}
+
+
+def _setting(dial: Dial, value: Any) -> Any:
+    if value is None:
+        return dial.default
+    if dial.type is bool and value not in (True, False):
+        raise UsageError(f"{dial.name} is {value!r}. Give True or False.")
+    if dial.type is int:
+        return _whole(value, dial.name)
+    return as_field(value) if dial.type is str else bool(value)
+
+
+def _whole(value: Any, name: str) -> int:
+    try:
+        return operator.index(value)
+    except TypeError:
+        raise UsageError(f"{name} is {value!r}. Give a whole number.") from None
+
+
+def _as_csv(rows: Iterator[Iterable[str]]) -> Iterator[bytes]:
+    while some := list(islice(rows, _BLOCK_ROWS)):
+        block = io.StringIO()
+        csv.writer(block, lineterminator="\n").writerows(some)
+        yield block.getvalue().encode()

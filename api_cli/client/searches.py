@@ -1,0 +1,69 @@
+"""Many searches at once, on a thread for each core. The kernels release the GIL."""
+
+from concurrent.futures import Future, wait
+from queue import SimpleQueue
+from threading import Thread
+from typing import Self
+
+from puzzleq.api_cli.client.solve import search
+from puzzleq.models.errors import SolverFailed
+from puzzleq.models.options import Options
+from puzzleq.models.progress import OnProgress, Progress
+from puzzleq.models.records import Job
+from puzzleq.search.budget import Interrupted
+from puzzleq.worker.cores import usable_cores
+
+_TELL_EVERY_SECONDS = 0.1
+
+
+class Searches:
+    """Leaving its `with` block ends what still runs. Only the caller's thread tells of progress."""
+
+    def __init__(self, options: Options, tell: OnProgress, most: int) -> None:
+        self._options, self._tell = options, tell
+        self._queue: SimpleQueue[tuple[Future[Job], str, str] | None] = SimpleQueue()
+        self._delay: Progress | None = None  # What a search waits for.
+        self._is_over = False
+        # Unlike those of an executor, these don't keep a program alive that drops its stream.
+        count = min(usable_cores(), most) if most > 1 else 0
+        self._threads = [Thread(target=self._work, daemon=True) for _ in range(count)]
+
+    def __enter__(self) -> Self:
+        for thread in self._threads:
+            thread.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._is_over = True
+        for _ in self._threads:
+            self._queue.put(None)
+
+    def start(self, kind: str, puzzle: str) -> Future[Job]:
+        future: Future[Job] = Future()
+        if self._threads:
+            self._queue.put((future, kind, puzzle))
+        else:  # A loop over single puzzles would spend its time on starting threads.
+            future.set_result(search(self._options, self._tell, kind, puzzle))
+        return future
+
+    def result(self, future: Future[Job], progress: Progress) -> Job:
+        """Wait for a search, and tell meanwhile how far the whole work is."""
+        while not future.done() and not wait([future], _TELL_EVERY_SECONDS).done:
+            self._tell(self._delay or progress)
+        return future.result()
+
+    def _work(self) -> None:
+        while (task := self._queue.get()) and not self._is_over:
+            future, kind, puzzle = task
+            try:
+                future.set_result(search(self._options, self._hear, kind, puzzle))
+            except SolverFailed as error:  # The other rows still get their verdicts.
+                failed = Job(1, None, kind, puzzle, None, {}, "failed", reason=str(error))
+                future.set_result(failed)
+            except BaseException as error:
+                future.set_exception(error)
+
+    def _hear(self, progress: Progress) -> None:
+        if self._is_over:
+            raise Interrupted
+        self._delay = progress if progress.waiting_for else None

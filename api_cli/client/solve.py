@@ -1,0 +1,87 @@
+"""`solve` and `build_tables`: the solvers in this process, with no queue."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from puzzleq.api_cli.client.feedback import listener, warn
+from puzzleq.api_cli.input.jobs import read_one
+from puzzleq.api_cli.output.notations import notations_named
+from puzzleq.models.abilities import require_algorithm
+from puzzleq.models.errors import UsageError
+from puzzleq.models.kinds import kind_named
+from puzzleq.models.options import NotationOptions, Options, takes
+from puzzleq.models.progress import Activity, OnProgress, Progress
+from puzzleq.models.records import Job
+from puzzleq.models.settings import cache_folder
+from puzzleq.worker.runner import Runner, prepare_all
+
+_SOLVING, _FINISHED = Progress("solving"), Progress("finished")
+
+
+@takes(Options, NotationOptions)
+def solve(
+    puzzle: Mapping[str, Any] | Any,
+    *,
+    kind: str | None = None,
+    progress: bool | OnProgress = False,
+    **given: Any,
+) -> Job:
+    """Solve one puzzle, given as a dict of an input file's columns or as a sliding board.
+
+    A keyword may fill an optional field, as in `goal="first"`. `notation` names another way to
+    spell the solution. A puzzle that can't be read raises `InputError`.
+    """
+    options, notation = Options.take(given), given.pop("notation", None)
+    new = read_one(puzzle, kind, given, warn)
+    name, text = str(new.kind), str(new.puzzle)
+    require_algorithm(options.algorithm, [name])
+    spelling = notations_named(notation, [name]).get(name) if notation else None
+    with listener(progress) as tell:
+        job = search(options, tell, name, text, new.expected, new.id, new.input)
+    if spelling and (job.outcome != "limit" or job.solution is not None):
+        job = job._replace(solution=spelling.write(kind_named(name).decode(text), job.solution))
+    return job
+
+
+def search(
+    options: Options,
+    tell: OnProgress,
+    kind: str,
+    puzzle: str,
+    expected: str | None = None,
+    id: str | None = None,
+    input: dict[str, Any] | None = None,
+) -> Job:
+    """Solve a puzzle that has been read."""
+    runner = Runner(options, lambda activity: tell(_preparing(activity)), lambda: tell(_SOLVING))
+    with _explaining_cache():
+        job = runner.solve_job(1, kind, puzzle, expected, 1, id, input or {})
+    tell(_FINISHED)
+    return job
+
+
+def build_tables(*, large: bool = False, progress: bool | OnProgress = False) -> None:
+    """Build the tables and compile the solvers now, instead of when a puzzle first needs them."""
+    with listener(progress) as tell, _explaining_cache():
+        prepare_all(lambda activity: tell(_preparing(activity)), large)
+        tell(_FINISHED)
+
+
+def _preparing(activity: Activity) -> Progress:
+    if activity.obstacle:
+        return Progress("blocked", waiting_for=activity.obstacle)
+    return Progress("preparing", waiting_for=activity.what, share=activity.share)
+
+
+@contextmanager
+def _explaining_cache() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno is None:  # It is not the system's, but comes from a callback or an alarm.
+            raise
+        raise UsageError(
+            f"Can't keep the tables in {cache_folder()}: {error.strerror}. "
+            "Set PUZZLEQ_CACHE to a folder that can be written and has room."
+        ) from error

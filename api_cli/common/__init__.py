@@ -1,1 +1,0 @@
-"""What readers, writers and the terminal share."""

@@ -1,0 +1,143 @@
+"""Column names: which of them are ours, and which row of a table holds them."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+from puzzleq.api_cli.input.limits import MAX_COLUMNS, Unreadable
+from puzzleq.api_cli.input.rows import Header, Line
+from puzzleq.models.kinds import all_kinds
+from puzzleq.models.kinds.kind import Kind
+from puzzleq.models.messages import option
+from puzzleq.models.records import RESULT_COLUMNS
+
+HEADER_WITHIN = 50  # The rows at the top of a table that may hold its header.
+EXPORTED = ("row", *RESULT_COLUMNS)
+
+LABELS = ("id", "kind", "expected")
+_ALIASES = {
+    **dict.fromkeys(("expectedanswer", "expectedoutput", "expectedresult"), "expected"),
+    **dict.fromkeys(("goalboard", "goalstate", "targetboard", "targetstate"), "goal"),
+}
+_GAME = re.compile("(?:game|match|session)(?:id|no|number)?")
+_NOISE = re.compile("[\\s_\\-*\"'`\u201c\u201d\u200b\ufeff]+")
+
+
+@cache
+def field_names() -> frozenset[str]:
+    return frozenset(field.name for kind in all_kinds() for field in kind.fields)
+
+
+@cache
+def _our_names() -> dict[str, str]:
+    return {_NOISE.sub("", name): name for name in (*LABELS, *EXPORTED, *field_names())} | _ALIASES
+
+
+def our_name(name: str) -> str | None:
+    """The column of ours that `name` means in any case or spacing, if any."""
+    return _our_names().get(_plain(name))
+
+
+def meaning(name: str) -> str | None:
+    """The same, or else the part of an item that it names."""
+    parts = (p.split("|") for kind in all_kinds() for item in kind.fields[0].items for p in item)
+    return our_name(name) or next((part[0] for part in parts if _plain(name) in part), None)
+
+
+def _plain(name: str) -> str:
+    return _NOISE.sub("", name).lower()
+
+
+def item_names(kind: Kind[Any]) -> list[list[str]]:
+    return [[part.partition("|")[0] for part in item] for item in kind.fields[0].items]
+
+
+def item_columns(names: Collection[str], kind: Kind[Any] | None = None) -> list[int]:
+    """The places of the columns that make an item of a kind's first field, if all are there."""
+    plain = list(map(_plain, names))
+    for item in (item for k in ([kind] if kind else all_kinds()) for item in k.fields[0].items):
+        places = [[plain.index(n) for n in part.split("|") if n in plain] for part in item]
+        if all(places):
+            return [found[0] for found in places]
+    return []
+
+
+def tells_games_apart(name: str) -> bool:
+    return our_name(name) in ("id", *field_names()) or _GAME.fullmatch(_plain(name)) is not None
+
+
+def runs_of(names: Sequence[str], column: Mapping[str, str]) -> dict[str, range]:
+    """For each field that `--column` takes from these names, the places of its columns."""
+    places = {_plain(name): at for at, name in enumerate(names)} if column else {}
+    runs = {}
+    for field, wanted in column.items():
+        ends = [wanted] if _plain(wanted) in places else wanted.split("..", 1)
+        found = [names.index(end) if end in names else places.get(_plain(end), -1) for end in ends]
+        if 0 <= found[0] <= found[-1]:
+            runs[field] = range(found[0], found[-1] + 1)
+    return runs
+
+
+def flag(field: str, name: str) -> str:
+    return option("column", f"{field}={name}")
+
+
+def strength(names: Sequence[str], column: Mapping[str, str]) -> int:
+    """How much a row looks like a header: 0 unless it has a field that some kind requires."""
+    ours = set(map(our_name, names)).union(runs_of(names, column)) - {None}
+    return len(ours) if any(ours.intersection(kind.required) for kind in all_kinds()) else 0
+
+
+def is_export(names: Sequence[str]) -> bool:
+    """Whether this is the header of our own export, perhaps with some columns deleted."""
+    ours = set(map(our_name, names))
+    has_most = 2 * len(ours.intersection(EXPORTED)) > len(EXPORTED)
+    return has_most or ours >= {"row", "kind", "status", "outcome"}
+
+
+def find_header(rows: Sequence[Sequence[str]], column: Mapping[str, str]) -> int | None:
+    """The index of the header among the first rows of a table."""
+    filled = [(at, strength(row, column)) for at, row in enumerate(rows) if "".join(row).strip()]
+    pairs = pairwise([*filled, (0, 0)])  # Above a stronger row is a title, or a group's name.
+    return next((at for (at, own), (_, below) in pairs if own >= max(below, 1)), None)
+
+
+def checked_header(names: Sequence[str], line: int | None) -> Header:
+    """The names as a header, unless they are too many or name one of our columns twice."""
+    if len(names) > MAX_COLUMNS:
+        raise Unreadable(f"the header has more than the limit of {MAX_COLUMNS:,} columns", line)
+    if cause := doubled(names):
+        raise Unreadable(cause, line)
+    return tuple(names)
+
+
+def doubled(names: Sequence[str], results: Collection[str] = ()) -> str | None:
+    """The fault of naming a column twice that we read. Of `results`, we read only those given."""
+    read = [n for n in map(our_name, names) if n and (n in results or n not in EXPORTED)]
+    twice = next((name for name in read if read.count(name) > 1), None)
+    return twice and f"two columns are named {twice}; rename one of them"
+
+
+def own_columns(names: Sequence[str]) -> list[tuple[str, int]]:
+    """The columns that come back in an export: the name of each there, and its place here."""
+    dropped = {"id", "kind", *(EXPORTED if is_export(names) else ())}
+    own: dict[str, int] = {}
+    for at, written in enumerate(names):
+        if (ours := our_name(written)) in dropped:
+            continue
+        name = f"input_{ours}" if ours in EXPORTED else ours or written or f"column_{at + 1}"
+        is_made_up = name not in (ours, written)  # Then it gives way to a column that has it.
+        while name in own or (is_made_up and name in names):
+            name = f"{name}_{at + 1}"
+        own[name] = at
+    return list(own.items())
+
+
+def needs(kinds: Sequence[Kind[Any]]) -> str:
+    return "; ".join(f"{' and '.join(kind.required)} for {kind.name}" for kind in kinds)
+
+
+def no_header(kinds: Sequence[Kind[Any]], line: Line | None, hint: str) -> Unreadable:
+    return Unreadable(f"no column names a puzzle; the header needs {needs(kinds)}; {hint}", line)

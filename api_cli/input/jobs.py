@@ -1,0 +1,142 @@
+"""From files or dicts to jobs, or to one error that lists what is wrong with them."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from itertools import chain, count, islice
+from typing import Any
+
+from puzzleq.api_cli.input import doubts, headers, logs
+from puzzleq.api_cli.input.formats import rows_of
+from puzzleq.api_cli.input.guesses import Guesser
+from puzzleq.api_cli.input.hints import ReadOptions, Warn
+from puzzleq.api_cli.input.layout import Layout
+from puzzleq.api_cli.input.limits import MAX_COLUMNS, MAX_NAME, MAX_NAMES, Unreadable
+from puzzleq.api_cli.input.rows import Garbled, Header, Row, Rows, as_field, object_row
+from puzzleq.api_cli.input.sources import Input, Source, find_sources
+from puzzleq.models.errors import InputError
+from puzzleq.models.kinds.text import quote
+from puzzleq.models.messages import Message, as_flag, option
+from puzzleq.models.records import NewJob
+
+_LISTED = 20
+
+
+def read_input(given: Input, options: ReadOptions, warn: Warn) -> Iterator[NewJob]:
+    """The jobs of an input. After an `InputError`, the caller discards those that it has got."""
+
+    def each_source() -> Iterator[Iterator[NewJob]]:
+        reader = Reader(options, warn)
+        yield from map(reader.jobs_of, find_sources(given.files, warn))
+        yield from [] if given.files else [reader.jobs_of(given.rows)]
+        reader.finish()
+
+    return doubts.about_values(chain.from_iterable(each_source()), options, warn)
+
+
+def read_one(puzzle: object, kind: str | None, defaults: Mapping[str, Any], warn: Warn) -> NewJob:
+    """The job of a dict or a board, at a cost that suits a loop over millions."""
+    row = object_row(1, {"board": puzzle} if isinstance(puzzle, str) else puzzle)
+    if isinstance(row, Garbled):
+        raise InputError([row.cause])
+    filling = tuple((name, as_field(value)) for name, value in defaults.items())
+    if (job := _layout(row[1], kind, filling, warn).job(*row[2:])).problem:
+        raise InputError([job.problem])
+    return job
+
+
+@lru_cache(64)
+def _layout(header: Header, kind: str | None, defaults: Any, warn: Warn) -> Layout:
+    return Layout(header, ReadOptions(kind=kind, defaults=dict(defaults)), warn)
+
+
+class Reader:
+    """Reads one input, and gathers its problems."""
+
+    def __init__(self, options: ReadOptions, warn: Warn) -> None:
+        self.options = options
+        self.warn: Warn = lru_cache(256)(warn)  # Nothing is said twice.
+        self._guesser = Guesser(options, self.warn)
+        self.layout_of = lru_cache(256)(self._new_layout)
+        self.row: Row | Garbled  # That of the latest job.
+        self._columns: dict[str, None] = {}
+        self._unmet = dict(options.column)
+        self._problems: list[str] = []
+        self._advice = f"Correct the bad rows, or use {option('keep_going')} to run the others."
+
+    def jobs_of(self, source: Source | Iterable[object]) -> Iterator[NewJob]:
+        """A job for each row of a file or each dict, until the input is bound to be refused."""
+        problems, last_header = self._problems, None
+        prefix = f"{source.name}:" if isinstance(source, Source) else "row "
+        try:
+            rows, label = self._rows_in(source)
+            for row in rows:
+                if isinstance(row, Garbled):
+                    line, own = row.line, {"text": row.text} if row.text else {}
+                    job = NewJob(label, None, None, None, own, row.cause)
+                else:
+                    line, header, texts, values = row
+                    if header is not last_header:
+                        layout, last_header = self.layout_of(header), header
+                    if layout.runs:
+                        texts, values = layout.widened(texts, values)
+                    job = layout.job(texts, values)
+                    if layout.is_new:
+                        layout.is_new = False
+                        job = doubts.about_columns(self._guesser, job, layout.names, texts)
+                    if label and "id" not in layout.columns:
+                        job = job._replace(id=label)
+                if job.problem:
+                    problem = f"{prefix}{line}: {job.problem}"
+                    job = job._replace(problem=Message(problem).spelled(as_flag))  # It is stored.
+                    if not self.options.keep_going:
+                        self._note(problem)
+                if not problems:
+                    self.row = row
+                    yield job
+        except Unreadable as error:
+            self._advice, place = "", f"{prefix}{error.line}:" if error.line else prefix.strip()
+            self._note(f"{place} {error}")
+
+    def finish(self) -> None:
+        """Refuse the input if it had any problem."""
+        if self._unmet and self._columns:
+            flags = [headers.flag(*pair) for pair in self._unmet.items()]
+            known = f"The columns are {', '.join(islice(self._columns, _LISTED))}."
+            raise InputError([f"{flag}: there is no such column" for flag in flags], known)
+        if len(self._problems) > _LISTED:
+            self._advice = f"These are the first {_LISTED} problems; there are more. {self._advice}"
+        if self._problems:
+            raise InputError(self._problems[:_LISTED], self._advice.strip())
+
+    def _rows_in(self, source: Source | Iterable[object]) -> tuple[Rows, str | None]:
+        """The rows, and the id that the name of their file gives if there is only one."""
+        if isinstance(source, Source):
+            rows, label = rows_of(source, self.options, self.warn), source.label
+        else:
+            rows, label = map(object_row, count(1), source), None
+        if not (first := list(islice(rows, 2))):
+            if isinstance(source, Source):
+                raise Unreadable("it holds no puzzles")
+            raise InputError(["There are no rows to read."])
+        good = [row for row in first if not isinstance(row, Garbled)]
+        if headers.item_columns(self.options.fields) or (good and self.layout_of(good[0][1]).log):
+            rows = logs.gathered(chain(first, rows), self.layout_of, self._guesser)
+            first = list(islice(rows, 2))
+        return chain(first, rows), label if len(first) == 1 else None
+
+    def _new_layout(self, header: Header) -> Layout:
+        layout = Layout(header, self.options, self.warn)
+        self._columns |= (names := dict.fromkeys(name for name, _ in layout.own))
+        self._unmet = {f: name for f, name in self._unmet.items() if f not in layout.runs}
+        longest = max(names, key=len, default="")
+        if len(longest) > MAX_NAME or sum(map(len, names)) > MAX_NAMES:  # Each row stores them.
+            limit = f"{MAX_NAME} characters for a column's name and {MAX_NAMES:,} for all"
+            raise Unreadable(f"the limit is {limit}; shorten {quote(longest)}")
+        if len(self._columns) > MAX_COLUMNS:
+            raise Unreadable(f"the rows have more than the limit of {MAX_COLUMNS:,} columns in all")
+        return layout
+
+    def _note(self, problem: str) -> None:
+        self._problems.append(problem)
+        if len(self._problems) > _LISTED:
+            self.finish()

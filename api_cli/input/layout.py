@@ -1,0 +1,148 @@
+"""Turning rows into jobs. All that depends on the header alone is worked out once."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from operator import itemgetter
+from typing import Any, TypeAlias
+
+from puzzleq.api_cli.input import guesses, headers
+from puzzleq.api_cli.input.hints import ReadOptions, Warn
+from puzzleq.api_cli.input.rows import Header, storable, tidied
+from puzzleq.models.errors import PuzzleError
+from puzzleq.models.kinds import all_kinds, kind_named
+from puzzleq.models.kinds.kind import Kind
+from puzzleq.models.kinds.text import unwrap
+from puzzleq.models.messages import marked, option
+from puzzleq.models.records import NewJob
+
+# Takes a row's cells as text and as values. Raises `PuzzleError` if the row is no puzzle.
+Maker: TypeAlias = Callable[[Sequence[str], Sequence[Any]], NewJob]
+
+
+class Layout:
+    """What each column of one header means."""
+
+    def __init__(self, header: Header, options: ReadOptions, warn: Warn) -> None:
+        self._options, self._warn = options, warn
+        names = [storable(str(name)).strip() for name in header]
+        self.runs = headers.runs_of(names, options.column)
+        taken = {at for run in self.runs.values() for at in run}
+        for at, name in enumerate(names):  # What `--column` takes or replaces loses its meaning.
+            ours = headers.our_name(name)
+            if at in self.runs.get("_", ()) or (ours and (at in taken or ours in self.runs)):
+                names[at] = f"input_{name}"
+        self.names = names = [*names, *self.runs]
+        self.columns = {ours: at for at, ours in enumerate(map(headers.our_name, names)) if ours}
+        own, kept = headers.own_columns(names), {*headers.field_names(), "expected"}
+        self.own = [(name, at) for name, at in own if at < len(header) or name in kept]
+        self.is_new = True  # Until its first row has been looked at.
+        self._unnamed = [name for name, at in self.own if not names[at]]
+        self._kinds = guesses.kinds_with(self.columns, options)
+        self.log = guesses.log_in(names, options)
+        self._makers = {kind.name: self._maker(kind) for kind in all_kinds()}
+        self._kinds_of = lru_cache(256)(self._new_kinds_of)
+        is_plain = len(self._kinds) == 1 and not ("kind" in self.columns or headers.doubled(names))
+        self._make = self._makers[self._kinds[0].name] if is_plain else self._of_any_kind
+
+    def widened(self, texts: Sequence[str], values: Sequence[Any]) -> tuple[list[str], list[Any]]:
+        """A row with a cell for each of `runs` after its own."""
+        more = [",".join(texts[run.start : run.stop]) for run in self.runs.values()]
+        pairs = zip(self.runs.values(), more, strict=True)
+        return [*texts, *more], [*values, *(t if len(r) > 1 else values[r[0]] for r, t in pairs)]
+
+    def job(self, texts: Sequence[str], values: Sequence[Any]) -> NewJob:
+        """The job of a row. One that is no puzzle gives a job with a problem."""
+        try:
+            return self._make(texts, values)
+        except PuzzleError:  # It may be one once it is rid of what other programs leave in cells.
+            read = {at for name, at in self.columns.items() if name != "id"}
+            tidy = [tidied(text) if at in read else text for at, text in enumerate(texts)]
+        try:
+            return self._make(tidy, values)
+        except PuzzleError as error:
+            return self._invalid_job(texts, values, marked(error))
+
+    def _invalid_job(self, texts: Sequence[str], values: Sequence[Any], problem: str) -> NewJob:
+        """It has all that it takes to correct the row in an export."""
+        own = {name: values[at] for name, at in self.own if texts[at] or name not in self._unnamed}
+        cells = {name: texts[at] for name, at in self.columns.items()}
+        named = unwrap(cells.get("kind", "")).lower()
+        if not (kinds := [kind for kind in all_kinds() if kind.name == named]) and named:
+            own.setdefault("input_kind", cells["kind"])
+        kinds = kinds or self._kinds
+        for name in (field.name for kind in kinds for field in kind.fields):
+            if name in self._options.defaults and not cells.get(name, "").strip():
+                own[name] = self._options.defaults[name]
+        kind = kinds[0].name if len(kinds) == 1 else None
+        return NewJob(cells.get("id", "").strip(" ") or None, kind, None, None, own, problem)
+
+    def _new_kinds_of(self, named: str, *filled: str) -> tuple[list[str], str]:
+        if cause := headers.doubled(self.names):
+            raise PuzzleError(cause)
+        if name := unwrap(named).lower():
+            return [kind_named(name).name], ""
+        return guesses.kinds_of_row(set(filled), self._kinds)
+
+    def _of_any_kind(self, texts: Sequence[str], values: Sequence[Any]) -> NewJob:
+        """The job of a row whose own cells tell its kind."""
+        named = texts[self.columns["kind"]] if "kind" in self.columns else ""
+        filled = () if named.isalpha() else [n for n, at in self.columns.items() if texts[at]]
+        kinds, note = self._kinds_of(named, *filled)
+        jobs, faults = [], []
+        for kind in kinds:
+            try:
+                jobs.append(self._makers[kind](texts, values))
+            except PuzzleError as error:
+                faults.append(
+                    f"as {kind}, {marked(error)}" if len(kinds) > 1 else f"{marked(error)}{note}"
+                )
+        if not jobs:
+            raise PuzzleError("; ".join(faults))
+        if len(kinds) > 1:
+            either, advice = " or ".join(kinds), f"add a kind column, or use {option('kind')}"
+            if len(jobs) > 1:
+                raise PuzzleError(f"the row could be {either}; {advice}")
+            self._warn(f"Rows that could be {either} are read as the valid one; {advice}.")
+        return jobs[0]
+
+    def _maker(self, kind: Kind[Any]) -> Maker:
+        """The code that runs for every row. It looks nothing up by name."""
+        columns, own_columns, unnamed = self.columns, self.own, self._unnamed
+        name, parse, write, new = kind.name, kind.parse, kind.write, tuple.__new__
+        defaults = [self._options.defaults.get(field.name, "") for field in kind.fields]
+        # A field without a column is picked from `defaults`, which go after the row's cells.
+        places = [columns.get(f.name, at - len(defaults)) for at, f in enumerate(kind.fields)]
+        pick = itemgetter(*places) if len(places) > 1 else lambda texts: [texts[places[0]]]
+        filling = [(at, kind.fields[at].name, text) for at, text in enumerate(defaults) if text]
+        lacking = [field for field in kind.required if field not in columns]
+        id_at, expected_at, padded = columns.get("id"), columns.get("expected"), min(places) < 0
+        read_expected = lru_cache(256)(lambda t: str(kind.parse_answer(t)) if unwrap(t) else None)
+
+        def make(texts: Sequence[str], values: Sequence[Any]) -> NewJob:
+            own = {}
+            for column, at in own_columns:
+                own[column] = values[at]
+            for column in unnamed:
+                if own[column] in ("", None):
+                    del own[column]
+            fields = pick([*texts, *defaults] if padded else texts)
+            if filling:
+                fields = list(fields)
+                for at, column, default in filling:
+                    if places[at] < 0 or not fields[at].strip():
+                        own[column] = fields[at] = default
+            try:
+                puzzle = "|".join(write(parse(*fields)))
+            except PuzzleError:
+                if lacking:
+                    raise PuzzleError(f"{name} needs a column named {lacking[0]}") from None
+                raise
+            label = None if id_at is None else texts[id_at].strip(" ") or None
+            try:
+                expected = None if expected_at is None else read_expected(texts[expected_at])
+            except PuzzleError as error:
+                raise PuzzleError(f"in expected, {marked(error)}") from None
+            # This skips the Python code in `NewJob(...)`.
+            return new(NewJob, (label, name, puzzle, expected, own, None))
+
+        return make

@@ -1,0 +1,1 @@
+"""All that goes out: exports, reports, comparisons, drawings and messages."""

@@ -1,0 +1,43 @@
+"""Writing a batch's rows as CSV, JSON Lines, an Excel workbook or Parquet.
+
+Each format is a module of this package with `write(table, file)`.
+"""
+
+from collections.abc import Iterable
+from importlib import import_module
+from importlib.util import find_spec
+
+from puzzleq.api_cli.output.export.table import BatchTable, Table
+from puzzleq.api_cli.output.files import Target, format_for, is_terminal, writing
+from puzzleq.api_cli.output.formats import EXPORT_EXTENSIONS
+from puzzleq.models.errors import UsageError
+from puzzleq.models.records import Batch, Job
+
+_BINARY = ("xlsx", "parquet")
+
+
+def choose_format(out: Target, format: str | None) -> str:
+    """The format to export in. Raises `UsageError` if the export could not be written."""
+    chosen = format_for(out, format, EXPORT_EXTENSIONS)
+    if chosen in _BINARY and is_terminal(out):
+        raise UsageError(f"A terminal can't show {chosen}. Add `-o results.{chosen}`.")
+    if chosen == "parquet" and find_spec("pyarrow") is None:
+        raise UsageError(
+            'Parquet needs the extra `parquet`. Run `pip install ".[parquet]"` in a clone.'
+        )
+    return chosen
+
+
+def export(batch: Batch, jobs: Iterable[Job], out: Target, format: str, filters: str = "") -> int:
+    """Write `jobs` to `out`, and return how many there were.
+
+    `filters` says, as options, how the jobs were picked, if they are not the whole batch.
+    """
+    return write(BatchTable(batch, jobs, filters), out, format)
+
+
+def write(table: Table, out: Target, format: str) -> int:
+    exporter = import_module(f"{__name__}.{format}")
+    with writing(out) as file:
+        exporter.write(table, file)
+    return table.rows_read

@@ -1,0 +1,239 @@
+"""The charts of the HTML pages, and the cactus plot for print."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
+from rich.cells import cell_len
+
+from puzzleq.api_cli.output.phrases import clip
+from puzzleq.api_cli.output.report.fonts import find_fonts
+from puzzleq.api_cli.output.report.histogram import Bar, histogram, ranges
+from puzzleq.api_cli.output.report.statistics import Curve, Point
+from puzzleq.api_cli.output.report.summary import KindSummary, WorkerShare
+from puzzleq.api_cli.output.report.svg import COLOURS, PRINT_COLOURS, SERIES, chart, for_print
+from puzzleq.api_cli.output.report.wording import amount, seconds
+
+_MAIN = COLOURS[SERIES[0]]
+_NUMBER_BARS = 50
+_TEXT_BARS = 8
+_TICKS = 6
+_AXIS_CHARACTERS = 48  # About how many fit under a chart.
+_DASHES = ("-", "--", "-.", ":")
+_MARKERS = "os^DvP*"
+
+
+@chart
+def answers(axes: Axes, summary: KindSummary) -> None:
+    numeric = summary.kind.answer_type is int
+    bars = histogram(summary, _NUMBER_BARS if numeric else _TEXT_BARS)
+    _bars(axes, bars, summary.kind.answer_label, numeric)
+
+
+@chart
+def numbers(axes: Axes, jobs: Mapping[int, int], label: str) -> None:
+    """How many jobs have each value."""
+    _bars(axes, ranges(jobs, _NUMBER_BARS), label, numeric=True)
+
+
+def _bars(axes: Axes, bars: Sequence[Bar], label: str, numeric: bool) -> None:
+    axes.bar(range(len(bars)), [bar.jobs for bar in bars], width=0.84, color=_MAIN)
+    labels = [clip(bar.label, 15) for bar in bars]
+    crowding = len(bars) * (max(map(len, labels)) + 2) / _AXIS_CHARACTERS
+    if numeric:
+        every = math.ceil(crowding * 1.2)
+        axes.set_xticks(range(0, len(bars), every), labels[::every])
+    elif crowding > 1.2:
+        axes.set_xticks(range(len(bars)), labels, rotation=30, ha="right")
+    else:
+        axes.set_xticks(range(len(bars)), labels)
+    _centre(axes, len(bars))
+    axes.set_xlabel(label)
+    _counting(axes.yaxis, "jobs")
+
+
+@chart
+def cactus(axes: Axes, summary: KindSummary) -> None:
+    jobs, times = np.array(summary.cactus).T
+    times = times.clip(min=1e-6)
+    axes.plot(jobs, times, color=_MAIN, linewidth=2, marker="o" if len(jobs) < 30 else "", ms=4)
+    axes.set_xlim(0, jobs[-1] * 1.04)
+    _counting(axes.xaxis, "jobs decided within that time")
+    axes.set(yscale="log", ylim=_decades(times.tolist()))
+    _logarithmic(axes.yaxis, "CPU time of a job", seconds)
+
+
+@chart
+def runs(axes: Axes, curves: Sequence[Curve]) -> None:
+    _cactuses(axes, curves, COLOURS)
+
+
+def cactus_file(curves: Sequence[Curve], format: str) -> bytes:
+    fonts = None
+    if format == "pdf":  # An SVG file holds text, for which its viewer finds fonts.
+        fonts, lacking = find_fonts("".join(name for name, _ in curves))
+        codes = {ord(sign): f"<U+{ord(sign):04X}>" for sign in lacking}
+        curves = [(name.translate(codes), points) for name, points in curves]
+    return for_print(lambda axes: _cactuses(axes, curves, PRINT_COLOURS), format, fonts)
+
+
+def _cactuses(axes: Axes, curves: Sequence[Curve], colours: Mapping[str, str]) -> None:
+    """A line for each run. Dashes and markers tell them apart where there is no colour."""
+    figure = axes.figure
+    assert isinstance(figure, Figure)
+    longest = max(cell_len(name) for name, _ in curves)
+    figure.set_size_inches(4.6 + 0.07 * longest, max(2.9, 0.4 + 0.22 * len(curves)))
+    lines = []
+    for place, (_, points) in enumerate(curves):
+        jobs, times = np.array(points).reshape(-1, 2).T
+        # Markers that are evenly spaced, end on the last point, and miss those of other lines.
+        every = max(len(jobs) // 6, 1)
+        marked = {*range(place * every // len(curves), len(jobs) - every // 2, every)}
+        lines += axes.plot(
+            jobs,
+            times,
+            color=colours[SERIES[place % len(SERIES)]],
+            linestyle=_DASHES[place % len(_DASHES)],
+            linewidth=1.3,
+            marker=_MARKERS[place % len(_MARKERS)],
+            markevery=sorted(marked | {len(jobs) - 1}) if points else None,
+            fillstyle="none" if place % 2 else "full",
+            markersize=5,
+            clip_on=not points,
+        )
+    drawn = [point for _, points in curves for point in points] or [(1, 1.0)]
+    axes.set_xlim(0, max(jobs for jobs, _ in drawn) * 1.04)
+    _counting(axes.xaxis, "puzzles with a solution within that time")
+    axes.set(yscale="log", ylim=_decades([time for _, time in drawn]))
+    _logarithmic(axes.yaxis, "CPU time of a puzzle", seconds)
+    # Matplotlib would leave out a name that starts with an underscore.
+    names = [f" {name}" for name, _ in curves]
+    figure.legend(lines, names, loc="outside right upper", handlelength=3.2, handletextpad=0.4)
+
+
+@chart
+def effort(axes: Axes, summary: KindSummary) -> None:
+    kind, points = summary.kind, summary.effort
+    label = kind.answer_label if kind.answer_type is int else f"{summary.costs.unit}, at least"
+    _scatter(axes, points)
+    sizes = [point.x for point in points]
+    if max(sizes) > 200 and max(sizes) > 20 * min(sizes):
+        axes.set(xscale="log", xlim=_decades(sizes))
+        _logarithmic(axes.xaxis, label, amount)
+    else:
+        axes.set_xlim(min(sizes) - 1, max(sizes) + 1)
+        _counting(axes.xaxis, label)
+    axes.set(yscale="log", ylim=_decades([point.y for point in points]))
+    _logarithmic(axes.yaxis, "nodes generated", amount)
+
+
+@chart
+def throughput(axes: Axes, workers: Sequence[WorkerShare]) -> None:
+    """One colour for each of the busiest workers, and one for the rest."""
+    rates = np.array([share.rates for share in workers])
+    named = len(SERIES) - 1
+    edges = np.arange(rates.shape[1] + 1) * workers[0].step
+    unit, size = _clock_unit(edges[-1])
+    edges /= size
+    below = np.zeros(rates.shape[1])
+    for name, rate in zip(SERIES, [*rates[:named], rates[named:].sum(axis=0)], strict=False):
+        axes.stairs(below + rate, edges, baseline=below, fill=True, color=COLOURS[name], lw=0)
+        below = below + rate
+    axes.set_xlim(0, edges[-1])
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.set(xlabel=f"{unit} since the batch started", ylabel="jobs a second")
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: amount(value)))
+
+
+@chart
+def versus(
+    axes: Axes,
+    points: Sequence[Point],
+    what: str,
+    spell: Callable[[float], str],
+    names: tuple[str, str] = ("A", "B"),
+) -> None:
+    """B against A, on equal logarithmic axes. The dashed diagonal is a tie."""
+    ends = _decades([value for point in points for value in point[:2]])
+    axes.set(xscale="log", yscale="log")
+    _duel(axes, points, ends, names)
+    _logarithmic(axes.xaxis, f"{what} in {names[0]}", spell, gaps=4)
+    _logarithmic(axes.yaxis, f"{what} in {names[1]}", spell, gaps=4)
+
+
+@chart
+def costs_versus(
+    axes: Axes, points: Sequence[Point], unit: str, names: tuple[str, str] = ("A", "B")
+) -> None:
+    """As `versus` on linear axes, since costs lie close together."""
+    values = [value for point in points for value in point[:2]]
+    margin = max(0.08 * (max(values) - min(values)), 1)
+    _duel(axes, points, (min(values) - margin, max(values) + margin), names)
+    _counting(axes.xaxis, f"{unit} in {names[0]}")
+    _counting(axes.yaxis, f"{unit} in {names[1]}")
+
+
+def _duel(
+    axes: Axes, points: Sequence[Point], ends: tuple[float, float], names: tuple[str, str]
+) -> None:
+    axes.figure.set_figheight(3.7)  # type: ignore[union-attr]
+    axes.set(xlim=ends, ylim=ends)
+    axes.grid(axis="x")
+    axes.plot(ends, ends, color=COLOURS["muted"], linewidth=1, linestyle="--")
+    _scatter(axes, points)
+    muted, corners = COLOURS["muted"], axes.transAxes
+    axes.text(0.03, 0.95, f"{names[0]} is better", color=muted, transform=corners, va="top")
+    axes.text(0.97, 0.05, f"{names[1]} is better", color=muted, transform=corners, ha="right")
+
+
+def series(place: int) -> str:
+    """The name of the colour that `throughput` gives the worker at that place."""
+    return SERIES[min(place, len(SERIES) - 1)]
+
+
+def _scatter(axes: Axes, points: Sequence[Point]) -> None:
+    """The more jobs a point stands for, the darker it is."""
+    xs, ys, jobs = np.array(points).T
+    shades = np.rint(4 * np.log(jobs) / math.log(max(jobs.max(), 16)))
+    lightest, size = (0.6, 5) if len(points) < 300 else (0.3, 4)
+    for shade in np.unique(shades):
+        own = shades == shade
+        alpha = lightest + (1 - lightest) * shade / 4
+        axes.plot(xs[own], ys[own], "o", color=_MAIN, alpha=alpha, ms=size, mew=0, clip_on=False)
+
+
+def _clock_unit(span: float) -> tuple[str, int]:
+    if span < 300:
+        return "seconds", 1
+    return ("minutes", 60) if span < 5 * 3600 else ("hours", 3600)
+
+
+def _centre(axes: Axes, bars: int) -> None:
+    """Keep a few bars from swelling to fill the chart."""
+    margin = 0.7 + max(5 - bars, 0) / 2
+    axes.set_xlim(-margin, bars - 1 + margin)
+
+
+def _decades(values: Sequence[float]) -> tuple[float, float]:
+    """The powers of ten around `values`."""
+    low = math.floor(math.log10(min(values)))
+    return 10.0**low, 10.0 ** max(math.ceil(math.log10(max(values))), low + 1)
+
+
+def _counting(axis: Axis, label: str) -> None:
+    axis.set_label_text(label)
+    axis.set_major_locator(MaxNLocator(_TICKS, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: amount(value)))
+
+
+def _logarithmic(axis: Axis, label: str, spell: Callable[[float], str], gaps: int = _TICKS) -> None:
+    low, high = (round(math.log10(end)) for end in axis.get_view_interval())
+    powers = range(low, high + 1, math.ceil((high - low) / gaps))
+    axis.set_label_text(label)
+    axis.set_major_locator(FixedLocator([10.0**power for power in powers]))
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter(FuncFormatter(lambda value, _: spell(value)))

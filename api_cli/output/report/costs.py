@@ -1,0 +1,71 @@
+"""What the solutions of one kind cost, and how far that is from the best."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from puzzleq.models.kinds.kind import Kind
+from puzzleq.models.records import Job
+
+
+class Gap:
+    """Some costs, each against a figure that it may come down to."""
+
+    def __init__(self) -> None:
+        self.sizes: Counter[int] = Counter()  # The number of jobs, by cost less figure.
+        self._figures = 0
+
+    def add(self, cost: int, figure: int) -> None:
+        self.sizes[cost - figure] += 1
+        self._figures += figure
+
+    @property
+    def jobs(self) -> int:
+        return self.sizes.total()
+
+    @property
+    def mean(self) -> float:
+        return mean_of(self.sizes)
+
+    @property
+    def mean_figure(self) -> float:
+        return self._figures / self.jobs
+
+    @property
+    def mean_cost(self) -> float:
+        return self.mean_figure + self.mean
+
+
+class Costs:
+    def __init__(self, kind: Kind[Any]) -> None:
+        self.unit = kind.cost_label or "cost"
+        self.proved: Counter[int] = Counter()  # The number of jobs, by cost.
+        self.unproved: Counter[int] = Counter()
+        self.to_bound = Gap()  # Of the unproved solutions.
+        self.to_expected = Gap()  # Of all solutions, where the answer is the least cost.
+        self.is_the_answer = kind.answer_label == kind.cost_label
+
+    def add(self, jobs: Iterable[Job]) -> None:
+        for job in jobs:
+            if (cost := job.solution_cost) is None:
+                continue
+            if job.optimal:
+                self.proved[cost] += 1
+            else:
+                self.unproved[cost] += 1
+                if job.lower_bound is not None:
+                    self.to_bound.add(cost, job.lower_bound)
+            if self.is_the_answer and job.expected and job.expected.isdecimal():
+                self.to_expected.add(cost, int(job.expected))
+
+    @property
+    def all(self) -> Counter[int]:
+        return self.proved + self.unproved
+
+    @property
+    def mean(self) -> float:
+        return mean_of(self.all)
+
+
+def mean_of(counts: Counter[int]) -> float:
+    return sum(value * jobs for value, jobs in counts.items()) / counts.total()

@@ -1,0 +1,66 @@
+"""Grouping the jobs that went wrong by their reasons."""
+
+import re
+from functools import lru_cache
+
+from puzzleq.api_cli.output.report.summary import TROUBLES, Problem, Trouble
+from puzzleq.models.records import Job
+
+MAX_EXAMPLES = 10
+MAX_REASONS = 10  # For each kind and trouble.
+_MAX_REASON_LENGTH = 500
+
+_PLACE = re.compile(r"^.*?:\d+: ")
+_PARTICULARS = re.compile(r"""(?<!\w)'[^']*'|"[^"]*"|\d+(?:[.,]\d+)*""")
+
+
+class ProblemGroups:
+    """Reasons that differ only in their numbers and quotations make one group."""
+
+    def __init__(self) -> None:
+        self._groups: dict[tuple[Trouble, str | None, bool], dict[str, Problem]] = {}
+
+    def add(self, job: Job) -> None:
+        """Count `job`, if it went wrong."""
+        if job.matches is False and _is_only_longer(job):
+            self._count(job, "mismatch", "the solution is valid, but not the best", True)
+        elif job.matches is False:
+            self._count(job, "mismatch", "the answer is not the one expected")
+        elif job.outcome == "limit":
+            self._count(job, "limit", job.reason or "", job.solution is not None)
+        elif job.status == "failed":
+            self._count(job, "failed", job.reason or "")
+        elif job.status == "invalid":
+            self._count(job, "invalid", _PLACE.sub("", job.reason or "", count=1))
+
+    def problems(self) -> list[Problem]:
+        found = [problem for group in self._groups.values() for problem in group.values()]
+        return sorted(found, key=lambda problem: (TROUBLES.index(problem.trouble), -problem.jobs))
+
+    def _count(self, job: Job, trouble: Trouble, reason: str, has_solution: bool = False) -> None:
+        groups = self._groups.setdefault((trouble, job.kind, has_solution), {})
+        reason = reason[:_MAX_REASON_LENGTH]
+        pattern = _pattern(reason)
+        if pattern not in groups and len(groups) >= MAX_REASONS:
+            pattern = reason = "other reasons"
+        problem = groups.get(pattern)
+        if problem is None:
+            problem = groups[pattern] = Problem(trouble, job.kind, reason, 0, [], has_solution)
+        elif reason != problem.reason:
+            problem.reason = pattern
+        problem.jobs += 1
+        if len(problem.examples) < MAX_EXAMPLES:
+            problem.examples.append(job._replace(input={}))
+
+
+def _is_only_longer(job: Job) -> bool:
+    """Whether the answer is the cost of an unproved solution, and so leaves `expected` possible."""
+    cost, expected = job.solution_cost, job.expected or ""
+    if job.optimal or cost is None or str(job.answer) != str(cost):
+        return False
+    return expected.isdecimal() and int(expected) < cost
+
+
+@lru_cache(maxsize=1024)
+def _pattern(reason: str) -> str:
+    return _PARTICULARS.sub("…", reason)

@@ -1,0 +1,139 @@
+"""A report for the terminal."""
+
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from puzzleq.api_cli.output.phrases import clip, plural, title
+from puzzleq.api_cli.output.report import wording
+from puzzleq.api_cli.output.report.advice import next_step
+from puzzleq.api_cli.output.report.histogram import Bar, histogram, ranges
+from puzzleq.api_cli.output.report.screen import WIDTH, aligned, joined, wrapped
+from puzzleq.api_cli.output.report.summary import KindSummary, Problem, Summary, state_of
+from puzzleq.api_cli.output.report.wording import amount, seconds
+
+_BARS = 6
+_BAR_WIDTH = 16
+_HARDEST = 3
+_ROWS = 5  # Named for each problem.
+_PROBLEM_LINES = 5  # For each kind.
+
+
+def render(summary: Summary) -> RenderableType:
+    """The report. A batch of one kind takes at most 24 lines of 80 columns."""
+    step, solvers = next_step(summary), wording.setup_values(summary.batch)["solver"]
+    paragraphs: list[Iterable[RenderableType]] = [
+        _heading(summary),
+        *(_kind(kind, len(summary.kinds) == 1, solvers) for kind in summary.kinds),
+        _problems(summary),
+        [Text.assemble(f"To {step.purpose}: ", (step.command, "bold"))],
+    ]
+    return joined(paragraphs)
+
+
+def _heading(summary: Summary) -> Iterator[RenderableType]:
+    batch, counts = summary.batch, summary.counts
+    colour = "green" if summary.succeeded else "red" if summary.faults else "yellow"
+    heading = f"{title(batch)} {wording.progress(summary)}: {wording.extent(summary)}"
+    yield Text(clip(heading, WIDTH), f"bold {colour}")
+    tally, agreement = wording.tally(counts), wording.agreement(counts)
+    if agreement and len(together := f"{tally}; {agreement}") <= WIDTH:
+        yield together
+    else:
+        yield from wrapped(tally, 2) + wrapped(agreement, 1)
+
+
+def _kind(summary: KindSummary, alone: bool, solvers: list[str]) -> Iterator[RenderableType]:
+    name = summary.kind.name
+    facts = [] if alone else [wording.tally(summary.counts)]
+    if summary.algorithms:
+        facts.append(f"by {', '.join(summary.algorithms)}")
+    if alone:
+        facts += solvers
+    if alone and not facts:
+        return
+    yield Text.assemble((name, "bold"), " ", clip("; ".join(facts), WIDTH - len(name) - 1))
+    closeness = wording.closeness(summary.costs)
+    for line in closeness:
+        yield Text(f"  {clip(line, WIDTH - 2)}", "bold")
+    for left, right in zip_longest(_percentiles(summary), _histogram(summary), fillvalue=""):
+        yield Text.assemble(f"  {left:30}", right)
+    if summary.nodes and summary.nodes.max:
+        yield _hardest(summary, _HARDEST - len(closeness))
+
+
+def _percentiles(summary: KindSummary) -> list[str]:
+    time, nodes = summary.seconds, summary.nodes
+    if time is None:
+        return []
+    rows = [("", "time", "nodes")]
+    for name, field in wording.PERCENTILES.items():
+        rows.append((name, seconds(getattr(time, field)), amount(getattr(nodes, field, 0))))
+    return [f"{a:6}{b:>12}{c if nodes and nodes.max else '':>8}" for a, b, c in rows]
+
+
+def _histogram(summary: KindSummary) -> Iterator[Text]:
+    costs = summary.costs
+    if costs.unproved and (costs.is_the_answer or not summary.answers):
+        return _bars(costs.unit, ranges(costs.all, _BARS))
+    return _bars(summary.kind.answer_label, histogram(summary, _BARS))
+
+
+def _bars(heading: str, bars: list[Bar]) -> Iterator[Text]:
+    if not bars:
+        return
+    width = max(len(heading), *(len(bar.label) for bar in bars))
+    tallest = max(bar.jobs for bar in bars)
+    digits = max(len(f"{tallest:,}"), len("jobs"))
+    yield Text(f"{heading:>{width}}  {'jobs':>{digits}}")
+    for label, jobs in bars:
+        drawn = "■" * -(-jobs * _BAR_WIDTH // tallest)
+        yield Text.assemble(f"{label:>{width}}  {jobs:>{digits},} ", (drawn, "cyan"))
+
+
+def _hardest(summary: KindSummary, most: int) -> RenderableType:
+    rows = [
+        (
+            "" if place else "hardest",
+            wording.job_name(job.row, job.id),
+            wording.result(summary.kind.name, state_of(job), job.answer, job.solution_cost),
+            seconds(job.seconds or 0),
+            wording.nodes(job.nodes_generated),
+            wording.puzzle(job.puzzle, WIDTH),
+        )
+        for place, job in enumerate(summary.hardest[:most])
+    ]
+    return aligned(rows)
+
+
+def _problems(summary: Summary) -> Iterator[RenderableType]:
+    """Every problem gets a line while there is room, and more if all of them can."""
+    problems = summary.faults
+    room = _PROBLEM_LINES * max(len(summary.kinds), 1)
+    if summary.batch.crashes:
+        room -= 1
+        yield Text(wording.crashes(summary.batch), "yellow")
+    shown = problems if len(problems) <= room else problems[: room - 1]
+    for problem in shown:
+        kind = f" {problem.kind}" if problem.kind and len(summary.kinds) > 1 else ""
+        lead = f"{problem.jobs:,}{kind} {wording.label(problem.trouble)}"
+        first, *rest = wrapped(lead + _details(problem), min(room // len(shown), 3))
+        yield Text.assemble((lead, "bold red"), first.removeprefix(lead))
+        yield from rest
+    if hidden := problems[len(shown) :]:
+        yield f"and {plural(sum(problem.jobs for problem in hidden), 'job')} for other reasons"
+
+
+def _details(problem: Problem) -> str:
+    jobs = problem.examples[:_ROWS]
+    more = ", …" if problem.jobs > len(jobs) else ""
+    if problem.trouble == "mismatch":
+        cases = [
+            f"{wording.job_name(j.row, j.id)} is {j.answer}, expected {j.expected}" for j in jobs
+        ]
+        return f": {'; '.join(cases)}{more}"
+    rows = f"{'row' if problem.jobs == 1 else 'rows'} {', '.join(str(job.row) for job in jobs)}"
+    alike = problem.jobs == 1 or jobs[0].reason == problem.reason
+    return f" ({rows}{more}){'' if alike else ', the first'}: {jobs[0].reason}"

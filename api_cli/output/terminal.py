@@ -1,0 +1,108 @@
+"""The two streams: data goes to standard output, and messages to standard error.
+
+Rich is imported only where it draws, as `puzzleq --help` has no time for it.
+"""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from puzzleq.api_cli.output.phrases import printable
+from puzzleq.models.messages import Message, as_flag
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+
+_ANY_WIDTH = 1_000_000
+
+
+class _Messages:
+    """Standard error, as it is at each moment. A message that can't be shown stops no work."""
+
+    def write(self, text: str) -> None:
+        with suppress(AttributeError, OSError, ValueError):
+            sys.stderr.write(text)
+            sys.stderr.flush()
+
+    def flush(self) -> None:
+        pass
+
+    def isatty(self) -> bool:
+        return sys.stderr is not None and sys.stderr.isatty()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(sys.stderr, name)
+
+
+def _console(**options: Any) -> "Console":
+    from rich.console import Console
+
+    # Users' text is never read as markup, nor coloured by guesswork.
+    return Console(markup=False, emoji=False, highlight=False, force_jupyter=False, **options)
+
+
+@cache
+def messages() -> "Console":
+    return _console(file=_Messages())
+
+
+def say(message: str) -> None:
+    """Print a message, above any progress bar. The options that it mentions become flags."""
+    message = Message(message).spelled(as_flag)
+    messages().out("\n".join(map(printable, message.split("\n"))))
+
+
+def output_width() -> int:
+    return _console().width
+
+
+def show(renderable: "RenderableType", fit: bool = False) -> None:
+    """Print on standard output, in colour on a terminal. With `fit`, within that one's width."""
+    sys.stdout.write(_rendered(renderable, _console(width=None if fit else _ANY_WIDTH)))
+
+
+def coloured(words: str, colour: str) -> str:
+    """`words` as `show` would print them in that colour, for lines that come by the million."""
+    from rich.text import Text
+
+    return _rendered(Text(words, colour), _console(width=_ANY_WIDTH)).removesuffix("\n")
+
+
+@contextmanager
+def redrawing() -> Iterator[Callable[[str], None]]:
+    """Yield a function that prints text in place of the text before, on a terminal."""
+    from rich.live import Live
+
+    live = Live(console=_console(), auto_refresh=False)
+
+    def redraw(text: str) -> None:
+        live.start()
+        live.update("\n".join(map(printable, text.split("\n"))), refresh=True)
+
+    try:
+        yield redraw
+    finally:
+        live.stop()
+
+
+def plain(renderable: "RenderableType") -> str:
+    """The lines that `show` prints, with no colour."""
+    return _rendered(renderable, _console(width=_ANY_WIDTH, color_system=None))
+
+
+def _rendered(renderable: "RenderableType", console: "Console") -> str:
+    with console.capture() as captured:
+        console.print(renderable)
+    return "".join(f"{line.rstrip(' ')}\n" for line in captured.get().splitlines())
+
+
+def print_json_array(items: Iterable[object]) -> None:
+    """Stream a JSON array, an item a line."""
+    opening = "["
+    for item in items:
+        sys.stdout.write(f"{opening}\n{json.dumps(item)}")
+        opening = ","
+    sys.stdout.write("[]\n" if opening == "[" else "\n]\n")

@@ -1,6 +1,0 @@
-"""The summary of a batch. The modules `text`, `json` and `html` each render it."""
-
-from puzzleq.api_cli.reports.summariser import summarise
-from puzzleq.api_cli.reports.summary import Summary
-
-__all__ = ["Summary", "summarise"]

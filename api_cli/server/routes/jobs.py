@@ -1,0 +1,105 @@
+"""Jobs, exports, reports and comparisons."""
+
+from typing import Annotated, Any, BinaryIO
+
+from fastapi import APIRouter, Query, Response
+from pydantic import Field
+
+from puzzleq.api_cli.output.formats import EXPORT_FORMATS
+from puzzleq.api_cli.output.json import job_as_json
+from puzzleq.api_cli.server.access import Who
+from puzzleq.api_cli.server.limits import COMPARED_BATCHES
+from puzzleq.api_cli.server.paging import job_page
+from puzzleq.api_cli.server.parameters import Filters, JobPaging, Strict
+from puzzleq.api_cli.server.schemas import JobPage, WholeJob, gives, gives_file
+from puzzleq.api_cli.server.streams import Download
+from puzzleq.models.errors import UsageError
+
+router = APIRouter(tags=["results"])
+
+_SHOWN = {"json": "application/json", "text": "text/plain", "html": "text/html"}
+_SAVED = {
+    "csv": "text/csv",
+    "jsonl": "application/x-ndjson",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "parquet": "application/vnd.apache.parquet",
+    "md": "text/markdown",
+    "tex": "application/x-tex",
+    "svg": "image/svg+xml",
+    "pdf": "application/pdf",
+}
+_COMPARED = (*_SHOWN, "csv", "md", "tex", "svg", "pdf")
+# A report carries its styles within itself. It has no script, and may run none.
+REPORT_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'; form-action 'none'; "
+    "base-uri 'none'; sandbox allow-same-origin"
+)
+
+
+class Export(Filters):
+    format: str = "csv"
+    notation: str | None = None
+
+
+class Comparison(Strict):
+    batch: list[str] = Field([], description="Once for each batch.")
+    a: str | None = Field(None, description="With `b`, another way to name two.")
+    b: str | None = None
+    format: str = "json"
+
+
+@router.get("/batches/{batch}/jobs", **gives(JobPage))
+def jobs(caller: Who, batch: str, paging: Annotated[JobPaging, Query()]) -> dict[str, Any]:
+    """The jobs in input order, each as a row of an export."""
+    page, cursor = job_page(caller, caller.status(batch), paging)
+    return {"jobs": list(map(job_as_json, page)), "next_cursor": cursor}
+
+
+@router.get("/batches/{batch}/jobs/{row}", **gives(WholeJob))
+def job(caller: Who, batch: str, row: int) -> dict[str, Any]:
+    """One job. Its `attempts` are a list, oldest first."""
+    found = caller.status(batch)
+    attempts = [attempt._asdict() for attempt in caller.attempts(found, row)]
+    return job_as_json(caller.job(found, row)) | {"attempts": attempts}
+
+
+@router.get("/batches/{batch}/export", **gives_file(_SAVED[name] for name in EXPORT_FORMATS))
+def export(caller: Who, batch: str, options: Annotated[Export, Query()]) -> Response:
+    """The rows with their results, as csv, jsonl, xlsx or parquet."""
+    found = caller.status(batch)
+
+    def write(file: BinaryIO) -> None:
+        caller.export(found, file, **options.model_dump())
+
+    return Download(caller, write, *_labels(f"batch-{found.id}", options.format))
+
+
+@router.get("/batches/{batch}/report", **gives_file(_SHOWN.values()))
+def report(caller: Who, batch: str, format: str = "json") -> Response:
+    """The report, as json, text or html."""
+
+    def write(file: BinaryIO) -> None:
+        caller.report(batch, format=format, out=file)
+
+    return Download(caller, write, *_labels("report", format))
+
+
+@router.get("/compare", **gives_file((_SHOWN | _SAVED)[name] for name in _COMPARED))
+def compare(caller: Who, options: Annotated[Comparison, Query()]) -> Response:
+    """Runs of the same puzzles side by side, in any format of `puzzleq compare`."""
+    batches = [batch for batch in (options.a, options.b, *options.batch) if batch]
+    if not 2 <= len(batches) <= COMPARED_BATCHES:
+        raise UsageError(f"Name 2 to {COMPARED_BATCHES} batches, as in ?batch=1&batch=2.")
+
+    def write(file: BinaryIO) -> None:
+        caller.compare(*batches, format=options.format, out=file)
+
+    return Download(caller, write, *_labels("comparison", options.format))
+
+
+def _labels(stem: str, format: str) -> tuple[str, dict[str, str]]:
+    """The media type and the headers. They hold no text of a user's."""
+    format, headers = format.lower(), {"Content-Security-Policy": REPORT_POLICY}
+    if format in _SAVED:
+        headers["Content-Disposition"] = f'attachment; filename="{stem}.{format}"'
+    return (_SHOWN | _SAVED).get(format, "text/plain"), headers

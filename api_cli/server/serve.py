@@ -1,0 +1,136 @@
+"""`serve`: listening, and the first token."""
+
+import ipaddress
+import os
+import resource
+import socket
+from collections.abc import Callable
+from contextlib import closing, nullcontext, suppress
+from dataclasses import replace
+
+import uvicorn
+
+from puzzleq.api_cli.server.app import create_app
+from puzzleq.api_cli.server.limits import Limits
+from puzzleq.api_cli.server.own_worker import keeping_a_worker
+from puzzleq.api_cli.server.problems import log
+from puzzleq.api_cli.server.service import Service
+from puzzleq.models.errors import UsageError
+from puzzleq.models.messages import option
+from puzzleq.models.options import WorkerOptions
+from puzzleq.models.settings import Settings
+from puzzleq.models.store.tokens import create_token, list_tokens
+
+_STOP_SECONDS = 2
+_OTHER_FILES = 768  # Open beside the waiting requests: transfers, the database and quick requests.
+
+
+def serve(
+    *,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    no_worker: bool = False,
+    no_link: bool = False,
+    concurrency: int | None = None,
+    max_body_mb: int = Limits.max_body_mb,
+    max_time_limit: float = Limits.max_time_limit,
+    max_waiting: int = Limits.max_waiting,
+    on_link: Callable[[str], object] = print,
+    home: str | os.PathLike[str] | None = None,
+    database_url: str | None = None,
+    broker_url: str | None = None,
+) -> None:
+    """Serve the HTTP API and the dashboard until SIGTERM or Ctrl-C. It logs to "puzzleq".
+
+    If there is no token yet, it makes an admin's, and gives `on_link` a link that signs in.
+    """
+    WorkerOptions.of(concurrency=concurrency)
+    limits = _within_open_files(Limits(max_body_mb, max_time_limit, max_waiting))
+    settings = Settings.load(home, database_url, broker_url)
+    with listen(host, port) as listener, closing(service := Service(settings, limits)):
+        server = Server(service)
+        _announce(service, listener, None if no_link else on_link)
+        with nullcontext() if no_worker else keeping_a_worker(service, concurrency):
+            server.run([listener])
+
+
+class Server(uvicorn.Server):
+    def __init__(self, service: Service) -> None:
+        config = uvicorn.Config(
+            create_app(service),
+            log_config=None,
+            access_log=False,  # `Gate` keeps the log, without the queries.
+            server_header=False,
+            ws="none",
+            timeout_keep_alive=75,  # Longer than its clients and proxies keep a connection.
+            timeout_graceful_shutdown=_STOP_SECONDS,
+        )
+        super().__init__(config)
+        self._service = service
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._service.stopping.set()
+        await super().shutdown(sockets)
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, OverflowError, TypeError) as error:
+        cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0].rstrip(".")
+        raise UsageError(
+            f"Can't listen on {host}, port {port}: {cause}. "
+            f"Choose another {option('host')} or {option('port')}."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def exposure_warning(address: str) -> str | None:
+    if ipaddress.ip_address(address).is_loopback:
+        return None
+    return (
+        f"Warning: {address} is beyond loopback, and this server has no TLS, so tokens travel "
+        "unencrypted. Put a reverse proxy with TLS before it, as docs/service.md shows."
+    )
+
+
+def _announce(
+    service: Service, listener: socket.socket, on_link: Callable[[str], object] | None
+) -> None:
+    address, port = listener.getsockname()[:2]
+    host = f"[{address}]" if ":" in address else address
+    url = f"http://{'localhost' if address in ('0.0.0.0', '::') else host}:{port}"
+    log.info("Serving %s on the database %s.", url, service.database.name)
+    if warning := exposure_warning(address):
+        log.warning(warning)
+    if list_tokens(service.database):
+        return
+    if on_link is None:
+        log.info("There is no token yet. Make one with `puzzleq token create NAME --role admin`.")
+    else:
+        with suppress(UsageError):  # Another server was quicker.
+            secret = create_token(service.database, "admin", "admin")
+            log.info("Made the first token, `admin`. This link signs in, and is shown only once:")
+            on_link(f"{url}/sign-in#token={secret}")
+
+
+def _within_open_files(limits: Limits) -> Limits:
+    """Raise this process's limit on open files. If it stays too low, let fewer requests wait."""
+    most, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    needed = limits.max_waiting + _OTHER_FILES
+    if most == resource.RLIM_INFINITY or most >= needed:
+        return limits
+    with suppress(ValueError, OSError, OverflowError):  # macOS has a cap below the hard limit.
+        wanted = needed if hard == resource.RLIM_INFINITY else min(needed, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+        most = wanted
+    fitting = max(most - _OTHER_FILES, most // 4)
+    if fitting >= limits.max_waiting:
+        return limits
+    log.warning(
+        "This process may open only %d files, so --max-waiting is %d. For %d, set `ulimit -n %d`.",
+        *(most, fitting, limits.max_waiting, needed),
+    )
+    return replace(limits, max_waiting=fitting)

@@ -1,1 +1,0 @@
-"""Showing things to a person: messages, tables, drawings and progress bars, drawn by Rich."""

@@ -1,0 +1,84 @@
+"""Loading a kind from its package, and doing without one whose package is not here."""
+
+import re
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from puzzleq.models.errors import PuzzleError
+from puzzleq.models.kinds.guard import described, guarded, in_plug_in
+from puzzleq.models.kinds.kind import Field, Kind
+from puzzleq.models.options import GROUPS
+from puzzleq.models.records import RESULT_COLUMNS
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
+_NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")
+
+# The keywords that stand beside a kind's optional fields and dials, besides the declared options.
+# A test compares these with every command, call and route.
+_KEYWORDS = """all_steps as_json by extract filename files format from_batch help json on_warning
+    out progress puzzle puzzles resume self steps words"""
+_DIALS = "answer count help kind out progress seed"
+
+
+def load(entry: "EntryPoint") -> Kind[Any] | str:
+    """The kind, or why it can't be used."""
+    before = in_plug_in.set(True)
+    try:
+        kind = entry.load()
+        if not isinstance(kind, Kind):
+            raise TypeError(f"{entry.value} is no puzzleq.kinds.Kind")
+        if kind.name != entry.name:
+            raise ValueError(f"it calls itself {kind.name!r}, unlike its entry point")
+        require_usable_names(kind)
+    except (Exception, SystemExit) as error:
+        return f"the kind {entry.name!r} of {describe(entry)} can't be loaded: {described(error)}"
+    finally:
+        in_plug_in.reset(before)
+    return kind if is_ours(entry) else guarded(kind)
+
+
+def is_ours(entry: "EntryPoint") -> bool:
+    return entry.value.startswith("puzzleq.")
+
+
+def describe(entry: "EntryPoint") -> str:
+    return f"{entry.dist.name} {entry.dist.version}" if entry.dist else entry.module
+
+
+def require_usable_names(kind: Kind[Any]) -> None:
+    """Raise `ValueError` unless the kind's names can be commands, columns and options."""
+    fields, dials = [f.name for f in kind.fields], [dial.name for dial in kind.dials]
+    for name in (kind.name, *fields, *dials):
+        if not _NAME.fullmatch(name):
+            raise ValueError(f"the name {name!r} must be small letters, digits and underscores")
+    required = [field.required for field in kind.fields]
+    if not any(required) or required != sorted(required, reverse=True):
+        raise ValueError("it needs a required field, and those must come first")
+    optional = fields[sum(required) :]
+    columns = ["row", "id", "kind", "expected", *RESULT_COLUMNS]
+    options = [*_KEYWORDS.split(), *(name for group in GROUPS for name in group.declared())]
+    for names, taken in ((fields, columns), (optional, options), (dials, _DIALS.split())):
+        for name in names:
+            if name in taken or names.count(name) > 1:
+                raise ValueError(f"the name {name!r} is already that of a column or an option")
+
+
+def stand_in(name: str) -> Kind[tuple[str, ...]]:
+    """It takes a stored puzzle for what it says, and has answers of text."""
+
+    def refuse(*_: object) -> NoReturn:
+        raise PuzzleError(f"The kind {name!r} is not installed here. Install its package.")
+
+    return Kind(
+        name=name,
+        summary="Not installed here.",
+        fields=(Field("puzzle", "As it is stored."),),
+        parse=lambda *texts: texts,
+        check=refuse,
+        solve=refuse,
+        answer_type=str,
+        answer_label="answer",
+        cost_label="cost",
+        parse_answer=str,
+    )

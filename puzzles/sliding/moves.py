@@ -1,0 +1,164 @@
+"""Replaying a solution: to judge it, to draw it, and to spell it as directions."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from puzzleq.kinds import Cell, Frame, GoalNotReached, IllegalMove, Replay, Tone, quote
+from puzzleq.puzzles.sliding.board import BLANK, Puzzle, Shape, shape_of
+from puzzleq.puzzles.sliding.text import tile_number, words_of
+
+_DIRECTION_NAMES = {"U": "up", "D": "down", "L": "left", "R": "right"}
+_DIRECTION = re.compile("up|down|left|right|[udlr]")
+_ARROW = re.compile(r"(?<!-)-+>|\u2192|(?<=\w) ?- ?(?=\w)")  # Or a hyphen between two moves.
+_OPPOSITE = dict(zip("UDLR", "DURL", strict=True))
+_NO_TILE = 255
+_DIGIT_TILES = bytes(b"0123456789".find(code) % 256 for code in range(256))  # Else `_NO_TILE`.
+
+_WAY = "(?:up|down|left|right)(?:wards?)?|[udlr]"
+MOVES = (
+    re.compile(
+        rf"(?i:[0-9]{{1,2}}[ :,|(\"']{{0,4}}(?:moves |slides |goes )?(?:to the )?(?:{_WAY}))"
+    ),
+    re.compile(f"[UDLR]+|(?i:{_WAY})"),
+    re.compile("(?P<picture>0|_+)|[0-9]{1,2}"),
+)
+_FILLER = re.compile(r"wards?\b|\b(?:to the|moves|slides|goes)\b|:")
+_TILE_AND_WAY = re.compile(r"(?<![0-9])([0-9]{1,2}) ?(up|down|left|right|[udlr])\b")
+
+
+def check(puzzle: Puzzle, solution: str) -> Replay:
+    """Replay moves given as the tiles that slide, or as the directions that the blank takes."""
+    rows, columns, tiles, goal = puzzle
+    shape = shape_of(rows, columns)
+    neighbours = shape.neighbours
+    cell_of = bytearray(bytes.maketrans(tiles, shape.cells))
+    blank = cell_of[BLANK]
+    moves = 0
+    for tile in _read_moves(shape, tiles, solution):
+        moves += 1
+        cell = cell_of[tile]
+        if cell not in neighbours[blank] or tile == BLANK:
+            raise IllegalMove(f"move {moves}: {_fault(shape, tile)}")
+        cell_of[tile] = blank
+        blank = cell
+    cell_of[BLANK] = blank
+    if goal.translate(cell_of) != shape.cells:
+        astray = min(tile for cell, tile in enumerate(goal) if tile and cell_of[tile] != cell)
+        raise GoalNotReached(f"at the end, tile {astray} is not in its place")
+    return Replay(moves, moves)
+
+
+def _fault(shape: Shape, tile: int) -> str:
+    if tile == BLANK:
+        return "name the tile that slides, not the blank"
+    if tile not in shape.cells:
+        return f"a {shape} board has no tile {tile}"
+    return f"tile {tile} is not beside the blank"
+
+
+def _read_moves(shape: Shape, tiles: bytes, solution: str, of_tiles: bool = False) -> Iterable[int]:
+    """The tiles that a solution slides. A bad word raises only once it is reached."""
+    if len(tiles) <= 10:  # Each digit is a tile, if all stand apart or all stand together.
+        digits = solution.encode("ascii", "replace").translate(_DIGIT_TILES, b" ,")
+        if _NO_TILE not in digits and len(solution) in (2 * len(digits) - 1, len(digits)):
+            return digits
+    words = words_of(_FILLER.sub(" ", _ARROW.sub(" ", solution.lower())))
+    if words and _DIRECTION.match(words[0]) and (words[0] != "d" or _all_directions(words)):
+        return _follow(shape, tiles, "".join(words), of_tiles)
+    text = " ".join(words)
+    if words and not _TILE_AND_WAY.sub("", text).strip() and not _all_tiles(shape, words):
+        return _slide_as_told(shape, tiles, _TILE_AND_WAY.findall(text))
+    return _name_tiles(words)
+
+
+def _name_tiles(words: list[str]) -> Iterator[int]:
+    for number, word in enumerate(words, 1):
+        tile = tile_number(word)
+        if tile is None or tile >= _NO_TILE:
+            raise IllegalMove(f"move {number}: {quote(word)} is no tile")
+        yield tile
+
+
+def _all_directions(words: list[str]) -> bool:
+    """Tell `d r` from `d e f`, where `d` is tile 13."""
+    return all(word == "d" or tile_number(word) is None for word in words)
+
+
+def _all_tiles(shape: Shape, words: list[str]) -> bool:
+    """Tell `4 d` on a small board from the same where `d` is tile 13."""
+    return all(tile_number(word) in range(len(shape.cells)) for word in words)
+
+
+def _slide_as_told(shape: Shape, tiles: bytes, moves: list[tuple[str, str]]) -> Iterator[int]:
+    """The tiles of `4 left, 5 up`, each of which must go where it is said to."""
+    board = bytearray(tiles)
+    for number, (name, way) in enumerate(moves, 1):
+        yield (tile := int(name))  # The caller stops at a tile that is not beside the blank.
+        blank, cell = board.index(BLANK), board.index(tile)
+        if shape.steps[cell].get(way[0].upper()) != blank:
+            said = _DIRECTION_NAMES[way[0].upper()]
+            raise IllegalMove(f"move {number}: tile {tile} can slide, but not {said}")
+        board[blank], board[cell] = tile, BLANK
+
+
+def _follow(shape: Shape, tiles: bytes, directions: str, of_tiles: bool) -> Iterator[int]:
+    """The tiles that the blank meets, given its own directions or those of the tiles."""
+    board = bytearray(tiles)
+    blank = board.index(BLANK)
+    for number, word in enumerate(re.findall(f"{_DIRECTION.pattern}|.", directions), 1):
+        direction = word[0].upper()
+        if direction not in _DIRECTION_NAMES:
+            raise IllegalMove(f"move {number}: {quote(word)} is none of U, D, L and R")
+        cell = shape.steps[blank].get(_OPPOSITE[direction] if of_tiles else direction)
+        if cell is None:
+            cause = "no tile can go" if of_tiles else "the blank is at the edge and can't go"
+            raise IllegalMove(f"move {number}: {cause} {_DIRECTION_NAMES[direction]}")
+        yield board[cell]
+        board[blank], blank = board[cell], cell
+
+
+def _play(puzzle: Puzzle, solution: str) -> Iterator[tuple[int, str, bytes]]:
+    """For each move of a valid solution: its tile, the blank's direction and the board after."""
+    shape = shape_of(puzzle.rows, puzzle.columns)
+    board = bytearray(puzzle.tiles)
+    for tile in _read_moves(shape, puzzle.tiles, solution):
+        blank, cell = board.index(BLANK), board.index(tile)
+        board[blank], board[cell] = tile, BLANK
+        direction = next(name for name, step in shape.steps[blank].items() if step == cell)
+        yield tile, direction, bytes(board)
+
+
+def write_directions(puzzle: Puzzle, solution: str | None) -> str:
+    if solution is None:
+        return "unsolvable"
+    return "".join(direction for _, direction, _ in _play(puzzle, solution))
+
+
+def write_tile_directions(puzzle: Puzzle, solution: str | None) -> str:
+    return write_directions(puzzle, solution).translate(str.maketrans(_OPPOSITE))
+
+
+def read_tile_directions(puzzle: Puzzle, solution: str) -> str:
+    shape = shape_of(puzzle.rows, puzzle.columns)
+    if any(map(str.isdigit, solution)):  # It names its tiles.
+        return solution
+    return " ".join(map(str, _read_moves(shape, puzzle.tiles, solution, of_tiles=True)))
+
+
+def render(puzzle: Puzzle, solution: str | None) -> Iterator[Frame]:
+    yield _frame("start", puzzle, puzzle.tiles, moved=BLANK)
+    for number, (tile, direction, board) in enumerate(_play(puzzle, solution or ""), 1):
+        tile_goes = _DIRECTION_NAMES[_OPPOSITE[direction]]
+        yield _frame(f"{number}. {tile} {tile_goes}", puzzle, board, moved=tile)
+
+
+def _frame(caption: str, puzzle: Puzzle, board: bytes, moved: int) -> Frame:
+    def draw(tile: int, wanted: int) -> Cell:
+        if tile == BLANK:
+            return Cell("_", "faint")
+        tone: Tone = "marked" if tile == moved else "green" if tile == wanted else "plain"
+        return Cell(str(tile), tone)
+
+    cells = list(map(draw, board, puzzle.goal))
+    width = puzzle.columns
+    return Frame(caption, [cells[start : start + width] for start in range(0, len(cells), width)])

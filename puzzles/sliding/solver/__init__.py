@@ -1,0 +1,101 @@
+"""The sliding solver: settle solvability by parity, then choose a search that fits the board."""
+
+import math
+from functools import partial
+
+from puzzleq.models.credit import FALLBACK, together
+from puzzleq.puzzles.sliding.board import GOALS, Puzzle, is_solvable, shape_of
+from puzzleq.puzzles.sliding.quick import quick_solution
+from puzzleq.puzzles.sliding.solver import anytime, best_first, iterations, lookup, patterns
+from puzzleq.puzzles.sliding.solver.depth_first import ManhattanWalk
+from puzzleq.puzzles.sliding.solver.patterns.space import MAX_CELLS
+from puzzleq.puzzles.sliding.solver.slices import UNSOLVABLE
+from puzzleq.search import Budget, Handover, Notify, Options, Result, Search
+from puzzleq.search.jit import compiling
+
+_ALWAYS_PROVED = 16  # On up to so many cells, a proof is too quick to need a solution first.
+_MAX_CELLS = {"table": lookup.MAX_CELLS, "ida-pdb": MAX_CELLS}
+_TABLELESS: dict[str, Search] = {
+    "beam": partial(anytime.search, None),
+    "ida-manhattan": partial(iterations.search, ManhattanWalk),
+    "astar": partial(best_first.search, "astar"),
+    "bfs": partial(best_first.search, "bfs"),
+}
+
+# Its shortest solution is longer than its bound, so that it calls every kernel.
+_WARM_UP = Puzzle(2, 3, bytes([4, 5, 0, 1, 2, 3]), bytes([1, 2, 3, 4, 5, 0]))
+
+_compiled: set[str] = set()
+
+
+def prepare(puzzle: Puzzle, algorithm: str, notify: Notify) -> Search:
+    """The search by `algorithm`, or by auto if the board is too large for it."""
+    if algorithm == "auto" or len(puzzle.tiles) > _MAX_CELLS.get(algorithm, math.inf):
+        return partial(_with_fallback, _prepare(puzzle, "auto", notify))
+    return _prepare(puzzle, algorithm, notify)
+
+
+def _with_fallback(search: Search, puzzle: Puzzle, budget: Budget) -> Result | Handover:
+    """If `search` runs out and no solution is known, finish the board line by line."""
+    end = search(puzzle, budget)
+    if isinstance(end, Handover) or end.outcome != "limit":
+        return end
+    if end.solution or budget.turn.known.solution:
+        return end
+    return end._replace(
+        solution=quick_solution(puzzle), algorithm=together(FALLBACK, end.algorithm)
+    )
+
+
+def _prepare(puzzle: Puzzle, algorithm: str, notify: Notify) -> Search:
+    cells = len(puzzle.tiles)
+    if cells <= lookup.MAX_CELLS and algorithm in ("auto", "table"):
+        return lookup.prepare(puzzle, notify)  # Its table tells the parity too, and sooner.
+    if not is_solvable(puzzle):
+        return lambda puzzle, budget: UNSOLVABLE
+    if algorithm in _TABLELESS:
+        return _prepare_tableless(algorithm, notify)
+    if cells > MAX_CELLS:
+        return _prepare_tableless("beam", notify)
+    if cells <= _ALWAYS_PROVED or algorithm == "ida-pdb":
+        search = partial(iterations.search, patterns.prepare(puzzle, notify))
+    else:
+        _prepare_tableless("beam", notify)
+        search = partial(anytime.search, lambda puzzle: patterns.prepare(puzzle, notify)(puzzle))
+
+    def search_on_sound_tables(puzzle: Puzzle, budget: Budget) -> Result | Handover:
+        try:
+            return search(puzzle, budget)
+        except patterns.TableChanged:
+            again = _prepare(puzzle, algorithm, notify)
+        budget.start(budget.turn)
+        return again(puzzle, budget)
+
+    return search_on_sound_tables
+
+
+def prepare_all(notify: Notify, large: bool) -> None:
+    """Compile every search, and build the tables for each goal of 3×3 and 4×4.
+
+    With `large`, those of 4×4 are the large ones, and so are those that it adds for 5×5.
+    """
+    for algorithm in _TABLELESS:
+        _prepare_tableless(algorithm, notify)
+    for name in GOALS:
+        goal = shape_of(3, 3).goals[name]
+        lookup.prepare(Puzzle(3, 3, goal, goal), notify)
+    for home in shape_of(4, 4).cells:
+        goal = bytes((cell - home) % 16 for cell in range(16))
+        patterns.prepare(Puzzle(4, 4, goal, goal), notify, large)
+    if large:
+        goal = shape_of(5, 5).cells
+        patterns.prepare(Puzzle(5, 5, goal, goal), notify, large)
+
+
+def _prepare_tableless(algorithm: str, notify: Notify) -> Search:
+    search = _TABLELESS[algorithm]
+    if algorithm not in _compiled:
+        with compiling(__name__, notify):
+            search(_WARM_UP, Budget(Options()))
+        _compiled.add(algorithm)
+    return search

@@ -1,0 +1,153 @@
+"""`beam`, and `auto` on large boards: a good solution first, and then a proof if one is in reach.
+
+Passes of the beam shorten the solution, and iterations of IDA* raise the bound, until the two
+meet. Which of them comes next depends on counts of nodes alone, so a pause changes nothing.
+"""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+
+from puzzleq.puzzles.sliding.board import Puzzle
+from puzzleq.puzzles.sliding.solver import iterations
+from puzzleq.puzzles.sliding.solver.beam import widths
+from puzzleq.puzzles.sliding.solver.depth_first import ManhattanWalk
+from puzzleq.puzzles.sliding.solver.effort import ENDLESS, Effort
+from puzzleq.puzzles.sliding.solver.iterations import Walk
+from puzzleq.puzzles.sliding.solver.pieces import Work
+from puzzleq.puzzles.sliding.solver.slices import EXHAUSTED, PAUSED, SPENT
+from puzzleq.search import Budget, Handover, Result
+
+_PROOF_NODES_A_SECOND = 10e6  # What a proof may count on, for each second of the time limit.
+_PROBE = 2_000_000  # An iteration that should be smaller than this is given up if it is not.
+_MEASURED = 2_000  # The nodes of an iteration that tell something about the next.
+_USUAL_GROWTH, _LEAST_GROWTH, _MOST_GROWTH = 6.0, 2.0, 8.0  # From one iteration to the next.
+_HOPE = 4  # By so many moves a wider beam may well shorten the solution.
+# How large the next iteration may be, for each node of the beam so far.
+_IN_REACH, _HOPEFUL, _OUT_OF_REACH = 16, 1 / 2, 1 / 32
+# Tables are for a proof that is larger than this without them, once the beam has had its chance.
+_WORTH_TABLES, _BEAM_BEFORE_TABLES = 10_000_000, 250_000
+
+
+@dataclass
+class _Plan:
+    """The memo: what the next turn needs, besides the solution and the bound."""
+
+    width: int = widths.FIRST_WIDTH  # Of the next pass.
+    seed: int = 0  # It changes once passes no longer widen, lest they repeat each other.
+    beamed: int = 0  # The nodes of all passes.
+    with_tables: bool = False
+    level: int = 0  # The bound of the next iteration. After a retry, the first few are run again.
+    size: float = 1  # A guess at its nodes.
+    last_size: int = 0  # The nodes of the one before.
+    growth: float = _USUAL_GROWTH
+    began: int | None = None  # The nodes of all turns, when an iteration began that is not settled.
+
+
+def search(
+    with_tables: Callable[[Puzzle], Walk] | None, puzzle: Puzzle, budget: Budget
+) -> Result | Handover:
+    """One turn. `with_tables` is called only if the proof needs them, and may be slow."""
+    return _Turn(with_tables, puzzle, budget).run()
+
+
+class _Turn:
+    def __init__(
+        self, with_tables: Callable[[Puzzle], Walk] | None, puzzle: Puzzle, budget: Budget
+    ) -> None:
+        self.with_tables, self.budget = with_tables, budget
+        self.effort = Effort(puzzle, budget, "beam")
+        self.plan = _Plan(**budget.turn.memo or {})
+        self.walk: Walk = ManhattanWalk(puzzle)
+
+    def run(self) -> Result | Handover:
+        effort, plan, piece = self.effort, self.plan, self.budget.turn.piece
+        if Work.of(piece).with_tables if piece else plan.with_tables:
+            self.take_tables()
+        if piece:
+            return iterations.search_piece(effort, self.walk)
+        if self.walk.estimate == 0:
+            effort.solution, effort.cost = "", 0
+        effort.raise_bound(self.walk.estimate)
+        plan.level = max(plan.level, self.walk.estimate)
+        self.settle()
+        while effort.bound < effort.cost:
+            if effort.generated > 0 and self.budget.may_pause:
+                return Handover(effort.so_far(), memo=asdict(plan))
+            if self.needs_tables():
+                self.take_tables()
+                effort.raise_bound(self.walk.estimate)
+                plan.level, plan.size, plan.last_size = self.walk.estimate, 1, 0
+                plan.with_tables, plan.growth = True, _USUAL_GROWTH
+            elif ending := self.iterate() if self.is_iteration_due() else self.widen():
+                return ending
+        return effort.solved()
+
+    def take_tables(self) -> None:
+        assert self.with_tables
+        with self.budget.off_the_clock():
+            self.walk = self.with_tables(self.effort.puzzle)
+        self.effort.algorithm = f"beam+{self.walk.algorithm}"
+
+    def needs_tables(self) -> bool:
+        if self.with_tables is None or self.plan.with_tables:
+            return False
+        is_hard = self.proof_nodes(self.effort.cost) > _WORTH_TABLES
+        return is_hard and self.plan.beamed >= _BEAM_BEFORE_TABLES
+
+    def proof_nodes(self, cost: int) -> float:
+        """A guess at the nodes that would rule out all solutions shorter than `cost`."""
+        iterations = min((cost - self.plan.level) // 2, 100)
+        return sum(self.plan.size * self.plan.growth**later for later in range(iterations))
+
+    def can_prove(self, cost: int) -> bool:
+        nodes = self.budget.node_limit or self.budget.time_limit * _PROOF_NODES_A_SECOND
+        return self.proof_nodes(cost) <= nodes
+
+    def is_iteration_due(self) -> bool:
+        size, beamed, cost = self.plan.size, self.plan.beamed, self.effort.cost
+        if self.can_prove(cost):
+            return size <= beamed * _IN_REACH
+        share = _HOPEFUL if self.can_prove(cost - _HOPE) else _OUT_OF_REACH
+        return size <= min(beamed * share, _PROBE)
+
+    def widen(self) -> Result | Handover | None:
+        effort, plan = self.effort, self.plan
+        before = effort.generated
+        end = widths.run_pass(effort, plan.width, plan.seed)
+        if end == SPENT:
+            return effort.at_limit()
+        if end == PAUSED:
+            return Handover(effort.so_far(), memo=asdict(plan))
+        plan.beamed += effort.generated - before
+        width = widths.next_width(effort, plan.width, not self.can_prove(effort.cost - _HOPE))
+        plan.seed += plan.seed > 0 or width < 2 * plan.width
+        plan.width = width
+        return None
+
+    def iterate(self) -> Result | Handover | None:
+        effort, plan = self.effort, self.plan
+        most = ENDLESS if plan.size > _PROBE else int(min(8 * plan.size + _MEASURED, 2 * _PROBE))
+        plan.began = effort.total
+        end = iterations.iterate(effort, self.walk, plan.level, most)
+        if end == SPENT:
+            return effort.at_limit()
+        if end == EXHAUSTED:
+            self.settle()
+        elif end == PAUSED and most == ENDLESS:
+            return iterations.hand_over(effort, self.walk, plan.level, asdict(plan))
+        else:
+            plan.began, plan.size = None, 4 * most
+        return None
+
+    def settle(self) -> None:
+        """Learn from the iteration that has just ended, in this turn or in pieces."""
+        plan, bound = self.plan, self.effort.bound
+        if plan.began is None or bound <= plan.level:
+            return
+        nodes = self.effort.total - plan.began
+        if plan.last_size >= _MEASURED:
+            plan.growth = min(max(nodes / plan.last_size, _LEAST_GROWTH), _MOST_GROWTH)
+        steps = (bound - plan.level) // 2 if nodes >= 10 * _MEASURED else 1
+        plan.level += 2 * steps
+        plan.size = max(nodes, 1) * plan.growth ** min(steps, 100)
+        plan.began, plan.last_size = None, nodes if steps == 1 else 0

@@ -1,0 +1,136 @@
+"""The states of one pattern, and the moves between them.
+
+A *pattern* is a group of tiles. Forget all other tiles, and a board comes down to:
+
+- a *mask*, the set of cells that the pattern's tiles stand on, one bit a cell;
+- a *zone*, which is a mask together with the patch of other cells that the blank is in. The
+  blank roams its patch for free, as it moves no tile of the pattern;
+- an *order*, the rank of the permutation in which the tiles are met, row by row. A tile's place
+  in that permutation is its *slot*. At the goal the order is 0.
+
+A state is a zone and an order. What a move does to the one doesn't depend on the other.
+"""
+
+import itertools
+import math
+from collections.abc import Callable
+from functools import cache, cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from puzzleq.puzzles.sliding.board import Shape
+from puzzleq.search import Notify
+from puzzleq.search.tables import open_table
+
+MAX_CELLS = 25
+MAX_TILES = 8
+LOW_BITS = 12
+
+
+@cache
+def reorderings(tiles: int) -> NDArray[np.uint16]:
+    """By old slot, new slot and order: the order after the tile in the one takes the other."""
+    orders = np.array(list(itertools.permutations(range(tiles))))
+    weights = tiles ** np.arange(tiles)[::-1]
+    keys = orders @ weights
+    table = np.zeros((MAX_TILES, MAX_TILES, len(orders)), np.uint16)
+    for slot in range(tiles):
+        table[slot, slot] = np.arange(len(orders))
+    for new in range(1, tiles):  # A tile goes to a far slot by swaps with its neighbour.
+        pair = [new - 1, new]
+        swap = np.searchsorted(
+            keys, keys + (orders[:, pair[::-1]] - orders[:, pair]) @ weights[pair]
+        )
+        for old in range(new):
+            table[old, new] = swap[table[old, new - 1]]
+            table[new, old] = table[new - 1, old][swap]
+    return table
+
+
+def steps_of(shape: Shape) -> list[tuple[int, int]]:
+    """Each pair of neighbouring cells, both ways round."""
+    return [(cell, other) for cell in shape.cells for other in shape.neighbours[cell]]
+
+
+def words_per_zone(tiles: int) -> int:
+    """A table has a bit for each order."""
+    return math.ceil(math.factorial(tiles) / 64)
+
+
+def rank_tables(cells: int, tiles: int) -> tuple[NDArray[np.uint16], NDArray[np.uint32]]:
+    """By a mask's `LOW_BITS`, and by its others: two numbers whose sum is its place among all."""
+    counts = np.bitwise_count(np.arange(1 << LOW_BITS))
+    low = np.zeros(len(counts), np.uint16)
+    for count in range(LOW_BITS + 1):
+        low[counts == count] = np.arange(math.comb(LOW_BITS, count))
+    highs = np.arange(1 << max(cells - LOW_BITS, 0)) << LOW_BITS
+    return low, np.searchsorted(_masks(cells, tiles), highs).astype(np.uint32)
+
+
+def _masks(cells: int, tiles: int) -> NDArray[np.int64]:
+    """Every mask of so many tiles, in rising order."""
+    masks = np.zeros(1, np.int64)
+    for _ in range(tiles):
+        masks = np.concatenate([masks[masks < 1 << cell] | 1 << cell for cell in range(cells)])
+    return masks
+
+
+def open_zones(shape: Shape, tiles: int, notify: Notify) -> NDArray[np.uint32]:
+    """`Space.zones`, row after row. They take too long to work out in every process."""
+    name, title = f"zones-{shape.rows}x{shape.columns}-{tiles}", f"the {shape} zones"
+
+    def build(report: Callable[[float], object]) -> list[NDArray[np.uint32]]:
+        zones = Space(shape, tiles).zones.ravel()
+        return [zones, np.zeros(len(zones) % 2, np.uint32)]
+
+    stored = open_table(name, title, build, notify).words.view(np.uint32)
+    return stored[: math.comb(len(shape.cells), tiles) * len(shape.cells)].copy()
+
+
+class Space:
+    """The zones of any pattern of `tiles` tiles on one shape."""
+
+    def __init__(self, shape: Shape, tiles: int) -> None:
+        self.shape = shape
+        self.tiles = tiles
+        cells = np.arange(len(shape.cells))
+        self.masks = _masks(len(cells), tiles)
+        self._taken = (self.masks >> cells[:, None] & 1).astype(bool)  # By cell and mask.
+        patches = self._patches()
+        starts_patch = (patches == cells[:, None]) & ~self._taken
+        numbers = (starts_patch.T.cumsum() - 1).reshape(len(self.masks), -1)
+        # By mask and blank. Where the mask covers the blank, it is any zone.
+        self.zones = np.take_along_axis(numbers.clip(0).astype(np.uint32), patches.T, axis=1)
+        self.zone_count = int(starts_patch.sum())
+
+    def _patches(self) -> NDArray[np.uint8]:
+        """By cell and mask, the first cell of its patch."""
+        patches = np.tile(np.frombuffer(self.shape.cells, np.uint8)[:, None], len(self.masks))
+        while True:
+            before = patches.copy()
+            for cell, other in steps_of(self.shape):
+                joined = ~(self._taken[cell] | self._taken[other])
+                np.minimum(patches[cell], patches[other], out=patches[cell], where=joined)
+            if np.array_equal(before, patches):
+                return patches
+
+    def zone_of(self, masks: ArrayLike, blank: int) -> NDArray[np.int64]:
+        return np.asarray(self.zones[np.searchsorted(self.masks, masks), blank], np.int64)
+
+    @cached_property
+    def moves(self) -> NDArray[np.int64]:
+        """A row for each move, sorted: its zone before and after, and the tile's slot likewise."""
+        rows = []
+        for cell, blank in steps_of(self.shape):
+            before = self.masks[self._taken[cell] & ~self._taken[blank]]
+            after = before ^ (1 << cell | 1 << blank)
+            columns = (
+                self.zone_of(before, blank),
+                self.zone_of(after, cell),
+                np.bitwise_count(before & (1 << cell) - 1),
+                np.bitwise_count(after & (1 << blank) - 1),
+            )
+            rows.append(np.column_stack(columns))
+        moves = np.concatenate(rows)
+        return moves[moves[:, 0].argsort()]

@@ -1,0 +1,59 @@
+"""Breadth-first search that expands each state once.
+
+States are expanded in the order in which they were first seen, and so by their number of moves.
+The first empty row is therefore a nearest one.
+"""
+
+from puzzleq.puzzles.zuma.solver.game import (
+    FINISHED,
+    FULL,
+    PAUSED,
+    Record,
+    Records,
+    last_move,
+    list_moves,
+    play_next,
+    size,
+)
+from puzzleq.puzzles.zuma.solver.seen import Seen, number_of, unpack
+from puzzleq.search.jit import inlined, kernel
+
+
+@kernel
+def advance(path: Records, tally: Record, seen: Seen, quota: int) -> int:
+    start, position, child = path[0], path[1], path[2]
+    if tally.seen == 0:
+        position.number = number_of(start, seen, tally) - 1
+    last_node = tally.generated + quota
+    while True:
+        if position.tried == position.move_count:
+            position.number += 1
+            if position.number == tally.seen:
+                return FINISHED
+            unpack(seen.states[position.number], position)
+            position.sweep = start.sweep and position.number == 0
+            list_moves(position)
+            tally.bound = size(start.hand - position.hand) + 1
+        elif tally.generated == last_node:
+            return PAUSED
+        elif tally.seen == len(seen.states):
+            return FULL
+        else:
+            play_next(position, child, tally)
+            if child.length == 0:
+                _retrace(position, tally, seen)
+                return FINISHED
+            known = tally.seen
+            if child.hand and number_of(child, seen, tally) == known:
+                state = seen.states[known]
+                state.parent, state.move = position.number, last_move(position)
+
+
+@inlined
+def _retrace(position: Record, tally: Record, seen: Seen) -> None:
+    """Keep the moves that led to `position`, and the last one from it."""
+    tally.solution_length = tally.bound
+    number, move = position.number, last_move(position)
+    for depth in range(tally.bound - 1, -1, -1):
+        tally.solution[depth] = move
+        number, move = seen.states[number].parent, seen.states[number].move

@@ -1,0 +1,39 @@
+"""Plain backtracking, which remembers nothing.
+
+It plays every sequence of moves that is shorter than the best solution so far. When none is left,
+that solution is a best one.
+"""
+
+from puzzleq.puzzles.zuma.solver.game import (
+    FINISHED,
+    PAUSED,
+    Record,
+    Records,
+    keep_solution,
+    list_moves,
+    play_next,
+)
+from puzzleq.puzzles.zuma.solver.seen import Seen
+from puzzleq.search.jit import kernel
+
+
+@kernel
+def advance(path: Records, tally: Record, seen: Seen, quota: int) -> int:
+    if tally.depth < 0:
+        tally.depth = 0
+        list_moves(path[0])
+    last_node = tally.generated + quota
+    while tally.depth >= 0:
+        position, child = path[tally.depth], path[tally.depth + 1]
+        if position.tried == position.move_count or 0 < tally.solution_length <= tally.depth + 1:
+            tally.depth -= 1
+        elif tally.generated == last_node:
+            return PAUSED
+        else:
+            play_next(position, child, tally)
+            if child.length == 0:
+                keep_solution(path, tally)
+            elif child.hand:
+                tally.depth += 1
+                list_moves(child)
+    return FINISHED

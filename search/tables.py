@@ -1,0 +1,133 @@
+"""Tables on disk: built once for a machine, checked on opening, and shared by mmap.
+
+A file holds the table's 64-bit words, and then a checksum of its name and of those words.
+"""
+
+import mmap
+import os
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzleq.models.progress import Activity
+from puzzleq.models.settings import cache_folder
+from puzzleq.search import Notify
+from puzzleq.search.locks import exclusively, unless_read_only
+
+_FORMAT = 1  # Raise this when the meaning of any table changes.
+_CHECKSUM_BYTES = 8
+_SAVING_LOCK = "saving-tables"
+_PIECE_BYTES = 16 << 20  # Read or written between two notices.
+
+# Gets a function to call, several times a second, with the share that is done. Gives the table
+# as arrays that are stored end to end, and together fill whole words.
+Build = Callable[[Callable[[float], object]], Iterable[NDArray[Any]]]
+
+
+@dataclass(frozen=True)
+class Table:
+    """A mapped file that was whole when it was opened."""
+
+    path: Path | None  # None where the cache is read-only, and the table is only in memory.
+    words: NDArray[np.int64]
+    stamp: tuple[int, ...]
+
+    def is_intact(self) -> bool:
+        """Whether nothing has touched the file since. A mapping shows every change to it."""
+        try:
+            return self.path is None or _stamp(self.path.stat()) == self.stamp
+        except FileNotFoundError:
+            return False
+
+
+def table_path(name: str) -> Path:
+    return cache_folder() / "tables" / f"{name}.v{_FORMAT}"
+
+
+def open_table(name: str, title: str, build: Build, notify: Notify) -> Table:
+    """The table `name`, built first if it is missing or damaged. Notices call it `title`."""
+    path = table_path(name)
+
+    def building(share: float) -> Activity:
+        return Activity(f"building {title}", round(share, 2))
+
+    _clear_leftovers(path.parent, notify)
+    if table := _open(path, lambda: notify(Activity(f"checking {title}"))):
+        return table
+    with exclusively(name, building(0), notify):
+        while not (table := _open(path, lambda: notify(building(1)))):
+            parts = list(build(lambda share: notify(building(share))))
+            with exclusively(_SAVING_LOCK, building(1), notify) as is_alone, unless_read_only():
+                _save(path, parts, is_alone, lambda: notify(building(1)))
+                continue
+            content = np.concatenate([part.reshape(-1).view(np.uint8) for part in parts])
+            content.flags.writeable = False  # As a mapping is, so that the same kernels serve.
+            return Table(None, content.view(np.int64), ())
+    return table
+
+
+def _open(path: Path, tick: Callable[[], object]) -> Table | None:
+    try:
+        with path.open("rb") as file:
+            status = os.fstat(file.fileno())
+            if status.st_size <= _CHECKSUM_BYTES:
+                return None
+            mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    except FileNotFoundError:
+        return None
+    with suppress(AttributeError, OSError):  # Only some systems have huge pages.
+        mapping.madvise(mmap.MADV_HUGEPAGE)
+    content = np.frombuffer(mapping, np.uint8, status.st_size - _CHECKSUM_BYTES)
+    if mapping[-_CHECKSUM_BYTES:] != _checksum(path, _pieces([content], tick)):
+        return None
+    return Table(path, content.view(np.int64), _stamp(status))
+
+
+def _save(
+    path: Path, parts: list[NDArray[Any]], is_alone: bool, tick: Callable[[], object]
+) -> None:
+    """Write aside and rename. No flush is needed: the checksum tells what a power cut leaves."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(".partial" if is_alone else f".{os.getpid()}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.writelines(_pieces(parts, tick))
+            file.write(_checksum(path, _pieces(parts, tick)))
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _clear_leftovers(folder: Path, notify: Notify) -> None:
+    """Delete what killed builds left. A partial file that is being written is under the lock."""
+    if leftovers := list(folder.glob("*.partial")):
+        with exclusively(_SAVING_LOCK, Activity("clearing unfinished tables"), notify) as is_alone:
+            for path in leftovers if is_alone else ():
+                path.unlink(missing_ok=True)
+
+
+def _pieces(parts: list[NDArray[Any]], tick: Callable[[], object]) -> Iterator[memoryview]:
+    """The bytes of `parts`, with a tick between each two pieces."""
+    contents = [part.data.cast("B") for part in parts]
+    pieces = [c[i : i + _PIECE_BYTES] for c in contents for i in range(0, len(c), _PIECE_BYTES)]
+    for number, piece in enumerate(pieces):
+        if number > 0:
+            tick()
+        yield piece
+
+
+def _checksum(path: Path, pieces: Iterable[memoryview]) -> bytes:
+    checksum = zlib.crc32(path.name.encode())
+    for piece in pieces:
+        checksum = zlib.crc32(piece, checksum)
+    return checksum.to_bytes(_CHECKSUM_BYTES, "little")
+
+
+def _stamp(status: os.stat_result) -> tuple[int, ...]:
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -1,1 +1,0 @@
-../../api_cli/__init__.py

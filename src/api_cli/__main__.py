@@ -1,1 +1,0 @@
-../../api_cli/__main__.py

@@ -1,0 +1,112 @@
+"""What puzzleq relies on in a kind, as a test that its author can run."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from puzzleq.models.errors import PuzzleError
+from puzzleq.models.kinds.dice import Dice
+from puzzleq.models.kinds.guard import as_replay
+from puzzleq.models.kinds.kind import GoalNotReached, IllegalMove, Kind
+from puzzleq.models.kinds.plug_ins import require_usable_names
+from puzzleq.models.options import Options
+from puzzleq.models.search import Result
+from puzzleq.worker.runner import Runner
+
+_GENERATED = 20
+_DAMAGES = 30  # For each text.
+_JUNK = ("", " ", "0", "-1", "x", "/", ",", "|", "\n", "\x00", "\u00b2", "9" * 5000)
+
+
+def check_kind(kind: Kind[Any], examples: Iterable[str | tuple[str, ...]] = ()) -> None:
+    with _promise("its names can be columns and options"):
+        require_usable_names(kind)
+    check = kind.check
+    kind = replace(kind, check=lambda puzzle, solution: as_replay(kind, check(puzzle, solution)))
+    puzzles = _generated(kind)
+    for example in examples:
+        texts = (example,) if isinstance(example, str) else example
+        with _promise(f"the example {example!r} is a puzzle"):
+            puzzles.append(kind.parse(*texts, *[""] * (len(kind.fields) - len(texts))))
+    if not puzzles:
+        raise AssertionError("A kind that does not generate must be given examples.")
+    dice = Dice(0)
+    for puzzle in puzzles:
+        _check_spelling(kind, puzzle, dice)
+        result = _check_search(kind, puzzle)
+        if result.solution is not None:
+            _check_replay(kind, puzzle, result, dice)
+        with _promise(f"render draws {puzzle!r}, alone and with its solution"):
+            for solution in {None, result.solution}:
+                frames = list(kind.render(puzzle, solution))
+                cells = (cell for frame in frames for row in frame.rows for cell in row)
+                _require(frames and all(isinstance(cell.text, str) for cell in cells))
+
+
+@contextmanager
+def _promise(words: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        cause = f" ({type(error).__name__}: {error})" if str(error) else ""
+        raise AssertionError(f"It does not hold that {words}{cause}."[:1000]) from error
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise AssertionError
+
+
+def _generated(kind: Kind[Any]) -> list[Any]:
+    if not kind.generates:
+        return []
+    dials = {dial.name: dial.default for dial in kind.dials}
+    with _promise("generate goes on without end, and its dice fix its puzzles"):
+        first, again = (list(islice(kind.generate(Dice(1), **dials), _GENERATED)) for _ in "12")
+        _require(first == again and len(first) == _GENERATED)
+    return first
+
+
+def _check_spelling(kind: Kind[Any], puzzle: Any, dice: Dice) -> None:
+    with _promise(f"{puzzle!r} is hashable, and written as one line without | for each field"):
+        texts = kind.write(puzzle)
+        _require(len(texts) == len(kind.fields) and {puzzle})
+        _require(all(text.isprintable() and "|" not in text for text in texts))
+    with _promise(f"parse reads {texts!r} back as it was"):
+        _require(kind.parse(*texts) == puzzle)
+    for at, text in enumerate(texts):
+        for damaged in _damaged(text, dice):
+            words = f"parse takes {damaged[:60]!r} for a puzzle or raises PuzzleError"
+            with _promise(words), suppress(PuzzleError):
+                other = kind.parse(*texts[:at], damaged, *texts[at + 1 :])
+                _require(kind.decode(kind.encode(other)) == other)
+
+
+def _check_search(kind: Kind[Any], puzzle: Any) -> Result:
+    with _promise(f"solve decides {puzzle!r} in time, with a solution that replays"):
+        result, seconds, _ = Runner(Options()).solve(kind, puzzle)
+        _require(result.outcome != "limit")
+    with _promise(f"parse_answer reads the answer {result.answer!r}"):
+        _require(kind.parse_answer(str(result.answer)) == result.answer)
+    with _promise(f"solve calls step while it works on {puzzle!r}, so that its nodes are counted"):
+        _require(result.nodes_generated or seconds < 0.5)
+    return result
+
+
+def _check_replay(kind: Kind[Any], puzzle: Any, best: Result, dice: Dice) -> None:
+    for damaged in _damaged(best.solution or "", dice):
+        cost = None
+        words = f"check replays {damaged[:60]!r} or raises IllegalMove or GoalNotReached"
+        with _promise(words), suppress(IllegalMove, GoalNotReached):
+            cost = kind.check(puzzle, damaged).cost
+        with _promise(f"{best.solution!r} is a best solution of {puzzle!r}: see {damaged[:60]!r}"):
+            _require(cost is None or cost >= (best.lower_bound or 0))
+
+
+def _damaged(text: str, dice: Dice) -> Iterator[str]:
+    yield from _JUNK
+    for _ in range(_DAMAGES):
+        start = dice.below(len(text) + 1)
+        yield text[:start] + dice.pick((*_JUNK, *text)) + text[start + dice.below(3) :]

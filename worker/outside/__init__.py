@@ -1,0 +1,92 @@
+"""Other people's solvers, run in processes of their own and believed in nothing.
+
+```text
+a slot, or a program that calls `solve`     `keepers`: waits, and stays open to a cancel
+└── the keeper                              `keeper`: measures, limits and ends all below it
+    └── a command, for one job; or
+        `host`, which loads a Python function once and calls it for job after job
+```
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from puzzleq.models.errors import SolverFailed
+from puzzleq.models.kinds.kind import BadSolution, Kind
+from puzzleq.models.options import Options
+from puzzleq.models.progress import Activity
+from puzzleq.models.search import Result
+from puzzleq.models.solver_file import OutsideSolver
+from puzzleq.search import Notify, Search
+from puzzleq.search.budget import Budget
+from puzzleq.worker.outside import keepers
+from puzzleq.worker.outside.messages import Reply, Task
+
+_GLANCE_NODES = 10_000
+
+
+def prepare(
+    solver: OutsideSolver, kind: Kind[Any], notify: Notify, prepare_own: Callable[[], Search]
+) -> Search:
+    """The search by `solver`. Ours is prepared only if it must confirm a claim of "unsolvable"."""
+    return partial(_search, solver, kind, notify, prepare_own)
+
+
+def _search(
+    solver: OutsideSolver,
+    kind: Kind[Any],
+    notify: Notify,
+    prepare_own: Callable[[], Search],
+    puzzle: Any,
+    budget: Budget,
+) -> Result:
+    pulse = budget.pulse  # The keeper keeps the limits.
+    fields = dict(zip((field.name for field in kind.fields), kind.write(puzzle), strict=True))
+    loading = Activity(f"loading the solver {solver.name}")
+    task = Task(fields, budget.time_limit, budget.node_limit)
+    reply = keepers.ask(solver, task, lambda: notify(loading), pulse)
+    if reply.failure:
+        pulse()  # If the signal that stops this worker ended the solver too, no job has failed.
+        raise SolverFailed(f"{solver.name} {solver.without_secrets(reply.failure)}")
+    if reply.limit:
+        result = Result("limit", solver.name, reason=reply.limit)
+    elif reply.solution.lower() == "unsolvable":
+        result = _confirmed(solver.name, prepare_own(), puzzle, budget.time_limit, pulse)
+    else:
+        result = _replayed(solver, kind, puzzle, reply)
+    budget.charge(reply.seconds - budget.seconds())  # What this thread did is no part of it.
+    return result._replace(
+        nodes_expanded=reply.nodes_expanded, nodes_generated=reply.nodes_generated
+    )
+
+
+def _replayed(solver: OutsideSolver, kind: Kind[Any], puzzle: Any, reply: Reply) -> Result:
+    # A blank last line is the solution of a puzzle that needs no move, and else just a blank line.
+    for solution in ("", reply.solution) if reply.ends_blank else (reply.solution,):
+        try:
+            answer, cost = kind.check(puzzle, solution)
+        except BadSolution as error:
+            fault = f"a solution that does not replay: {error}" if solution else "no solution"
+        else:
+            return Result("solved", solver.name, answer, solution, None if cost is None else False)
+    raise SolverFailed(f"{solver.name} gave {solver.without_secrets(fault)}")
+
+
+def _confirmed(
+    name: str, own: Search, puzzle: Any, time_limit: float, pulse: Callable[[], object]
+) -> Result:
+    """Our own proof that there is no solution.
+
+    A glance comes first, as a search that has refuted the claim would go on for a better solution.
+    """
+    claim = f"{name} says that the puzzle is unsolvable, but puzzleq's solver"
+    for node_limit in (_GLANCE_NODES, None):
+        result = own(puzzle, Budget(Options("auto", time_limit, node_limit), pulse))
+        assert isinstance(result, Result)  # Nothing asks this budget to pause.
+        if result.outcome == "unsolvable":
+            return result._replace(algorithm=name)
+        if result.outcome == "solved" or result.solution is not None:
+            raise SolverFailed(f"{claim} found a solution")
+        reason = result.reason
+    raise SolverFailed(f"{claim} could not confirm that: {reason}")
