@@ -9,6 +9,7 @@ import pytest
 import puzzleq
 from puzzleq.api_cli.cli.check import check
 from puzzleq.models.errors import InputError, UsageError
+from puzzleq.models.messages import as_flag
 from tests.shared import case_file, case_rows
 
 A, B, C = "1 2 3/4 0 5/7 8 6", "1 2 3/4 5 6/7 0 8", "1 2 3/0 4 6/7 5 8"
@@ -28,7 +29,7 @@ def advice(files, read):
     try:
         read()
     except InputError as error:
-        files.warnings.append(str(error))
+        files.warnings.append(error.message.spelled(as_flag))
     return "\n".join(files.warnings)
 
 
