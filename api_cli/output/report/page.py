@@ -1,27 +1,13 @@
-"""Filling the HTML templates. They escape every value that is not marked as markup."""
+"""Filling the HTML templates of reports and comparisons."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from puzzleq.api_cli.output.phrases import plural, title
+from puzzleq.api_cli.output.report import advice, charts
+from puzzleq.api_cli.output.templates import environment
 
-from puzzleq.api_cli.output.phrases import clip, plural, printable, title
-from puzzleq.api_cli.output.report import advice, charts, wording
+_PAGES = environment(
+    "puzzleq.api_cli.output.report", advice=advice, charts=charts, plural=plural, batch_title=title
+)
 
 
 def fill(template: str, **values: object) -> str:
-    environment = Environment(
-        loader=PackageLoader("puzzleq.api_cli.output.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-    )
-    environment.globals.update(
-        advice=advice, charts=charts, words=wording, plural=plural, batch_title=title
-    )
-    environment.filters.update(
-        amount=wording.amount,
-        clip=clip,
-        grouped="{:,}".format,
-        seconds=wording.seconds,
-    )
-    return environment.get_template(template).render(values)
+    return _PAGES.get_template(template).render(values)
