@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 FOLDERS := api_cli models puzzles search worker
+LOCK := requirements-dev.lock
 LOWEST := build/lowest
 
 # The tests that lean hardest on other people's libraries.
@@ -8,7 +9,7 @@ LOWEST_TESTS := tests/migration tests/integration/test_several_servers.py \
 	$(patsubst %,tests/unit/%.py,test_contract test_exporters readers/test_sources readers/test_tables) \
 	$(patsubst %,tests/acceptance/test_%.py,dashboard frames numba_settings reports requirements service)
 
-.PHONY: demo install test test-slow test-lowest tree lint docs
+.PHONY: demo install test test-slow test-lowest tree lint docs lock
 
 demo: install
 	$(BIN)/puzzleq run examples
@@ -37,7 +38,13 @@ lint: .venv/installed-for-development tree
 	PYTHONPATH=build/tree $(BIN)/lint-imports
 
 docs: install
-	$(BIN)/python docs/make_cli.py > docs/cli.md
+	$(BIN)/python docs/make_reference.py
+
+# Keeps each locked version that still fits. `make lock UPGRADE=--upgrade` takes the newest ones.
+lock: | $(BIN)/python
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip compile pyproject.toml --extra test --extra lint --universal --python-version 3.11 \
+		--quiet --no-annotate --custom-compile-command "make lock" $(UPGRADE) -o $(LOCK)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
@@ -49,9 +56,9 @@ $(BIN)/python:
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
-.venv/installed-for-development: pyproject.toml | $(BIN)/python
+.venv/installed-for-development: pyproject.toml $(LOCK) | $(BIN)/python
 	@echo "Installing puzzleq and its development tools into .venv ..."
-	$(BIN)/pip install --quiet --editable '.[test,lint]'
+	$(BIN)/pip install --quiet --constraint $(LOCK) --editable '.[test,lint]'
 	@touch $@ .venv/installed
 
 $(LOWEST)/installed: pyproject.toml .ci/lowest.py

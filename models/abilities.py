@@ -106,7 +106,7 @@ def require_algorithm(
 
 
 def local_abilities(algorithm: str, home: Path | None = None) -> tuple[str, ...]:
-    """This machine's. If `algorithm` is one of its outside solvers, that must be fit to run."""
+    """This machine's abilities. Refuses an outside solver `algorithm` that can't be run."""
     solvers = load_solvers(home)
     solvers.named(algorithm)
     return own_abilities(solvers.usable.values())

@@ -4,7 +4,7 @@ from puzzleq.models.credit import together
 from puzzleq.models.kinds import replay
 from puzzleq.models.records import Job
 
-# What outlives an attempt.
+# The fields of a result that are kept when its job is retried.
 KEPT = ("answer", "solution", "solution_cost", "lower_bound", "algorithm")
 
 

@@ -39,6 +39,6 @@ def make_file(path: Path, mode: int) -> None:
 
 
 def _set_mode(path: Path, mode: int) -> None:
-    """Give back what the umask took."""
+    """Set the permissions that the umask removed."""
     with suppress(OSError):  # Some file systems have no modes.
         path.chmod(mode)

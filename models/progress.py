@@ -24,7 +24,7 @@ class Progress:
     """One moment of a call that takes a while."""
 
     phase: Phase
-    done: int = 0  # The rows that the phase is through with.
+    done: int = 0  # The rows that this phase has finished.
     total: int | None = None
     waiting_for: str | None = None  # What is being prepared or waited for, or what blocks the work.
     share: float | None = None  # How much of what is being prepared is done.

@@ -20,7 +20,7 @@ class NewJob(NamedTuple):
     puzzle: str | None  # From `Kind.encode`. None exactly where `problem` is set.
     expected: str | None  # `str` of `Kind.parse_answer`.
     input: dict[str, Any]  # The row's own columns as JSON values, without `id` and `kind`.
-    problem: str | None = None  # `file:line: cause`, if the row is no puzzle.
+    problem: str | None = None  # `file:line: cause`, if the row is not a valid puzzle.
 
     @classmethod
     def like(cls, job: "Job") -> Self:
@@ -45,7 +45,8 @@ class Job(NamedTuple):
     """One input row with its state and result. Read the fields by name: more may be added.
 
     The fields from `status` on are the one list of the result columns. The table `results`, the
-    exports and the data frames take their names and types from here. A new one goes last.
+    exports and the data frames take their names and types from here. A new one goes last, and gets
+    the value of the field of the same name in a solver's `Result`.
     """
 
     row: int
@@ -123,7 +124,7 @@ class Batch:
     started_at: float | None  # When a worker first took one of its chunks.
     saved_at: float | None  # When its latest result was saved.
     jobs_per_second: float | None  # The recent rate, while it runs.
-    crashes: int = 0  # Of a process on a job that a later attempt got done.
+    crashes: int = 0  # How often a process crashed on a job that was later done.
     priority: int = 0
     paused: bool = False
     owner: str | None = None  # Who submitted it through the service.
@@ -178,7 +179,7 @@ class RunningChunk:
     seconds: float  # Since it was claimed.
     activity: str | None  # What it waits for, such as a table, if it is not searching.
     share: float | None = None  # How much of that is done, from 0 to 1.
-    priority: int = 0  # The batch's.
+    priority: int = 0  # The priority of the batch.
 
 
 @dataclass(frozen=True)

@@ -67,5 +67,5 @@ class Handover(NamedTuple):
 
     found: Result  # As at a limit, with only what this turn did. A piece gives no lower bound.
     pieces: Sequence[Piece] = ()  # All that is left of this piece, or that the whole leaves.
-    proves: int | None = None  # From the whole: the bound once its pieces have found nothing.
-    memo: Any = None  # From the whole.
+    proves: int | None = None  # From the whole search: the bound if no piece finds a solution.
+    memo: Any = None  # From the whole search: what its next turn needs to go on.

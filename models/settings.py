@@ -21,9 +21,9 @@ def cache_folder() -> Path:
 
 
 def without_password(url: str) -> str:
-    """`url`, fit to be printed."""
+    """`url` with its password hidden, so that it can be printed."""
     url = re.sub(r"(?i)(password=)[^&\s]*", r"\1***", url)
-    url = re.sub(r"^((?!postgres)[\w+]+://)[^:]*@", r"\1***@", url)  # It may lack its colon.
+    url = re.sub(r"^((?!postgres)[\w+]+://)[^:]*@", r"\1***@", url)  # No colon was typed.
     return re.sub(r"(?s)^((?:[\w+]+:/+)?+[^:]*:).*@", r"\1***@", url)
 
 
@@ -55,7 +55,7 @@ class Settings:
             )
         if broker is not None and not broker.startswith(_REDIS_SCHEMES):
             raise UsageError(
-                f"PUZZLEQ_BROKER_URL is {without_password(broker)}, which is no Redis URL. "
+                f"PUZZLEQ_BROKER_URL is {without_password(broker)}, which is not a Redis URL. "
                 "Write redis://:PASSWORD@HOST:PORT/0, also for Valkey, or unset it to work without "
                 "a server. Sentinel and Redis Cluster are not supported."
             )
@@ -99,7 +99,8 @@ class Remote:
             return None
         if not _is_server_url(url):  # It is not shown, as it may be a link with a token in it.
             raise UsageError(
-                "PUZZLEQ_URL is no address of a server. Write http://HOST:PORT or https://HOST, "
+                "PUZZLEQ_URL is not the address of a server. "
+                "Write http://HOST:PORT or https://HOST, "
                 "and put the token in PUZZLEQ_TOKEN."
             )
         token = (token or os.environ.get("PUZZLEQ_TOKEN", "")).strip()

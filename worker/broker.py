@@ -17,16 +17,16 @@ TASK_NAME = "puzzleq.solve_chunk"
 _FILE_TRANSPORT = "puzzleq.worker.file_transport:Transport"
 
 _REDIS_OPTIONS = {
-    # Unbounded, a silent server would hang a publish for minutes.
+    # Without these timeouts, a server that does not answer blocks a publish for minutes.
     "max_retries": 0,
     "socket_connect_timeout": 2,
     "socket_timeout": 2,
     "socket_keepalive": True,
-    # Leases redeliver. The transport's own redelivery would only add repeats.
+    # Expired leases already redeliver chunks, so the transport need not.
     "ack_emulation": False,
 }
 
-_FIXES = {  # By a word of the error, or the name of its class.
+_FIXES = {  # Each key is a word in the error's text, or the name of its class.
     **dict.fromkeys(
         ("cluster mode", "hash slot", "same slot", "clusterdown", "movederror"),
         "Redis Cluster is not supported. Use a server without cluster mode.",
@@ -41,11 +41,11 @@ _FIXES = {  # By a word of the error, or the name of its class.
 
 class _Loader(AppLoader):  # type: ignore[misc]
     def read_configuration(self, env: str = "") -> None:
-        """CELERY_CONFIG_MODULE is another project's."""
+        """Ignore CELERY_CONFIG_MODULE, which can only be meant for another project."""
 
 
 class _App(Celery):  # type: ignore[misc]
-    """It has one URL. Celery's settings for that give way to another project's variables."""
+    """An app with a fixed broker URL. Celery's own setting is overridden by CELERY_BROKER_URL."""
 
     def __init__(self, url: str) -> None:
         super().__init__("puzzleq", loader=_Loader, set_as_current=False, fixups=[])
@@ -59,7 +59,7 @@ class _App(Celery):  # type: ignore[misc]
 
 
 def _verified(url: str) -> str:
-    """Kombu's default is to check no certificate."""
+    """Turn on certificate checks for TLS, as Kombu's default is to skip them."""
     if not url.startswith("rediss://"):
         return url
     address, _, query = url.partition("?")
@@ -131,7 +131,7 @@ class Broker:
             self.close()
             if is_fresh:
                 raise self.unreachable(error) from error
-            self._use(action)  # The server may only have restarted since the last use.
+            self._use(action)  # Reconnect once, in case the server has restarted.
         except (KeyError, TypeError, ValueError):
             self.close()
             raise UsageError(

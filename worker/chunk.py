@@ -51,7 +51,7 @@ class ChunkRun:
     ) -> None:
         """`is_fresh` says that this process has solved no job, so none can have leaked in it."""
         self.is_fresh = is_fresh
-        self.wants_fresh_process = False  # If set, the lease is left for such a one to take over.
+        self.wants_fresh_process = False  # If set, the next slot process takes over the lease.
         self.is_stopping = False  # Set from outside, to save what is done and end.
         self._database = database
         self._outfit = outfit
@@ -81,10 +81,12 @@ class ChunkRun:
                 self._patiently(self._outage, partial(self._outfit.note_on, self._database, work))
                 self._solve_all()
                 if not self.wants_fresh_process and not self._save():
-                    log.info("Dropped a chunk of batch %d: it is no longer ours.", work.batch_id)
+                    log.info("Dropped a chunk of batch %d, as its lease has ended.", work.batch_id)
         except Interrupted:
-            log.warning("Stopped without the database. The chunk runs again when its lease ends.")
-        finally:  # Callbacks tie this object in cycles, which are collected only rarely.
+            log.warning(
+                "Stopped while the database was down. The chunk runs again when its lease ends."
+            )
+        finally:  # Free the jobs now: reference cycles keep this object alive for a long time.
             self._finished.clear()
             if work:
                 self._work = replace(work, jobs=[])
@@ -136,13 +138,13 @@ class ChunkRun:
                 ) from error
             reason = f"the solver raised {described(error)}"
         outside = self._outfit.solvers.usable.get(self._work.options.algorithm)
-        ran_here = outside is None or outside.kind != kind  # A keeper tries afresh by itself.
+        ran_here = outside is None or outside.kind != kind  # A keeper restarts its own process.
         if ran_here and not self.is_fresh and is_exhaustion(reason):
             self._leave_to_fresh_process()
         return failure(row, attempt, reason)
 
     def _leave_to_fresh_process(self) -> NoReturn:
-        """Earlier jobs may have leaked in this one, so the next job is not blamed here."""
+        """Pass the next job to a new process, as earlier jobs may have leaked in this one."""
         self._hand_back()
         self.wants_fresh_process = True
         self._note.retire()
@@ -197,7 +199,7 @@ class ChunkRun:
 
     def _save(self, keep_next: bool = False) -> bool:
         work, seconds = self._work, time.monotonic() - self._started
-        if self._outfit.has_changed(work.options.algorithm):  # Who knows which version ran.
+        if self._outfit.has_changed(work.options.algorithm):  # Either version may have run.
             self._finished.clear()
             self._note.retire()
             if keep_next:
@@ -217,7 +219,10 @@ class ChunkRun:
         return saved is not None
 
     def _patiently(self, outage: Outage, action: Callable[[], T]) -> T:
-        """Repeat `action` until it gets through. No job is to blame for an outage."""
+        """Repeat `action` until it succeeds. An outage is not the fault of any job.
+
+        Importing tenacity for this would add 78 ms to the start of every worker.
+        """
         while True:
             with outage.tolerated():
                 return action()

@@ -1,4 +1,8 @@
-"""How many cores this process may keep busy."""
+"""How many cores this process may keep busy.
+
+loky's `cpu_count` (3.7, which joblib uses) reads only the root control group, so it misses the CPU
+quota of a systemd service or of any nested group. It also takes 74 ms to import.
+"""
 
 import math
 import os
@@ -8,14 +12,14 @@ from pathlib import Path
 
 
 def usable_cores(root: Path = Path("/")) -> int:
-    """Those that it may run on, or fewer where a container or a service has a CPU quota."""
+    """The cores that it may run on, or fewer where a container or a service has a CPU quota."""
     affinity = getattr(os, "sched_getaffinity", None)
     cores = len(affinity(0)) if affinity else os.cpu_count() or 1
     return min([cores, *map(math.ceil, _quotas(root))])
 
 
 def _quotas(root: Path) -> Iterator[float]:
-    """In cores: that of our control group, and of each above it."""
+    """The CPU quota, in cores, of our control group and of each group above it."""
     lines = []
     with suppress(OSError):
         lines = (root / "proc/self/cgroup").read_text().splitlines()

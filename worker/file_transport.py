@@ -36,9 +36,9 @@ class Channel(virtual.Channel):  # type: ignore[misc]
         for path in sorted(self._folder(queue).glob("*.json")):
             try:
                 text = path.read_bytes()
-                path.unlink()  # Of all readers, only one succeeds.
+                path.unlink()  # If several slots read the file, only one can delete it.
                 return json.loads(text)
-            except (FileNotFoundError, ValueError):  # Another reader's, or cut off by a power cut.
+            except (FileNotFoundError, ValueError):  # Another slot took it, or it is truncated.
                 continue
         raise Empty
 

@@ -22,7 +22,7 @@ log = logging.getLogger("puzzleq")
 
 
 class Heartbeat:
-    """While entered, renews a lease and brings news of the queue."""
+    """Inside its `with` block, renews a lease and checks whether the slot should stop or yield."""
 
     def __init__(self, database: Database, lease: Lease, look_out: Callable[[], Outlook]) -> None:
         self.activity: Activity | None = None  # Passed on for users to see.

@@ -21,12 +21,12 @@ class Note:
         times, self._text = memory[:_TIMES_BYTES].cast("d"), memory[_TIMES_BYTES:]
         self._chunk_and_token, self._is_retiring = numbers[:2], numbers[3:]
         # Each of these has one item. They are set for every job, where a property costs too much.
-        self.row = numbers[2:3]  # Who is to blame for a crash.
+        self.row = numbers[2:3]  # The job under way, which a crash is counted against.
         self.heard_at = times[:1]  # When the slot last went into a plug-in's code, or 0 outside it.
         self.time_limit = times[1:]
 
     def start(self, chunk_id: int, token: int | None = None) -> Lease:
-        """Note a lease. This comes before the claim, so that no claim goes unnoted."""
+        """Note a lease. This comes before the claim, so the parent knows of every claim."""
         lease = Lease(chunk_id, secrets.randbits(63) if token is None else token, self._worker)
         self._chunk_and_token[1], self._chunk_and_token[0] = lease.token, lease.chunk_id
         return lease

@@ -1,4 +1,4 @@
-"""Riding out a fault, with one log line when it comes and one when it goes."""
+"""Waiting through an outage, with one log line when it starts and one when it ends."""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -15,11 +15,11 @@ class Outage:
     def __init__(self, resource: str, on_change: Callable[[], object] = lambda: None) -> None:
         self._resource = resource
         self._on_change = on_change
-        self.cause: str | None = None  # With the fix, while it is down.
+        self.cause: str | None = None  # While it is down: the cause and the fix.
 
     @contextmanager
     def tolerated(self) -> Iterator[None]:
-        """Swallow `Unreachable`. `cause` then tells how the block went."""
+        """Catch `Unreachable`. Afterwards, `cause` is None unless the block raised it."""
         try:
             yield
         except DatabaseGone:

@@ -90,7 +90,7 @@ class _Helper(threading.Thread):
         return any(str(frame.f_globals.get("__name__")).startswith(_LOADERS) for frame, _ in stack)
 
     def abandon(self) -> None:
-        """Raise an exception in it, as Ctrl-C would. That may not end it, so it serves no more."""
+        """Raise an exception in it, as Ctrl-C would. It may survive that, so it is not reused."""
         ctypes.pythonapi.PyThreadState_SetAsyncExc(
             ctypes.c_ulong(self.ident or 0), ctypes.py_object(_Spent)
         )
@@ -123,7 +123,7 @@ def search(kind: Kind[Any], solve: Solve[Any], puzzle: Any, budget: Budget) -> R
         raise SolverFailed(f"the solver raised {described(call.error)}") from call.error
     else:
         result = _judged(kind, puzzle, call.solution)
-    budget.charge(seconds - budget.seconds())  # What this thread did is no part of it.
+    budget.charge(seconds - budget.seconds())  # Count only the helper's CPU time.
     return result._replace(nodes_expanded=None, nodes_generated=call.nodes)
 
 

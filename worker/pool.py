@@ -51,7 +51,7 @@ class Pool:
         self._worker = worker
         self._size = size
         self._children: list[_Child] = []
-        self._left: list[Lease] = []  # By slots that retired, for their successors.
+        self._left: list[Lease] = []  # Leases that retired slots have left to new ones.
         self.forget_false_starts()
 
     def change_outfit(self, broker: Broker, outfit: Outfit) -> None:
@@ -70,7 +70,7 @@ class Pool:
         self.fault: str | None = None  # Why slots keep ending, while they do.
 
     def obstacles(self) -> list[str]:
-        """What the slots that hold a chunk are held up by."""
+        """What blocks each slot that has a chunk and can't go on."""
         notes = [child.note for child in self._children if child.note.lease]
         return [obstacle for note in notes if (obstacle := note.obstacle)]
 
@@ -117,7 +117,9 @@ class Pool:
             self._false_starts += 1
             if self._false_starts > _FALSE_STARTS_ALLOWED:
                 how = _describe(young[0].process.exitcode) or "exited"
-                unknown = f"Its slots end as they start, and the last {how}. Check its memory."
+                unknown = (
+                    f"Its slots keep ending at start-up. The last one {how}. Check its memory."
+                )
                 self.fault = young[0].note.obstacle or unknown
                 pause = 2 ** min(self._false_starts, 10) / 8
                 self._fill_from = now + min(pause, _LONGEST_PAUSE_SECONDS)

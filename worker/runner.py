@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cache, partial
 from importlib import import_module
+from operator import itemgetter
 from typing import Any, cast
 
 from puzzleq.models.errors import SolverFailed
@@ -16,6 +17,19 @@ from puzzleq.search import Notify, Search, Solver
 from puzzleq.search.budget import FIRST_TURN, Budget
 from puzzleq.search.locks import no_fork
 from puzzleq.worker import plain_solver
+
+# A job takes each field by name: from `solve_job`, else from the `Result`, else its default. This
+# runs for every job, and costs half as much as a call with keywords.
+_OWN = (
+    *Job._fields[: Job._fields.index("outcome")],
+    "matches",
+    "seconds",
+    "attempts",
+    "solution_cost",
+)
+_DEFAULTS = {k: v for k, v in Job._field_defaults.items() if k not in (*_OWN, *Result._fields)}
+_OTHERS = tuple(_DEFAULTS.values())
+_as_job = itemgetter(*map([*_OWN, *Result._fields, *_DEFAULTS].index, Job._fields))
 
 
 @cache
@@ -85,14 +99,10 @@ class Runner:
             raise SolverFailed(str(error)) from error
         except BadSolution as error:
             raise SolverFailed(f"the solver's solution does not replay: {error}") from error
-        outcome, algorithm, answer, solution, optimal, bound, expanded, generated, reason = result
-        matches = None if answer is None or expected is None else str(answer) == expected
-        values = (
-            row, id, kind_name, puzzle, expected, input, "done", outcome, answer, solution, optimal,
-            bound, matches, reason, algorithm, expanded, generated, seconds, None, attempts, None,
-            cost,
-        )  # fmt: skip
-        return tuple.__new__(Job, values)  # This runs for every job, at a third of the usual cost.
+        answer = result.answer
+        matches = None if expected is None or answer is None else str(answer) == expected
+        own = row, id, kind_name, puzzle, expected, input, "done", matches, seconds, attempts, cost
+        return tuple.__new__(Job, _as_job(own + result + _OTHERS))
 
     def _prepare(self, kind: Kind[Any], puzzle: Any, algorithm: str) -> Search:
         """The search by `algorithm`, or by auto if the kind has none of that name."""

@@ -27,7 +27,7 @@ log = logging.getLogger("puzzleq")
 
 
 class _CeleryErrors(logging.Handler):
-    """Celery logs why it ends, and raises nothing. Its other lines are one for each task."""
+    """Catches Celery's errors, which it logs instead of raising. Its other lines are dropped."""
 
     def __init__(self, on_error: Callable[[object], object]) -> None:
         super().__init__(logging.ERROR)
@@ -92,10 +92,10 @@ class Slot:
             if not run.is_stopping:
                 self._publish_more()
         except DatabaseGone:
-            os._exit(0)  # The parent says so, and ends too.
+            os._exit(0)  # The supervisor reports this, and exits too.
         except BaseException as error:
-            log.exception("A slot broke.")
-            self._note.obstacle = f"Its slots break with {error!r}. Its log has the traceback."
+            log.exception("A slot failed with an unexpected error.")
+            self._note.obstacle = f"Its slots fail with {error!r}. Its log has the traceback."
             os._exit(1)  # The parent queues the chunk again.
         self._run, self._is_fresh = None, run.is_fresh
         if run.is_stopping:
@@ -105,7 +105,7 @@ class Slot:
         self._note.obstacle = str(self._broker.unreachable(error))
 
     def _publish_more(self) -> None:
-        with suppress(Unreachable):  # The parent reports the outage, and makes up for this.
+        with suppress(Unreachable):  # The supervisor reports the outage, and publishes later.
             self._broker.publish(dispatch(self._database, self._outfit.abilities))
 
     def _stop(self, number: int, frame: FrameType | None) -> None:

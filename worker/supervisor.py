@@ -25,7 +25,7 @@ from puzzleq.worker.pool import Death, Pool
 from puzzleq.worker.slot import STOP_SIGNALS
 
 _ROUND_SECONDS = 0.25
-_UNCLAIMED_SECONDS = 2.0  # A message this old is lost, as each is for a slot that stands idle.
+_UNCLAIMED_SECONDS = 2.0  # Each message is for an idle slot, so one this old has been lost.
 _GRACE_SECONDS = 2.0  # After an outage, how long slots get to renew leases that ran out in it.
 _SOLVERS_SECONDS = 1.0  # How often the outside solvers' files are looked at.
 _EXIT_SECONDS = 2.5  # From a stop signal to the end, whatever hangs.
@@ -45,7 +45,7 @@ def run_worker(settings: Settings, slots: int | None = None, parent: int | None 
 
 
 def _require_writable_cache() -> None:
-    """A cache that has been filled may be read-only. An empty one that is can only be a mistake."""
+    """A filled cache may be read-only, but an empty read-only cache is a mistake."""
     folder = cache_folder()
     if os.access(folder / "compiled", os.R_OK):
         return
@@ -59,7 +59,7 @@ def _require_writable_cache() -> None:
 
 
 class Supervisor:
-    """It has one thread and solves nothing, so it can fork safely and no puzzle can crash it."""
+    """Has one thread and solves nothing, so it can fork safely and no puzzle can crash it."""
 
     def __init__(self, settings: Settings, slots: int, parent: int | None) -> None:
         host = socket.gethostname()
@@ -77,7 +77,7 @@ class Supervisor:
         self._pool = Pool(self._database, self._broker, outfit, self._name, slots)
         self._database_outage, self._broker_outage = Outage("database"), Outage("broker")
         self._publish_outage, self._pool_outage = Outage("queue"), Outage("pool of slots")
-        self._deaths: list[Death] = []  # Kept until the database has heard of them.
+        self._deaths: list[Death] = []  # Kept until they are recorded in the database.
         self._is_stopping = False
         self._reported_at = self._published_at = self._rescue_from = 0.0
         self._outfitted_at = time.monotonic()
@@ -182,7 +182,7 @@ class Supervisor:
                 self._broker.publish(messages)
             self._published_at = time.monotonic()
         elif time.monotonic() > self._published_at + 2 * _UNCLAIMED_SECONDS:
-            self._publish_outage.set(None)  # What could not be sent is no longer wanted.
+            self._publish_outage.set(None)  # There is nothing left to send, so it can't fail.
 
     def _begin_to_stop(self, number: int = 0, frame: FrameType | None = None) -> None:
         if not self._is_stopping:
@@ -193,7 +193,7 @@ class Supervisor:
 
     def _finish_stopping(self) -> None:
         self._deaths += self._pool.stop()
-        with suppress(Unreachable):  # Then the leases run out instead.
+        with suppress(Unreachable):  # If the database is down, the leases expire instead.
             self._requeue_after_deaths()
             workers.report_gone(self._database, self._name)
         self._database.close()

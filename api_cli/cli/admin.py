@@ -42,10 +42,12 @@ def log_to_standard_error() -> None:
 
 
 @click.command(context_settings={"show_default": True})
-@click.option("--host", default="127.0.0.1", metavar="ADDRESS", help="Where to listen.")
-@click.option("--port", type=int, default=8000, metavar="N", help="0 takes any free port.")
+@click.option("--host", default="127.0.0.1", metavar="ADDRESS", help="The address to listen on.")
+@click.option("--port", type=int, default=8000, metavar="N", help="The port. 0 picks a free one.")
 @click.option("--no-worker", is_flag=True, help="Never start a worker.")
-@click.option("--no-link", is_flag=True, help="Make no first token, as where output is logged.")
+@click.option(
+    "--no-link", is_flag=True, help="Create no first token. Use this if output is logged."
+)
 @flags(WorkerOptions)
 @click.option("--max-body-mb", default=Limits.max_body_mb, metavar="MB", help="The largest upload.")
 @click.option(
@@ -120,7 +122,7 @@ def limit(name: str, rows: int | None, mb: int | None) -> None:
 @token.command()
 @click.argument("name")
 def revoke(name: str) -> None:
-    """End a token, and sign its browsers out. Its batches stay."""
+    """Revoke a token, and sign its browsers out. Its batches stay."""
     puzzleq.Tokens().revoke(name)
     say(f"The token {name} is revoked.")
 

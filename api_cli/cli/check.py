@@ -46,7 +46,9 @@ _WORDS = {  # With the colour of each.
 @click.option(
     "-o", "--out", type=Path, metavar="OUT", help="Write each row with its verdict to this file."
 )
-@click.option("--format", type=one_of(EXPORT_FORMATS), help="That of OUT.  [default: by its name]")
+@click.option(
+    "--format", type=one_of(EXPORT_FORMATS), help="The format of OUT.  [default: by its name]"
+)
 @flags(Options)
 @input_flags
 @json_option
@@ -65,7 +67,7 @@ def check(files: tuple[str, ...], as_json: bool, out: Path | None, **options: An
     try:
         found = puzzleq.check(files, out=out, progress=True, on_warning=notes.append, **options)
         _print(tally.counted(found), as_json, with_lines=out is None)
-    finally:  # Above thousands of lines, nobody would see them.
+    finally:  # Print the notes last, or they would scroll away.
         for note in notes:
             say(note)
     if options["by"]:
@@ -124,7 +126,7 @@ class _Tally:
 
 
 def _share(counts: Counter[str], name: str) -> str:
-    """Rounding never makes all or none of what is neither."""
+    """A share is shown as 0% or 100% only if it is exactly that."""
     share = counts[name] / counts.total()
     return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:6.1%}"
 

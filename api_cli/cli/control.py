@@ -43,7 +43,7 @@ def retry(batch: str, **options: Any) -> None:
 def priority(batch: str, priority: int) -> None:
     """Set a batch's priority.
 
-    A higher one goes first, and equal ones share the slots' time. It is 0 unless it was set.
+    Batches with a higher priority go first, and equal ones share the slots. The default is 0.
     """
     with puzzleq.Client() as client:
         say(f"{title(client.priority(batch, priority))} has priority {priority}.")
@@ -52,7 +52,7 @@ def priority(batch: str, priority: int) -> None:
 @click.command()
 @click.argument("batch")
 def pause(batch: str) -> None:
-    """Hold a batch, and free its slots. Nothing is lost."""
+    """Pause a batch, and free its slots. Nothing is lost."""
     with puzzleq.Client() as client:
         found = client.pause(batch)
     left = plural(found.unfinished, "job")
@@ -62,7 +62,7 @@ def pause(batch: str) -> None:
 @click.command()
 @batch_argument
 def resume(batch: str) -> None:
-    """Let a paused batch go on."""
+    """Resume a paused batch."""
     with puzzleq.Client() as client:
         found = client.status(batch)
         client.resume(found)
@@ -85,7 +85,7 @@ def cancel(batch: str) -> None:
 
 @click.command()
 @click.argument("batch")
-@click.option("--yes", "-y", is_flag=True, help="Don't ask.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask for confirmation.")
 def delete(batch: str, yes: bool) -> None:
     """Stop a batch, and remove it with its results."""
     with puzzleq.Client() as client:

@@ -18,7 +18,7 @@ from puzzleq.models.kinds.kind import Dial, Kind
 _answer_option = click.option(
     "--answer",
     metavar="N|A-B",
-    help="Only different puzzles with this answer, or spread evenly over this range.",
+    help="Make distinct puzzles with this answer, or with answers spread over this range.",
 )
 
 
@@ -32,7 +32,7 @@ def _command_for(kind: Kind[Any]) -> click.Command:
         help="How many puzzles.",
         show_default=True,
     )
-    @click.option("--seed", type=int, metavar="S", help="Fixes the puzzles.  [default: random]")
+    @click.option("--seed", type=int, metavar="S", help="The random seed.  [default: random]")
     @stack(*[_answer_option] * (kind.answer_type is int), *map(_option_for, kind.dials))
     @out_option
     def command(count: int, seed: int | None, out: Path, **dials: Any) -> None:

@@ -22,7 +22,7 @@ from puzzleq.models.kinds import broken_kinds, has_plug_ins
 
 UNSETTLED, BAD_USAGE, NO_ANSWER, INTERRUPTED = 1, 2, 3, 130
 
-_OUTPUT_FAULTS = (errno.EBADF, errno.ENOSPC)  # Our own files explain theirs.
+_OUTPUT_FAULTS = (errno.EBADF, errno.ENOSPC)  # Errors on files are explained where they occur.
 
 # Each command, in the order of `--help`, with its module and its summary. The summary is repeated
 # here so that `--help` imports no command, and so no plug-in.
@@ -43,12 +43,12 @@ _COMMANDS = {
     ),
     "retry": ("control", "Queue the failed, cancelled and `limit` jobs again."),
     "priority": ("control", "Set a batch's priority."),
-    "pause": ("control", "Hold a batch, and free its slots."),
-    "resume": ("control", "Let a paused batch go on."),
+    "pause": ("control", "Pause a batch, and free its slots."),
+    "resume": ("control", "Resume a paused batch."),
     "cancel": ("control", "Stop a batch, and keep the results that it has."),
     "delete": ("control", "Stop a batch, and remove it with its results."),
     "report": ("reports", "Summarise a batch: outcomes, answers, effort and problems."),
-    "compare": ("reports", "Set two or more runs of the same puzzles side by side."),
+    "compare": ("reports", "Compare two or more runs of the same puzzles."),
     "export": ("reports", "Write a batch's rows with their results, in input order."),
     "solve": ("solve", "Solve one puzzle at once, with no queue, and draw its solution."),
     "generate": ("generate", "Write random puzzles as CSV."),

@@ -16,7 +16,7 @@ from puzzleq.models.options import JobFilter, NotationOptions
 
 
 def _format_option(formats: tuple[str, ...], what: str) -> Callable[[F], F]:
-    help = f"How to write {what}.  [default: by the extension of OUT, or {formats[0]}]"
+    help = f"The format to write {what} in.  [default: by the extension of OUT, or {formats[0]}]"
     return click.option("--format", type=one_of(formats), help=help)
 
 
@@ -40,7 +40,7 @@ def report(batch: str, **options: Any) -> None:
 @_format_option(COMPARISON_FORMATS, "it")
 @out_option
 def compare(a: str, b: str, others: tuple[str, ...], **options: Any) -> None:
-    """Set two or more runs of the same puzzles side by side.
+    """Compare two or more runs of the same puzzles.
 
     Each argument is a batch. Their jobs are matched by puzzle, whatever the rows' order. Make
     another run with `puzzleq run --from-batch A --algorithm NAME`.

@@ -38,7 +38,7 @@ def say_obstacle(progress: Progress) -> None:
 
 @contextmanager
 def resumable(out: Path | None = None) -> Iterator[Callable[[Progress], None]]:
-    """Yield a progress bar, from which a Ctrl-C learns how to go on."""
+    """Yield a progress bar. On Ctrl-C, say which command resumes the batch."""
     from puzzleq.api_cli.output.progress_bar import ProgressBar
 
     stored: Batch | None = None

@@ -24,7 +24,7 @@ def reopen_closed_streams() -> None:
 
 @contextmanager
 def even_if_closed(stream: TextIO, faults: type[OSError] = BrokenPipeError) -> Iterator[None]:
-    """Carry on if nobody reads `stream` any more: the work and the exit code still matter."""
+    """Go on if nobody reads `stream` any more: the work and the exit code still matter."""
     try:
         yield
     except faults:

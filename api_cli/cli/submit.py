@@ -17,7 +17,9 @@ from puzzleq.models.options import BatchOptions, NotationOptions, Options, Worke
 
 _submission_options = stack(
     click.argument("files", nargs=-1, metavar="FILE..."),
-    click.option("--from-batch", metavar="BATCH", help="Take the puzzles of a stored batch."),
+    click.option(
+        "--from-batch", metavar="BATCH", help="Use the puzzles of a stored batch in place of FILE."
+    ),
     flags(BatchOptions),
     flags(Options),
     input_flags,

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from sqlalchemy import Connection, Table
 
-# Few sizes, so that each statement is prepared once.
+# Statements come in only a few sizes, so that each is prepared once.
 _SQLITE_ROWS_PER_STATEMENT = (500, 20, 1)
 
 

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, delete, insert
 
 from puzzleq.models.store.tables import chunks
 
-# Rows are stored and read in parts, which end at whichever comes first. No chunk is larger.
+# Rows are stored and read in parts of at most so many rows and bytes. No chunk is larger.
 PART_ROWS = 10_000
 PART_BYTES = 4_000_000
 

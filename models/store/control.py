@@ -67,7 +67,7 @@ def retry(
 ) -> int:
     """Queue the `wanted` jobs among `rows` under `options`, which have `needs`, and count them.
 
-    That is those that are cancelled, failed or at a limit. A filter that asks for solved jobs also
+    It takes jobs that are cancelled, failed or at a limit. A filter that asks for solved jobs also
     takes those that are not proved best. Each step is a transaction of its own, so that heartbeats
     get through between them.
     """

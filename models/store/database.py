@@ -44,11 +44,11 @@ class Database:
 
     def close(self) -> None:
         """Close every connection, as is needed before a fork. Later use connects again."""
-        self.engine.dispose(close=self._pid == os.getpid())  # After one, they are the parent's.
+        self.engine.dispose(close=self._pid == os.getpid())  # A child leaves its parent's open.
         self._pid = os.getpid()
 
     def reading(self) -> AbstractContextManager[Connection]:
-        """A transaction that sees one moment, and blocks nobody."""
+        """A read-only transaction on one snapshot. It blocks no other."""
         return self._transaction("reading")
 
     def writing(self) -> AbstractContextManager[Connection]:
@@ -90,7 +90,7 @@ class Database:
             except DBAPIError as error:
                 if not error.connection_invalidated:
                     raise
-                db.rollback()  # The server may only have restarted since the connection's last use.
+                db.rollback()  # Reconnect once, in case the server has restarted.
                 transaction = self._begin(db, mode)
             with transaction:
                 yield db

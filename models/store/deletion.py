@@ -7,7 +7,7 @@ from sqlalchemy import delete, func, select, update
 from puzzleq.models.store.database import Database, Now
 from puzzleq.models.store.tables import attempts, batches, chunks, findings, jobs, results
 
-_ROWS_PER_STEP = 4_000  # Few enough for the log to fit in the reserve, on a full disk.
+_ROWS_PER_STEP = 4_000  # On a full disk, SQLite's log for this many fits in the reserve.
 
 
 def delete_batch(database: Database, batch_id: int) -> None:

@@ -39,7 +39,7 @@ _PIECES_PER_SLOT = 3  # Some wait, so that a slot whose piece ends early finds a
 
 class Message(NamedTuple):
     chunk_id: int
-    profile: str  # Of the workers that it is for.
+    profile: str  # The profile of the workers that may take it.
 
 
 def count_slots(db: Connection, abilities: Collection[str]) -> tuple[int, int]:

@@ -12,7 +12,7 @@ from puzzleq.models.store.tables import batches, findings
 
 
 def read_findings(db: Connection, batch_id: int, first: int, last: int) -> dict[int, Job]:
-    """By row, from `first` to `last`: a queued job with nothing but what is known of it."""
+    """By row, from `first` to `last`: a queued job with only its best solution and bound."""
     query = select(findings).where(_of(batch_id), findings.c.row.between(first, last))
     known = {
         found.row: Job(found.row, None, None, None, None, {}, "queued")._replace(
@@ -38,7 +38,7 @@ def _changed_algorithm(db: Connection, batch_id: int) -> bool:
 
 
 def keep_findings(db: Connection, batch_id: int, jobs: Sequence[Job]) -> None:
-    """Keep the best of results that are being taken back."""
+    """Keep the solutions and bounds of results that are removed for a retry."""
     rows = [
         (
             job.row,
@@ -55,7 +55,7 @@ def keep_findings(db: Connection, batch_id: int, jobs: Sequence[Job]) -> None:
 
 
 def take_findings(db: Connection, batch_id: int, finished: Sequence[Job]) -> Sequence[Job]:
-    """`finished`, which ascend, improved by what was known of them. That is then forgotten."""
+    """Merge each job's finding into its result, and delete the finding. The rows must ascend."""
     known = read_findings(db, batch_id, finished[0].row, finished[-1].row)
     if not known:
         return finished

@@ -25,7 +25,7 @@ from puzzleq.models.store.tables import JOB_COLUMNS, attempts, chunks, jobs, res
 
 _INPUT, _STATUS, _ANSWER, _REASON = map(Job._fields.index, ("input", "status", "answer", "reason"))
 _OPEN = ("queued", "running", "cancelled")
-_FIRST_PAGE_ROWS = 200  # Many a reader wants no more.
+_FIRST_PAGE_ROWS = 200  # Many callers read only the first rows.
 
 
 def read_jobs(
@@ -62,7 +62,7 @@ def read_attempts(database: Database, batch_id: int, row: int) -> list[Attempt]:
 
 
 def pages(database: Database, batch_id: int, after: int = 0) -> Iterator[range]:
-    """The batch's rows in ranges that fit in memory. A long row shortens only its own."""
+    """The batch's rows in ranges that fit in memory. Ranges with long rows are shorter."""
     with database.reading() as db:
         batch = find_batch(db, batch_id)
     starts = [after + 1, *range(after + 1 + _FIRST_PAGE_ROWS, batch.total + 1, PART_ROWS)]

@@ -88,7 +88,7 @@ def store_results(
 
 
 def count_outcomes(database: Database, batch_id: int) -> dict[str, int]:
-    """It reads every result of the batch."""
+    """Count a batch's results by outcome. This reads all of them."""
     counts = (
         select(results.c.outcome, func.count())
         .where(results.c.batch_id == batch_id, results.c.status == "done")
@@ -106,7 +106,7 @@ def save_or_fail(
 ) -> Sequence[Job] | None:
     """What `save` has stored, or None if it says that the lease is void.
 
-    After an error that is no outage, the jobs that are to blame fail with it, or all if none is.
+    If the database rejects some results, those jobs fail. If no one result is the cause, all fail.
     """
     try:
         return finished if save(finished) else None
@@ -127,7 +127,9 @@ def save_or_fail(
         raise
     except Exception as error:
         fix = "Undo any change to the database's tables."
-        raise Unreachable(f"Can't save even a failure: {_cause(error)}. {fix}") from error
+        raise Unreachable(
+            f"The database rejects every write, even of a failed job: {_cause(error)}. {fix}"
+        ) from error
 
 
 def _cause(error: Exception) -> str:

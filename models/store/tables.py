@@ -59,7 +59,7 @@ batches = Table(
         Column(name, BigInteger, nullable=False, server_default="0")
         for name in ("total", "done", "failed", "cancelled", "invalid", "limits", "mismatches")
     ),
-    Column("crashes", BigInteger, nullable=False, server_default="0"),  # Of jobs that are done.
+    Column("crashes", BigInteger, nullable=False, server_default="0"),  # Of jobs later done.
     Column("submitted_at", Double, nullable=False),
     Column("started_at", Double),
     Column("saved_at", Double),

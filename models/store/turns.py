@@ -26,7 +26,7 @@ class Tally(NamedTuple):
     generated: int = 0
     memo: Any = None
     proves: int | None = None
-    share_left: float = 0.0  # That of the pieces.
+    share_left: float = 0.0  # The share of the iteration that its pieces have left.
 
 
 def read_turns(db: Connection, chunk: Any, rows: Sequence[int]) -> dict[int, Turn]:

@@ -20,7 +20,7 @@ def silence_allowed(database: Database) -> float:
 
 
 def report_alive(database: Database, worker: Worker) -> None:
-    """If the database can't be written, that itself is left as the worker's obstacle."""
+    """Record a heartbeat. If the write fails, leave its error as the worker's obstacle."""
     alive = {
         "alive_until": Now() + silence_allowed(database),
         "slots": worker.slots,

@@ -1,7 +1,7 @@
 """The commands that submit, follow and list batches, as a user meets them."""
 
 import csv
-import subprocess
+import runpy
 import sys
 
 import pytest
@@ -153,9 +153,9 @@ def test_light_commands_load_nothing_heavy(default, command, unwanted):
     assert loaded & unwanted == set()
 
 
-def test_the_cli_reference_is_current():
-    generated = subprocess.check_output([sys.executable, ROOT / "docs/make_cli.py"], text=True)
-    assert (ROOT / "docs/cli.md").read_text() == generated, "run `make docs`"
+def test_the_generated_reference_is_current():
+    for name, text in runpy.run_path(ROOT / "docs/make_reference.py")["pages"]().items():
+        assert (ROOT / "docs" / name).read_text() == text, "run `make docs`"
 
 
 def test_a_closed_pipe_changes_neither_the_work_nor_the_verdict(default):

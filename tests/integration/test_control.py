@@ -78,7 +78,7 @@ def test_delete_asks_then_stops_the_batch_and_leaves_no_rows(deployment):
     deployment.cli("delete", batch, input="n\n", code=2)
     assert deployment.client.status(batch).running == 1
     deployment.cli("delete", batch, input="y\n")
-    worker.says("no longer ours")
+    worker.says("its lease has ended")
     assert stored_rows(deployment) == {}
     assert deployment.client.submit(quick(1)) > batch
 

@@ -88,7 +88,7 @@ def test_a_frozen_worker_is_replaced_then_changes_nothing_and_carries_on(deploym
     other.finish()
     for process in frozen:
         process.resume()
-    late.says("no longer ours")
+    late.says("its lease has ended")
     new_jobs = assert_all_right(deployment, deployment.client.submit(quick(5)))
     assert new_jobs[0].worker.endswith(f"-{late.pid}")
     assert list(deployment.client.results(batch)) == jobs

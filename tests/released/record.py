@@ -23,6 +23,7 @@ from tests.service import Site
 from tests.shared import ROOT
 
 _PACKAGES = ("puzzleq", "puzzleq.kinds")
+_PAGES = ("api", "options", "output", "extending")
 _FAR = "0 24 23 22 21/20 19 18 17 16/15 14 13 12 11/10 9 8 7 6/5 4 3 2 1"
 _MIXED = [
     {"id": "été", "board": "1 2 3/4 0 5/7 8 6", "expected": 2, "note": "it's\n=1", "tags": [1]},
@@ -109,7 +110,7 @@ def contents(deployment):
 
 def _documented(names):
     """Without the attributes and methods that the docs don't name, and such parts of `Kind`."""
-    pages = [(ROOT / "docs" / f"{page}.md").read_text() for page in ("api", "output", "extending")]
+    pages = [(ROOT / "docs" / f"{page}.md").read_text() for page in _PAGES]
     words = {"", "__init__", *re.findall(r"`(\w+)", "".join(pages))}
     for thing in names.values():
         thing["attributes"] = [name for name in thing.get("attributes", ()) if name in words]

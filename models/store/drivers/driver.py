@@ -16,7 +16,7 @@ FREE_SPACE = "Free some space, or remove a batch with `puzzleq delete`."
 class Driver(ABC):
     """The methods that are not abstract matter to only one of the two."""
 
-    name: str  # Fit to be printed.
+    name: str  # The URL without its password.
     engine: Engine
 
     @abstractmethod
@@ -42,7 +42,7 @@ class Driver(ABC):
         return
 
     def end_frozen_clients(self, db: Connection) -> int:
-        """Disconnect those that hold locks and have fallen silent, and return how many."""
+        """Disconnect the clients that hold locks and have stopped responding, and count them."""
         return 0
 
     def make_room(self) -> None:

@@ -89,7 +89,7 @@ class PostgreSQL(Driver):
         self._silent_since: dict[tuple[int, str], float] = {}
         defaults = _DEFAULTS | hosts
         if "," in hosts.get("host", ""):
-            defaults["target_session_attrs"] = "read-write"  # A standby is of no use.
+            defaults["target_session_attrs"] = "read-write"  # Skip read-only standbys.
         arguments = {name: value for name, value in defaults.items() if name not in parsed.query}
         arguments |= {"autocommit": True, "prepare_threshold": None}
         self.engine = create_engine(parsed, connect_args=arguments)

@@ -46,7 +46,9 @@ class Reserve:
             if os.statvfs(file.fileno()).f_bavail == 0:
                 file.write(text)  # Where blocks are copied on writing, a mapping would crash.
             else:
-                with mmap.mmap(file.fileno(), _NOTE_BYTES) as block:  # No limit on files stops it.
+                with mmap.mmap(
+                    file.fileno(), _NOTE_BYTES
+                ) as block:  # A file-size limit allows this.
                     block[:] = text
 
     def read_note(self) -> dict[str, Any] | None:

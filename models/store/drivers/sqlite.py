@@ -20,7 +20,7 @@ from puzzleq.models.store.drivers.reserve import Reserve
 
 OLDEST_VERSION = (3, 35)  # The first with RETURNING.
 BUSY_SECONDS = 30
-_BYTES_TO_OPEN = 256 << 10  # Even a reader must make the log's index.
+_BYTES_TO_OPEN = 256 << 10  # Even a read must create the index of the write-ahead log.
 _PAGES_PER_STEP = 256
 _FOR_A_GROUP = stat.S_ISGID | stat.S_IWGRP
 _MAKING = (
@@ -48,7 +48,7 @@ class SQLite(Driver):
             ) from error
         self._make_file()
         self.engine = create_engine(
-            URL.create("sqlite", database=self.name),  # Parsed, a path could lose its ? or %.
+            URL.create("sqlite", database=self.name),  # Parsing could drop a ? or % in it.
             connect_args={"isolation_level": None, "timeout": BUSY_SECONDS},
             max_overflow=-1,
         )
@@ -65,7 +65,7 @@ class SQLite(Driver):
         self._reserve.fill()
 
     def prepare(self, db: Connection, is_new: bool) -> None:
-        """Let the file shrink, and be read while it is written. It keeps both settings."""
+        """Turn on incremental vacuuming and write-ahead logging. The file stores both settings."""
         if is_new:
             _execute_when_free(db, "PRAGMA auto_vacuum = INCREMENTAL")
         _execute_when_free(db, "PRAGMA journal_mode = WAL")
@@ -138,7 +138,7 @@ class SQLite(Driver):
         return self._reserve.read_note()
 
     def _make_file(self) -> None:
-        """SQLite would let everyone read it. It gives its side files the same mode."""
+        """Create the file first, as SQLite would let everyone read it. Side files copy its mode."""
         with _MAKING, suppress(OSError):  # SQLite then fails too, and that is explained.
             path = Path(os.path.realpath(self._path))
             is_for_a_group = path.parent.stat().st_mode & _FOR_A_GROUP == _FOR_A_GROUP
@@ -155,7 +155,10 @@ def _raw(db: Connection) -> sqlite3.Connection:
 
 
 def _execute_when_free(db: Connection, statement: str) -> None:
-    """Poll here, as SQLite's own wait sleeps up to 100 ms at a time and holds back signals."""
+    """Poll here, as SQLite's own wait sleeps up to 100 ms at a time and delays signals.
+
+    Importing tenacity for this would add 78 ms to every command that writes.
+    """
     deadline = time.monotonic() + BUSY_SECONDS
     while True:
         try:

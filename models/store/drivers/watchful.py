@@ -12,7 +12,7 @@ _REMEMBER_SECONDS = 1.0
 
 
 class Connector:
-    """Makes watchful connections. A statement is waited for as long as the server takes others."""
+    """Makes connections that wait for a statement only while the server accepts new ones."""
 
     def __init__(self) -> None:
         self._frozen_until = 0.0
@@ -24,7 +24,7 @@ class Connector:
             except ConnectionTimeout:
                 self._frozen_until = time.monotonic() + _REMEMBER_SECONDS
                 return True
-            except psycopg.OperationalError:  # A refusal is an answer too.
+            except psycopg.OperationalError:  # A refusal shows that the server is running.
                 pass
             return False
 
@@ -44,7 +44,7 @@ class _Connection(psycopg.Connection[Any]):
         return super().wait(self._watching(gen), *arguments, **options)
 
     def _watching(self, exchange: Any) -> Any:
-        """Pass on what psycopg waits for, and what is ready: ten times a second, nothing."""
+        """Relay psycopg's waits. It resumes this ten times a second, even with nothing ready."""
         heard_at = time.monotonic()
         try:
             wanted = next(exchange)
