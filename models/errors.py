@@ -25,7 +25,7 @@ class PuzzleqError(Exception):
 
 
 class UsageError(PuzzleqError):
-    """A request or a setting makes no sense. Nothing was stored."""
+    """A request or a setting is not valid. Nothing was stored."""
 
     code = "usage"
 
@@ -47,19 +47,19 @@ class Forbidden(UsageError):
 
 
 class KeyReused(UsageError):
-    """An idempotency key came again, with other rows or options."""
+    """An idempotency key was sent again, with other rows or options."""
 
     code = "key_reused"
 
 
 class OverLimit(UsageError):
-    """An owner has no room for more on a server."""
+    """An owner has reached the limit on what they may store on a server."""
 
     code = "over_limit"
 
 
 class InputError(PuzzleqError):
-    """The input holds rows that are no puzzles. Nothing was stored."""
+    """The input holds rows that are not valid puzzles. Nothing was stored."""
 
     code = "bad_input"
 
@@ -69,7 +69,7 @@ class InputError(PuzzleqError):
         self._advice = advice
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """How it travels from a pool's process to the parent."""
+        """For pickling, as when a pool's process sends it to the parent."""
         return type(self), (self.problems, self._advice)
 
 
@@ -80,16 +80,16 @@ class Unreachable(PuzzleqError):
 
 
 class DatabaseGone(Unreachable):
-    """The database's file was deleted or replaced while in use, so waiting for it is no use."""
+    """The database's file was deleted or replaced while in use, so a retry cannot succeed."""
 
 
 class SolverFailed(PuzzleqError):
-    """A solver gave no result that can be believed. In a batch, the job fails with this reason."""
+    """A solver gave no valid result. In a batch, the job fails with this reason."""
 
     code = "solver_failed"
 
 
 class WaitTimeout(PuzzleqError):
-    """A batch was still unfinished when the time to wait for it ran out."""
+    """A batch was still unfinished when the timeout passed."""
 
     code = "timeout"

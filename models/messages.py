@@ -10,7 +10,7 @@ import json
 import re
 import shlex
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 _START, _VALUE, _END = "\ufdd0", "\ufdd1", "\ufdd2"
 _MARKED = re.compile(f"{_START}([a-z0-9_]+){_VALUE}([^{_START}{_END}]*){_END}")
@@ -68,6 +68,16 @@ class Message(str):
 
     def spelled(self, spelling: Spelling) -> str:
         return _spell(self.parts, spelling)
+
+    def as_json(self) -> list[Any]:
+        """Its parts: strings, and `{"option": NAME, "value": VALUE}` for each option."""
+        parts = filter(None, self.parts)
+        return [p if isinstance(p, str) else {"option": p.name, "value": p.value} for p in parts]
+
+    @classmethod
+    def from_json(cls, parts: Iterable[Any]) -> Self:
+        texts = (p if isinstance(p, str) else option(p["option"], p["value"]) for p in parts)
+        return cls("".join(texts))
 
 
 def marked(text: object) -> str:

@@ -50,6 +50,11 @@ class Option:
             raise UsageError(f"{option(self.name)} is {value!r:.60}. Give {wanted}.") from None
 
     @property
+    def title(self) -> str:
+        """What a form calls it."""
+        return self.label or self.name.replace("_", " ").capitalize()
+
+    @property
     def default_in_words(self) -> str:
         if self.otherwise or self.default is None or self.type is bool:
             return self.otherwise
@@ -97,14 +102,17 @@ def refuse_others(given: dict[str, Any], *groups: type[Group]) -> None:
         raise UsageError(f"There is no option {next(iter(given))!r} here. Use {known}.")
 
 
-def takes(*groups: type[Group]) -> Callable[[F], F]:
-    """List the options of `groups` in the signature of a call that gets them as `**options`."""
+def takes(*groups: type[Group], with_defaults: bool = False) -> Callable[[F], F]:
+    """List the options of `groups` in the signature of a call that gets them as `**options`.
+
+    Without `with_defaults`, the signature shows None for an option that is left out.
+    """
 
     def extend(call: F) -> F:
         signature = inspect.signature(call)
         *named, rest = signature.parameters.values()
         for one in (one for group in groups for one in group.declared().values()):
-            left_out = None if one.default else one.default
+            left_out = None if one.default and not with_defaults else one.default
             named.append(inspect.Parameter(one.name, rest.KEYWORD_ONLY, default=left_out))
         call.__signature__ = signature.replace(parameters=[*named, rest])  # type: ignore[attr-defined]
         return call
@@ -172,7 +180,7 @@ class Options(Group):
         "The most CPU time that one job may use.",
         check=above_zero,
         metavar="SECONDS",
-        label="Seconds a job",
+        label="Seconds per job",
     )
     node_limit: int | None = declare(
         int,
@@ -180,7 +188,7 @@ class Options(Group):
         "The most nodes that one job may generate, or none.",
         check=_node_limit,
         metavar="N",
-        label="Nodes a job",
+        label="Nodes per job",
         word="none",
     )
 
@@ -251,7 +259,9 @@ class JobFilter(Group):
         str, None, "Only jobs with this outcome.", choices=lambda: OUTCOMES
     )
     kind: str | None = declare(str, None, "Only puzzles of this kind.", choices=_kinds)
-    mismatches: bool = declare(bool, False, "Only answers that differ from `expected`.")
+    mismatches: bool = declare(
+        bool, False, "Only answers that differ from `expected`.", label="Only mismatches"
+    )
 
 
 @dataclass(frozen=True)
@@ -280,4 +290,32 @@ class WorkerOptions(Group):
     )
 
 
+@dataclass(frozen=True)
+class ServerOptions(Group):
+    """Where a server listens, and what a request may ask of it."""
+
+    host: str = declare(str, "127.0.0.1", "The address to listen on.", metavar="ADDRESS")
+    port: int = declare(int, 8000, "The port to listen on. 0 takes any free port.", metavar="N")
+    no_worker: bool = declare(bool, False, "Never start a worker.")
+    no_link: bool = declare(bool, False, "Make no first token. Use this if the output is logged.")
+    max_body_mb: int = declare(
+        int, 1024, "The largest upload.", check=whole_number(1, 10**9), metavar="MB"
+    )
+    max_time_limit: float = declare(
+        float,
+        3600.0,
+        "The highest time limit that a request may ask for.",
+        check=above_zero,
+        metavar="SECONDS",
+    )
+    max_waiting: int = declare(
+        int,
+        256,
+        "How many requests may wait for a batch at once.",
+        check=whole_number(1, 10**9),
+        metavar="N",
+    )
+
+
+# The groups that share a call with the fields of a kind, which therefore can't have their names.
 GROUPS = (Options, BatchOptions, InputOptions, JobFilter, NotationOptions, WorkerOptions)

@@ -9,9 +9,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import httpx
 
 from puzzleq import Client
-from puzzleq.api_cli.server.limits import Limits
 from puzzleq.api_cli.server.serve import Server, listen
 from puzzleq.api_cli.server.service import Service
+from puzzleq.models.options import ServerOptions
 from puzzleq.models.store.tokens import create_token, list_tokens
 from tests.deployment import Deployment
 from tests.servers import eventually
@@ -27,7 +27,7 @@ class Site:
         taken = {token.name for token in list_tokens(deployment.database)}
         new = [name for name in ROLES if name not in taken]
         self.tokens = {name: create_token(deployment.database, name, ROLES[name]) for name in new}
-        self.port, self._limits, self._opened = 0, Limits(**limits), []
+        self.port, self._limits, self._opened = 0, ServerOptions.of(**limits), []
         self.start()
 
     def start(self):
@@ -36,6 +36,7 @@ class Site:
         self.url = f"http://127.0.0.1:{self.port}"
         self.service = Service(self.deployment.settings, self._limits)
         self._server = Server(self.service)
+        self.app = self._server.config.app
         self._thread = threading.Thread(target=self._server.run, args=[[listener]], daemon=True)
         self._thread.start()
         eventually(lambda: self._server.started)
@@ -49,6 +50,12 @@ class Site:
         headers = {"Authorization": f"Bearer {self.tokens[name]}"} if name else {}
         self._opened.append(httpx.Client(base_url=self.url + root, headers=headers, timeout=60))
         return self._opened[-1]
+
+    def routes(self, batch=1):
+        """The method, the declared path and a real path of each route and page of the app."""
+        for route in self.app.routes:
+            path = route.path.format(batch=batch, row=1, name="site.js")
+            yield from ((method, route.path, path) for method in route.methods - {"HEAD"})
 
     def client(self, name):
         self._opened.append(Client(url=self.url, token=self.tokens[name]))

@@ -1,64 +1,53 @@
-"""All that `Client` needs of a deployment, whether it is at hand or behind a server."""
+"""What an operation is, and the choice of the back end that performs it."""
 
+import inspect
 import os
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
-from typing import Any, Protocol
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
-from puzzleq.api_cli.client.local_worker import LocalWorker
 from puzzleq.models.errors import UsageError
-from puzzleq.models.options import JobFilter, Options
-from puzzleq.models.records import Attempt, Batch, Job, NewJob, Order, Worker
-from puzzleq.models.row_ranges import RowRanges
+from puzzleq.models.records import Batch
 from puzzleq.models.settings import Remote, Settings
 
+if TYPE_CHECKING:
+    from puzzleq.api_cli.client.local_backend import LocalBackend
+    from puzzleq.api_cli.client.remote_backend import RemoteBackend
 
-class Backend(Protocol):
-    """It takes and gives plain values. Files, frames, reports and waiting are built above it."""
+F = TypeVar("F", bound=Callable[..., Any])
 
-    def close(self) -> None: ...
+API = "/api/v1"
 
-    def usual_options(self) -> Options:
-        """Those of a batch that names none."""
 
-    def store(
-        self, new_jobs: Iterable[NewJob], order: Order, on_progress: Callable[[int], object]
-    ) -> int:
-        """Return the new batch's id, or raise and leave nothing behind."""
+class Operation(NamedTuple):
+    """A method that works on the database, and the route that does the same on a server."""
 
-    def require_broker(self) -> None: ...
+    method: Callable[..., Any]
+    verb: str
+    path: str  # Under `API`. Arguments fill its {names}, and the other arguments go in the query.
+    answer: str = ""  # The key of the route's JSON that holds the result, if not all of it does.
+    has_body: bool = False  # The arguments go in a JSON body, as they may be too long for a query.
+    is_repeatable: bool = False  # It is safe to send again if the answer is lost, as any GET is.
 
-    def publish(self) -> None:
-        """Set stored jobs going now, rather than in some worker's next round."""
 
-    def local_worker(self, concurrency: int | None) -> AbstractContextManager[LocalWorker | None]:
-        """A worker to start on this machine, or None where there can be none."""
+def operation(route: str, **how: Any) -> Callable[[F], F]:
+    """Make a method an `Operation`. A client of a server calls `route` in place of its body."""
 
-    def batch(self, key: int | str) -> Batch: ...
+    def declare(method: F) -> F:
+        verb, path = route.split()
+        declared, signature = Operation(method, verb, path, **how), inspect.signature(method)
 
-    def batches(self) -> list[Batch]: ...
+        @wraps(method)
+        def perform(*given: Any, **keywords: Any) -> Any:
+            bound = signature.bind(*given, **keywords)
+            bound.apply_defaults()
+            client = bound.arguments.pop("self")
+            arguments = {k: v.id if isinstance(v, Batch) else v for k, v in bound.arguments.items()}
+            return client._perform(declared, arguments)
 
-    def jobs(self, batch_id: int, wanted: JobFilter, after: int = 0) -> Iterator[Job]: ...
+        return cast(F, perform)
 
-    def job(self, batch_id: int, row: int) -> Job: ...
-
-    def attempts(self, batch_id: int, row: int) -> list[Attempt]: ...
-
-    def workers(self) -> list[Worker]: ...
-
-    def kinds(self) -> list[dict[str, Any]]: ...
-
-    def cancel(self, batch_id: int) -> int: ...
-
-    def retry(
-        self, batch_id: int, options: Options, wanted: JobFilter, rows: RowRanges | None
-    ) -> int: ...
-
-    def set_paused(self, batch_id: int, paused: bool) -> None: ...
-
-    def set_priority(self, batch_id: int, priority: int) -> None: ...
-
-    def delete(self, batch_id: int) -> None: ...
+    return declare
 
 
 def open_backend(
@@ -67,8 +56,8 @@ def open_backend(
     broker_url: str | None,
     url: str | None,
     token: str | None,
-) -> Backend:
-    """Arguments go before variables, and among variables PUZZLEQ_URL goes first."""
+) -> "LocalBackend | RemoteBackend":
+    """Arguments take precedence over variables, and PUZZLEQ_URL over the other variables."""
     if home or database_url or broker_url:
         if url or token:
             raise UsageError("Give a server's `url` and `token`, or a database, not both.")

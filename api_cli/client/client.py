@@ -1,14 +1,14 @@
 """`Client`: batches, from submitting them to their reports.
 
-What only some methods need is imported in them, as `puzzleq status` has no time for it.
+The methods that work on the queue itself are in `operations.py`. What only some methods need is
+imported inside them, so that `puzzleq status` starts quickly.
 """
 
 import os
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self
 
 from puzzleq.api_cli.client.backend import open_backend
 from puzzleq.api_cli.client.deadline import within
@@ -19,12 +19,13 @@ from puzzleq.api_cli.client.feedback import (
     with_messages,
     with_time_warning,
 )
+from puzzleq.api_cli.client.operations import BatchKey, Operations
 from puzzleq.api_cli.client.wait import progress_of, wait_for
 from puzzleq.api_cli.input.hints import ReadOptions, Warn
 from puzzleq.api_cli.input.sources import Puzzles, sort_input
 from puzzleq.api_cli.output.files import Out, as_target, format_for, replaced_file
 from puzzleq.api_cli.output.formats import REPORT_EXTENSIONS
-from puzzleq.models.errors import PuzzleqError, Unreachable, UsageError
+from puzzleq.models.errors import UsageError
 from puzzleq.models.messages import Message, option
 from puzzleq.models.options import (
     BatchOptions,
@@ -37,16 +38,16 @@ from puzzleq.models.options import (
     takes,
 )
 from puzzleq.models.progress import OnProgress, Progress
-from puzzleq.models.records import Attempt, Batch, Job, NewJob, Order, Worker
+from puzzleq.models.records import Batch, Job, NewJob, Worker
 from puzzleq.models.row_ranges import RowRanges
 
 if TYPE_CHECKING:
     from puzzleq.api_cli.client.documents import Report
 
-BatchKey: TypeAlias = int | str | Batch
+_PAGE_BATCHES = 1_000
 
 
-class Client:
+class Client(Operations):
     """Submits batches and reads their results.
 
     An argument left out comes from its `PUZZLEQ_*` variable, as for the command line.
@@ -111,7 +112,7 @@ class Client:
             puzzles = given.files or given.rows  # An iterator has lost its first item.
         elif out is not None and stored is not None:
             self._batches_for(out, stored)
-        self._backend.require_broker()
+        self._require_broker()
         with listener(progress) as tell:
             if resume is None:
                 resume = self.submit(
@@ -123,7 +124,7 @@ class Client:
             if batch.paused:
                 batch = self.resume(batch)
             if concurrency and not batch.finished and any(w.slots for w in self.workers()):
-                unused = f"{option('concurrency')} applies only if it ends"
+                unused = f"{option('concurrency')} applies only if that worker ends"
                 on_warning(Message(f"A worker is already alive, so {unused}."))
             batch = self.wait(batch, concurrency=concurrency, progress=tell)
             return documents.report(batch, self._read(batch, tell), export=export)
@@ -146,7 +147,8 @@ class Client:
         """
         from puzzleq.api_cli.input.jobs import read_input
 
-        search = Options.take(options, self._backend.usual_options())
+        # Asking for the defaults also finds a wrong address or token before a long upload.
+        search = Options.take(options, self._defaults())
         own, how = BatchOptions.take(options), ReadOptions.of(**options)
         on_warning = with_messages(on_warning)
         if (puzzles is None) == (from_batch is None):
@@ -161,17 +163,9 @@ class Client:
             new_jobs, source = map(NewJob.like, self.results(earlier)), f"batch {earlier.id}"
         else:
             raise UsageError(f"{option('from_batch')} takes the puzzles as they are stored.")
-        order = Order(search, own.name, source, own.priority)
         with listener(progress) as tell:
-            batch_id = self._store(with_time_warning(new_jobs, search, on_warning), order, tell)
-            with suppress(Unreachable):
-                if progress and (batch := self.status(batch_id)):
-                    tell(Progress("storing", batch.total, batch.total, batch=batch))
-        try:
-            self._backend.publish()
-        except PuzzleqError as error:
-            on_warning(f"{error} The batch is stored, and will run once a worker can get it.")
-        return batch_id
+            new_jobs = with_time_warning(new_jobs, search, on_warning)
+            return self._store(new_jobs, search, own, source, tell, on_warning)
 
     def wait(
         self,
@@ -196,25 +190,20 @@ class Client:
         with self._backend.local_worker(concurrency) as local, listener(progress) as tell:
             return wait_for(found, look, timeout, started, local if start_worker else None, tell)
 
-    def status(self, batch: BatchKey = "last") -> Batch:
-        """The batch with its counts."""
-        return self._backend.batch(batch.id if isinstance(batch, Batch) else batch)
-
     def progress(self, batch: BatchKey = "last") -> Progress:
         """How far the batch is, and what it waits for."""
         return progress_of(self.status(batch), self.workers())
 
     def batches(self) -> list[Batch]:
         """Every batch, oldest first."""
-        return self._backend.batches()
-
-    def workers(self) -> list[Worker]:
-        """The workers that are alive."""
-        return self._backend.workers()
+        pages = [self._batch_page(0, _PAGE_BATCHES)]
+        while cursor := pages[-1].next_cursor:
+            pages.append(self._batch_page(cursor, _PAGE_BATCHES))
+        return [batch for page in pages for batch in page.batches][::-1]
 
     def kinds(self) -> list[dict[str, Any]]:
         """The kinds of puzzle, with their fields and algorithms and where each comes from."""
-        return self._backend.kinds()
+        return list(map(asdict, self._kinds()))
 
     @takes(JobFilter)
     def results(
@@ -224,15 +213,7 @@ class Client:
     ) -> Iterator[Job]:
         """Stream the jobs in input order, finished or not. Each filter that is given must match."""
         wanted = JobFilter.of(**filters)
-        return self._backend.jobs(self.status(batch).id, wanted)
-
-    def job(self, batch: BatchKey, row: int) -> Job:
-        """One job. Rows count from 1."""
-        return self._backend.job(self._id(batch), row)
-
-    def attempts(self, batch: BatchKey, row: int) -> list[Attempt]:
-        """Each time that a worker had the job, oldest first."""
-        return self._backend.attempts(self._id(batch), row)
+        return self._jobs(self.status(batch).id, wanted)
 
     @takes(JobFilter)
     def dataframe(
@@ -295,7 +276,7 @@ class Client:
         out: Out | None = None,
         progress: bool | OnProgress = False,
     ) -> "Report":
-        """Set runs of the same puzzles side by side. The options are those of `report`.
+        """Compare runs of the same puzzles. The options are those of `report`.
 
         The formats `csv`, `md` and `tex` give the table, and `svg` and `pdf` the cactus plot.
         """
@@ -306,10 +287,6 @@ class Client:
         with listener(progress) as tell:
             made = documents.compare([(one, self._read(one, tell)) for one in batches], format)
         return _saved(made, out, format)
-
-    def cancel(self, batch: BatchKey) -> int:
-        """Cancel the queued and running jobs, and return how many there were."""
-        return self._backend.cancel(self.status(batch).id)
 
     @takes(Options, JobFilter)
     def retry(
@@ -322,37 +299,18 @@ class Client:
         """Queue the failed, cancelled and `limit` jobs again, and return how many.
 
         The filters and `rows` ("3,10-20", or numbers) narrow that down. `outcome="solved"` takes
-        the jobs that are not proved best. An option left out stays as it last was, and
-        `node_limit="none"` lifts that limit.
+        the jobs that are not proved optimal. An option that is left out keeps its last value, and
+        `node_limit="none"` removes that limit.
         """
         found = self.status(batch)
         search, wanted = Options.take(options, found.latest_options), JobFilter.take(options)
         refuse_others(options, Options, JobFilter)
         picked = None if rows is None else RowRanges(rows, found.total)
-        return self._backend.retry(found.id, search, wanted, picked)
-
-    def pause(self, batch: BatchKey) -> Batch:
-        """Free the batch's slots, and give it no more until `resume`. Nothing is lost."""
-        self._backend.set_paused(batch_id := self.status(batch).id, True)
-        return self.status(batch_id)
-
-    def resume(self, batch: BatchKey = "last") -> Batch:
-        """Lift a pause."""
-        self._backend.set_paused(batch_id := self.status(batch).id, False)
-        return self.status(batch_id)
+        return 0 if str(picked) == "" else self._retry(found, search, wanted, picked)
 
     def priority(self, batch: BatchKey, priority: int) -> Batch:
         """Set the batch's priority. A higher one goes first, and equal ones share the slots."""
-        priority = BatchOptions.declared()["priority"].checked(priority)
-        self._backend.set_priority(batch_id := self.status(batch).id, priority)
-        return self.status(batch_id)
-
-    def delete(self, batch: BatchKey) -> None:
-        """Stop the batch and remove it with its results."""
-        self._backend.delete(self.status(batch).id)
-
-    def _id(self, batch: BatchKey) -> int:
-        return (batch if isinstance(batch, Batch) else self.status(batch)).id
+        return self._set_priority(batch, BatchOptions.declared()["priority"].checked(priority))
 
     def _batches_for(self, out: Out | None, *keys: BatchKey) -> list[Batch]:
         """The batches, unless `out` may be a file that they were read from."""
@@ -363,13 +321,10 @@ class Client:
             refuse_a_possible_input(out, batches)
         return batches
 
-    def _store(self, new_jobs: Iterable[NewJob], order: Order, tell: OnProgress) -> int:
-        return self._backend.store(new_jobs, order, lambda rows: tell(Progress("storing", rows)))
-
     def _read(
         self, batch: Batch, tell: OnProgress, wanted: JobFilter | None = None
     ) -> Iterator[Job]:
-        return reading(batch, self._backend.jobs(batch.id, wanted or JobFilter()), tell)
+        return reading(batch, self._jobs(batch.id, wanted or JobFilter()), tell)
 
 
 def _report_format(out: Out | None, format: str | None) -> str:

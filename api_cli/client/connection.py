@@ -1,35 +1,36 @@
-"""Talking to a server: its address, its errors, and riding out its restarts."""
+"""Talking to a server: its address, its errors, and retries while it restarts."""
 
 import ipaddress
 import os
 import socket
 import ssl
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from itertools import islice
 from typing import Any, TypeVar
 
 import httpx
 import orjson
 
-from puzzleq.api_cli.client.wire import API
+from puzzleq.api_cli.client.backend import API
 from puzzleq.api_cli.output.phrases import printable
 from puzzleq.models import __version__
 from puzzleq.models.errors import InputError, NotFound, PuzzleqError, Unreachable, UsageError
+from puzzleq.models.messages import Message, marked
 from puzzleq.models.settings import Remote
 
 T = TypeVar("T")
 
-PATIENCE_SECONDS = 15
-FIRST_PATIENCE_SECONDS = 4  # Enough for a restart, and a wrong address is still soon told.
+_RETRY_SECONDS = 15
+_FIRST_RETRY_SECONDS = 4  # Enough for a restart, yet a wrong address is reported soon.
 _TIMEOUT = httpx.Timeout(120, connect=5)
 _PROXY_VARIABLES = ("http_proxy", "https_proxy", "all_proxy", "no_proxy")
 
 
 class Interrupted(Unreachable):
-    """The server itself gave no answer, or a busy one. It may well give one in a moment."""
+    """The server gave no answer, or said that it is busy. A retry may succeed."""
 
 
 _ERRORS = {NotFound.code: NotFound, "busy": Interrupted, "stopping": Interrupted}
@@ -51,7 +52,7 @@ class Connection:
         try:
             return orjson.loads(response.content or b"null")
         except orjson.JSONDecodeError:
-            raise self._not_ours(response) from None
+            raise self._foreign(response) from None
 
     def send(self, method: str, path: str, stream: bool = False, **request: Any) -> httpx.Response:
         """A response that is no error. With `stream`, the caller reads and closes it."""
@@ -74,20 +75,21 @@ class Connection:
             raise self.interrupted(error) from error
         with suppress(orjson.JSONDecodeError, KeyError, TypeError):
             raise as_error(orjson.loads(response.content))
-        raise self._not_ours(response)
+        raise self._foreign(response)
 
-    def patiently(self, call: Callable[[], T]) -> T:
-        """Repeat `call` while the server is away. It must be safe to repeat."""
-        deadline = None
-        while True:
-            try:
-                return call()
-            except Interrupted:
-                patience = PATIENCE_SECONDS if self._was_reached else FIRST_PATIENCE_SECONDS
-                deadline = deadline or time.monotonic() + patience
-                if time.monotonic() > deadline:
-                    raise
-                time.sleep(0.25)
+    def retrying(self, call: Callable[[], T]) -> T:
+        """Repeat `call` while the server is down or busy. It must be safe to repeat."""
+        with suppress(Interrupted):
+            return call()
+        import tenacity  # It takes 80 ms to import, and most commands never need it.
+
+        seconds = _RETRY_SECONDS if self._was_reached else _FIRST_RETRY_SECONDS
+        return tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(Interrupted),
+            wait=tenacity.wait_fixed(0.25),
+            stop=tenacity.stop_after_delay(seconds),
+            reraise=True,
+        )(call)
 
     def interrupted(self, cause: object) -> Interrupted:
         detail = str(cause).rpartition("] ")[2].rstrip(".") or "the connection broke"
@@ -96,20 +98,21 @@ class Connection:
             "Check that `puzzleq serve` runs there, and PUZZLEQ_URL."
         )
 
-    def _not_ours(self, response: httpx.Response) -> PuzzleqError:
-        """What a proxy or another program said."""
-        said = f"it answers {response.status_code} {response.reason_phrase}"
-        if response.is_server_error:
-            return self.interrupted(said)
+    def not_puzzleq(self, cause: str) -> UsageError:
         return UsageError(
-            f"{self._remote.url} does not answer as `puzzleq serve` does: {said}. "
+            f"{self._remote.url} does not answer as `puzzleq serve` does: {cause}. "
             "Check PUZZLEQ_URL, and any proxy in between."
         )
+
+    def _foreign(self, response: httpx.Response) -> PuzzleqError:
+        """The error for an answer from a proxy or another program."""
+        said = f"it answers {response.status_code} {response.reason_phrase}"
+        return self.interrupted(said) if response.is_server_error else self.not_puzzleq(said)
 
     @cached_property
     def _http(self) -> httpx.Client:
         url = httpx.URL(self._remote.url + API)
-        # Certificates take long to load, and plain HTTP with no redirects meets none.
+        # Certificates are slow to load, and plain HTTP without redirects needs none.
         verify = url.scheme == "https" and _certificates()
         # Given a transport, httpx ignores the environment's proxies.
         direct = httpx.HTTPTransport(verify=verify) if _is_this_machine(url.host) else None
@@ -155,7 +158,7 @@ def _is_this_machine(host: str) -> bool:
 
 
 class _BadSource(Exception):
-    """Carries an error of a body's source past all that might take it for the network's."""
+    """Wraps an error in reading the rows, so that nothing takes it for a network error."""
 
     def __init__(self, error: Exception) -> None:
         self.error = error
@@ -163,7 +166,7 @@ class _BadSource(Exception):
 
 @contextmanager
 def repeatable(lines: Iterator[bytes]) -> Iterator[Callable[[], Iterator[bytes]]]:
-    """Yield what gives all the `lines` at each call. Those read so far wait in a file."""
+    """Yield a function that gives all the `lines` at each call. A file keeps those read so far."""
 
     def from_the_start() -> Iterator[bytes]:
         try:
@@ -184,10 +187,12 @@ def repeatable(lines: Iterator[bytes]) -> Iterator[Callable[[], Iterator[bytes]]
 
 def as_error(problem: dict[str, Any]) -> PuzzleqError:
     """The error that a problem document stands for."""
-    status, code, detail = problem["status"], problem["code"], problem["detail"]
-    if code == InputError.code:
-        listed = problem["problems"]
-        return InputError(listed, detail.removeprefix("\n".join(listed)).strip())
+    status, code = problem["status"], problem["code"]
+    detail = Message.from_json(problem.get("parts") or [problem["detail"]])
+    if code == InputError.code:  # Its detail is the lines of the problems, and then advice.
+        lines = iter(marked(detail).split("\n"))
+        listed = ["\n".join(islice(lines, one.count("\n") + 1)) for one in problem["problems"]]
+        return InputError(listed, "\n".join(lines))
     usual = Unreachable if status >= 500 else UsageError
     error = _ERRORS.get(code, usual)(detail)
     if code != error.code:

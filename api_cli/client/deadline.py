@@ -1,4 +1,4 @@
-"""Keeping a timeout, whatever a server does."""
+"""A timeout for a call that may hang, as on a frozen server."""
 
 import threading
 from collections.abc import Callable
@@ -9,11 +9,11 @@ from puzzleq.models.errors import WaitTimeout
 
 T = TypeVar("T")
 
-_LEAST_SECONDS = 2.0  # Even with no time left, a server that is well gets to answer.
+_LEAST_SECONDS = 2.0  # Even with no time left, a healthy server gets to answer.
 
 
 def within(seconds: float | None, call: Callable[[], T]) -> T:
-    """What `call` returns. After `seconds` it is left behind in its thread, for `WaitTimeout`."""
+    """What `call` returns. After `seconds`, abandon its thread and raise `WaitTimeout`."""
     if seconds is None:
         return call()
     outcome: Future[T] = Future()

@@ -1,8 +1,8 @@
-"""What can be solved, and by what: here, and on the live workers."""
+"""The kinds and algorithms of this machine and of the live workers."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from puzzleq.models.abilities import Ability
 from puzzleq.models.kinds import all_kinds, package_of
@@ -10,23 +10,38 @@ from puzzleq.models.records import Worker
 from puzzleq.models.solver_file import load_solvers
 
 
-def list_kinds(home: Path | None, workers: Iterable[Worker]) -> list[dict[str, Any]]:
-    kinds: dict[str, dict[str, Any]] = {}
+@dataclass(frozen=True)
+class FieldEntry:
+    """One field of a kind."""
+
+    name: str
+    required: bool
+    help: str
+
+
+@dataclass(frozen=True)
+class KindEntry:
+    """A kind. `source` is where it comes from, and `algorithms` has the source of each of those."""
+
+    name: str
+    source: str
+    summary: str | None
+    fields: list[FieldEntry]
+    algorithms: dict[str, str]
+
+
+def list_kinds(home: Path | None, workers: Iterable[Worker]) -> list[KindEntry]:
+    kinds: dict[str, KindEntry] = {}
     for kind in all_kinds():
         source = package_of(kind.name)
-        fields = [{"name": f.name, "required": f.required, "help": f.help} for f in kind.fields]
-        kinds[kind.name] = _entry(kind.name, source) | {"summary": kind.summary, "fields": fields}
-        kinds[kind.name]["algorithms"] |= dict.fromkeys(kind.algorithms, source)
+        fields = [FieldEntry(field.name, field.required, field.help) for field in kind.fields]
+        algorithms = dict.fromkeys(["auto", *kind.algorithms], source)
+        kinds[kind.name] = KindEntry(kind.name, source, kind.summary, fields, algorithms)
     for solver in load_solvers(home).usable.values():
-        kinds[solver.kind]["algorithms"][solver.name] = f"{solver.file}: {solver.description}"
+        kinds[solver.kind].algorithms[solver.name] = f"{solver.file}: {solver.description}"
     for worker in workers:
         source = f"the worker {worker.name}"
         for name, algorithm, _ in map(Ability.read, worker.abilities):
-            entry = kinds.setdefault(name, _entry(name, source))
-            entry["algorithms"].setdefault(algorithm or "auto", source)
+            entry = kinds.setdefault(name, KindEntry(name, source, None, [], {"auto": source}))
+            entry.algorithms.setdefault(algorithm or "auto", source)
     return list(kinds.values())
-
-
-def _entry(name: str, source: str) -> dict[str, Any]:
-    algorithms = {"auto": source}
-    return {"name": name, "source": source, "summary": None, "fields": [], "algorithms": algorithms}

@@ -55,7 +55,9 @@ class LocalWorker:
             self._log.close()
             self._failed_starts += code > 0
             if self._failed_starts == _MAX_FAILED_STARTS:
-                raise Unreachable("\n".join(["The worker keeps ending. It said:", *last_lines]))
+                raise Unreachable(
+                    "\n".join(["The worker keeps exiting. Its last output was:", *last_lines])
+                )
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
             self._command,
@@ -63,5 +65,5 @@ class LocalWorker:
             stdin=subprocess.DEVNULL,
             stdout=self._log,
             stderr=self._log,
-            start_new_session=True,  # Ctrl-C reaches only us, and we stop it in order.
+            start_new_session=True,  # Ctrl-C reaches only us, and we stop it cleanly.
         )

@@ -1,138 +1,112 @@
-"""The back end that works through `puzzleq serve`."""
+"""The back end that performs operations through the public API of `puzzleq serve`."""
 
+import re
 import secrets
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
-from dataclasses import asdict
+from functools import cache
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any, get_args, get_origin, get_type_hints
+from urllib.parse import quote
 
 import httpx
 import orjson
+from pydantic import TypeAdapter, ValidationError
 
+from puzzleq.api_cli.client.backend import Operation
 from puzzleq.api_cli.client.connection import Connection, Interrupted, as_error, repeatable
-from puzzleq.api_cli.client.wire import as_lines, rebuild
-from puzzleq.models.errors import Unreachable
-from puzzleq.models.options import JobFilter, Options
-from puzzleq.models.records import Attempt, Batch, Job, NewJob, Order, Worker
-from puzzleq.models.row_ranges import RowRanges
+from puzzleq.api_cli.client.operations import Operations
+from puzzleq.api_cli.input.hints import Warn
+from puzzleq.api_cli.output.json import as_lines
+from puzzleq.models.messages import Message
+from puzzleq.models.options import Group
+from puzzleq.models.progress import OnProgress, Progress
+from puzzleq.models.records import Batch, Job, NewJob
 from puzzleq.models.settings import Remote
 
-T = TypeVar("T")
-
 _PROGRESS_ROWS = 10_000
+_adapter = cache(TypeAdapter[Any])
 
 
 class RemoteBackend:
-    """A `Backend` with no database, broker or worker of its own."""
-
     def __init__(self, remote: Remote) -> None:
         self._server = Connection(remote)
-        self._unpublished: list[str] = []
 
     def close(self) -> None:
         self._server.close()
 
-    def usual_options(self) -> Options:
-        """It comes before an upload, so a wrong address or token needn't wait for its end."""
-        return self._get(Options, "/values/options")
-
-    def store(
-        self, new_jobs: Iterable[NewJob], order: Order, on_progress: Callable[[int], object]
-    ) -> int:
-        """The rows go up as they are read. The key makes it safe to send them again."""
-        params = asdict(order.options) | {
-            "name": order.name,
-            "source": order.source,
-            "priority": order.priority,
-        }
-        headers = {"Idempotency-Key": order.key or secrets.token_hex(16)}
-        lines = as_lines(chain.from_iterable(_counted(new_jobs, on_progress)))
-        with repeatable(lines) as body:
-            request = {"params": params, "headers": headers}
-            stored = self._server.patiently(
-                lambda: self._server.ask("POST", "/values/batches", content=body(), **request)
-            )
-        self._unpublished += stored["warnings"]
-        return int(stored["id"])
-
-    def require_broker(self) -> None:
-        self._get(bool, "/values/broker")
-
-    def publish(self) -> None:
-        """The server has tried already, and said so if it failed."""
-        if self._unpublished:
-            raise Unreachable(self._unpublished.pop())
-
     def local_worker(self, concurrency: int | None) -> AbstractContextManager[None]:
         return nullcontext()
 
-    def batch(self, key: int | str) -> Batch:
-        return self._get(Batch, "/values/batch", key=key)
+    def perform(self, client: Operations, operation: Operation, arguments: dict[str, Any]) -> Any:
+        if "{batch}" in operation.path and not isinstance(arguments["batch"], int):
+            arguments["batch"] = client.status(arguments["batch"]).id  # A name may hold a slash.
+        path = re.sub(r"{(\w+)}", lambda m: quote(str(arguments.pop(m[1])), ""), operation.path)
+        result_type = get_type_hints(operation.method)["return"]
+        if "new_jobs" in arguments:
+            return self._upload(path, **arguments)
+        if result_type == Iterator[Job]:
+            return self._stream(path, _parameters(arguments))
+        request = {"json" if operation.has_body else "params": _parameters(arguments)}
 
-    def batches(self) -> list[Batch]:
-        return self._get(list[Batch], "/values/batches")
+        def ask() -> Any:
+            return self._server.ask(operation.verb, path, **request)
 
-    def jobs(self, batch_id: int, wanted: JobFilter, after: int = 0) -> Iterator[Job]:
-        """A stream that breaks is taken up again after the last row that came."""
-        known = len(Job._fields)
+        is_repeatable = operation.is_repeatable or operation.verb == "GET"
+        answer = self._server.retrying(ask) if is_repeatable else ask()
+        return self._read(result_type, answer[operation.answer] if operation.answer else answer)
+
+    def _read(self, result_type: Any, value: Any) -> Any:
+        """The value with its Python types. Keys that a later release adds are dropped."""
+        if get_origin(result_type) is list and isinstance(value, list):
+            return [self._read(get_args(result_type)[0], one) for one in value]
+        if hasattr(result_type, "_fields") and isinstance(value, dict):  # Pydantic would refuse.
+            value = {name: value[name] for name in result_type._fields if name in value}
+        try:
+            return _adapter(result_type).validate_python(value)
+        except ValidationError:
+            raise self._server.not_puzzleq("its JSON has other keys or types") from None
+
+    def _upload(
+        self, path: str, new_jobs: Iterable[NewJob], tell: OnProgress, on_warning: Warn, **rest: Any
+    ) -> int:
+        """The rows go up as they are read. The key makes it safe to send them again."""
+        key = {"Idempotency-Key": secrets.token_hex(16)}
+        request = {"params": _parameters(rest), "headers": key}
+        with repeatable(as_lines(chain.from_iterable(_counted(new_jobs, tell)))) as body:
+            answer = self._server.retrying(
+                lambda: self._server.ask("POST", path, content=body(), **request)
+            )
+        batch: Batch = self._read(Batch, answer)
+        tell(Progress("storing", batch.total, batch.total, batch=batch))
+        for parts in answer.get("warning_parts", ()):
+            on_warning(Message.from_json(parts))
+        return batch.id
+
+    def _stream(self, path: str, params: dict[str, Any]) -> Iterator[Job]:
+        """If the stream breaks, it is requested again from the last row that came.
+
+        The rows do not go through Pydantic, which would take several times as long.
+        """
+        known = len(Job._fields)  # A later release may send more.
 
         def start() -> tuple[list[Any], Iterator[list[Any]]]:
-            blocks = self._blocks(batch_id, asdict(wanted) | {"after": after})
+            blocks = self._blocks(path, params)
             return next(blocks, []), blocks
 
         while True:
-            first, others = self._server.patiently(start)
+            first, others = self._server.retrying(start)
             try:
                 for block in chain([first], others) if first else ():
                     yield from [Job(*values[:known]) for values in block]
-                    after = block[-1][0]
+                    params["cursor"] = block[-1][0]
             except Interrupted:
                 continue
             return
 
-    def job(self, batch_id: int, row: int) -> Job:
-        return self._get(Job, f"/values/batches/{batch_id}/jobs/{row}")
-
-    def attempts(self, batch_id: int, row: int) -> list[Attempt]:
-        return self._get(list[Attempt], f"/values/batches/{batch_id}/jobs/{row}/attempts")
-
-    def workers(self) -> list[Worker]:
-        return self._get(list[Worker], "/workers")
-
-    def kinds(self) -> list[dict[str, Any]]:
-        return self._get(list[dict[str, Any]], "/kinds")
-
-    def cancel(self, batch_id: int) -> int:
-        return int(self._server.ask("POST", f"/batches/{batch_id}/cancel")["jobs"])
-
-    def retry(
-        self, batch_id: int, options: Options, wanted: JobFilter, rows: RowRanges | None
-    ) -> int:
-        asked = asdict(options) | asdict(wanted) | {"node_limit": options.node_limit or "none"}
-        asked["rows"] = None if rows is None else str(rows)
-        if asked["rows"] == "":
-            return 0
-        return int(self._server.ask("POST", f"/batches/{batch_id}/retry", json=asked)["jobs"])
-
-    def set_paused(self, batch_id: int, paused: bool) -> None:
-        path = f"/batches/{batch_id}/{'pause' if paused else 'resume'}"
-        self._server.patiently(lambda: self._server.ask("POST", path))
-
-    def set_priority(self, batch_id: int, priority: int) -> None:
-        path, change = f"/batches/{batch_id}", {"priority": priority}
-        self._server.patiently(lambda: self._server.ask("PATCH", path, json=change))
-
-    def delete(self, batch_id: int) -> None:
-        self._server.ask("DELETE", f"/batches/{batch_id}")
-
-    def _get(self, hint: type[T], path: str, **params: object) -> T:
-        answer = self._server.patiently(lambda: self._server.ask("GET", path, params=params))
-        return rebuild(hint, answer)
-
-    def _blocks(self, batch_id: int, params: dict[str, Any]) -> Iterator[list[Any]]:
+    def _blocks(self, path: str, params: dict[str, Any]) -> Iterator[list[Any]]:
         """Each line is an array of jobs. The last is an empty one, or else a problem document."""
-        path, rest = f"/values/batches/{batch_id}/jobs", b""
+        rest = b""
         with closing(self._server.send("GET", path, stream=True, params=params)) as response:
             try:
                 for piece in response.iter_bytes():
@@ -148,10 +122,23 @@ class RemoteBackend:
         raise self._server.interrupted("its answer was cut short")
 
 
-def _counted(rows: Iterable[T], on_progress: Callable[[int], object]) -> Iterator[Iterable[T]]:
-    """`rows` in runs, with the count so far told between them."""
+def _parameters(arguments: dict[str, Any]) -> dict[str, Any]:
+    """The arguments as JSON values. A group of options gives one parameter for each option."""
+    found = {}
+    for name, value in arguments.items():
+        if isinstance(value, Group):
+            for one in value.declared().values():
+                given = getattr(value, one.name)
+                found[one.name] = one.word if given is None and one.word else given
+        else:
+            found[name] = value if isinstance(value, int | float | None) else str(value)
+    return found
+
+
+def _counted(rows: Iterable[NewJob], tell: OnProgress) -> Iterator[Iterable[NewJob]]:
+    """`rows` in runs. Between two runs, `tell` gets the count so far."""
     stream = iter(rows)
     for runs, first in enumerate(stream):
         if runs:
-            on_progress(runs * _PROGRESS_ROWS)
+            tell(Progress("storing", runs * _PROGRESS_ROWS))
         yield chain([first], islice(stream, _PROGRESS_ROWS - 1))

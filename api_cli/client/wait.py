@@ -12,7 +12,7 @@ from puzzleq.models.progress import OnProgress, Phase, Progress
 from puzzleq.models.records import Batch, Worker
 
 _LONGEST_POLL_SECONDS = 0.2
-_REST_PER_LOOK = 10  # A look through a server costs more, so it is taken less often.
+_SLEEP_PER_POLL = 10  # A slow poll, as through a server, is made less often.
 
 
 def progress_of(batch: Batch, alive: Sequence[Worker]) -> Progress:
@@ -49,7 +49,7 @@ def _obstacle(batch: Batch, alive: Sequence[Worker]) -> str | None:
         resume = f"puzzleq resume {batch.id}"
         return f"Batch {batch.id} was paused by {batch.paused_by}. An admin can use `{resume}`."
     if batch.paused:
-        return f"Batch {batch.id} is paused. Go on with `puzzleq resume {batch.id}`."
+        return f"Batch {batch.id} is paused. Continue it with `puzzleq resume {batch.id}`."
     if not alive and batch.owner:  # It came through a server, where `run` starts none.
         return "No worker is alive. Start `puzzleq worker` beside the server."
     if not alive:
@@ -58,22 +58,22 @@ def _obstacle(batch: Batch, alive: Sequence[Worker]) -> str | None:
     if not (able := _able(batch, alive)):
         return _lacking(batch, alive)
     stuck = [worker for worker in able if worker.obstacle]
-    for worker in stuck:  # One of several matters only to a batch whose jobs it holds.
+    for worker in stuck:  # While others work, it blocks only a batch whose jobs it holds.
         if len(stuck) == len(able) or any(chunk.batch == batch.id for chunk in worker.running):
             return f"Worker {worker.name} is held up. {worker.obstacle}"
     return None
 
 
 def _lacking(batch: Batch, alive: Sequence[Worker]) -> str:
-    """What the worker that comes closest lacks."""
+    """What is missing on the worker that has the most of what the batch needs."""
     fewest = min((set(batch.needs) - set(worker.abilities) for worker in alive), key=len)
     lacking = [Ability.read(need) for need in sorted(fewest)]
     if missing := [need.in_words() for need in lacking if not need.digest]:
         return f"No live worker has {' and '.join(missing)}. Start one where that is installed."
     return (
         f"No live worker has {' and '.join(need.in_words() for need in lacking)} with the "
-        "definition that the batch was submitted with. Start one that has it. Or, to go on with "
-        f"this machine's, use `puzzleq cancel {batch.id}` and then `puzzleq retry {batch.id}`."
+        "definition that the batch was submitted with. Start one that has it. Or, to use this "
+        f"machine's definition, run `puzzleq cancel {batch.id}` and `puzzleq retry {batch.id}`."
     )
 
 
@@ -116,6 +116,6 @@ def wait_for(
                 f"to go after {timeout:g} s. They stay queued."
             )
         usual = min(0.02 + waited / 100, _LONGEST_POLL_SECONDS)
-        time.sleep(max(usual, min(_REST_PER_LOOK * quickest, waited / 4)))
+        time.sleep(max(usual, min(_SLEEP_PER_POLL * quickest, waited / 4)))
     tell(now)
     return batch

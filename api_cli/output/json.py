@@ -1,20 +1,37 @@
-"""Batches and jobs as `--json` prints them, and as the server gives them."""
+"""Batches and jobs as `--json` prints them, and as they travel to and from a server."""
 
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from itertools import islice
 from typing import Any
 
-from puzzleq.models.records import RESULT_COLUMNS, Batch, Job
-from puzzleq.models.search import STATUSES
+import orjson
 
-BATCH_KEYS = (
-    *("id", "name", "total", *STATUSES, "limits", "mismatches", "finished", "kinds"),
-    *("submitted_at", "jobs_per_second", "seconds_left", "priority", "paused", "owner"),
-)
+from puzzleq.models.records import RESULT_COLUMNS, Batch, Job
+
+BATCH_PROPERTIES = ("finished", "seconds_left")  # The keys of a batch beside its fields.
+LONGEST_LINE = 32 << 20
+
+_LINE_BYTES = 250_000
+_MOST_ROWS = 2_000
 
 
 def batch_as_json(batch: Batch) -> dict[str, Any]:
-    return {name: getattr(batch, name) for name in BATCH_KEYS}
+    return asdict(batch) | {name: getattr(batch, name) for name in BATCH_PROPERTIES}
 
 
 def job_as_json(job: Job) -> dict[str, Any]:
     own = {"row": job.row, "id": job.id, "kind": job.kind}
     return own | job.input | {name: getattr(job, name) for name in RESULT_COLUMNS}
+
+
+def as_lines(rows: Iterable[tuple[Any, ...]]) -> Iterator[bytes]:
+    """Lines that each hold an array of rows: many short rows, or a few long ones."""
+    stream, count = iter(rows), 1
+    while block := list(map(tuple, islice(stream, count))):
+        line = orjson.dumps(block, option=orjson.OPT_APPEND_NEWLINE)
+        count = max(1, min(count * _LINE_BYTES // len(line), count * 4, _MOST_ROWS))
+        if len(line) < LONGEST_LINE:
+            yield line
+        else:
+            yield from (orjson.dumps([row], option=orjson.OPT_APPEND_NEWLINE) for row in block)

@@ -1,142 +1,134 @@
 """The one place that decides who may do what."""
 
 import time
-from collections.abc import Iterable
-from dataclasses import replace
+from enum import Enum
 from typing import Annotated, Any
 
 from fastapi import Depends, Request
+from starlette.authentication import AuthCredentials, AuthenticationBackend, BaseUser
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import HTTPConnection
 
-from puzzleq.api_cli.client.client import BatchKey, Client
-from puzzleq.api_cli.server.problems import Refusal
+from puzzleq.api_cli.client.backend import Operation
+from puzzleq.api_cli.client.client import Client
+from puzzleq.api_cli.client.operations import BatchKey
+from puzzleq.api_cli.server.problems import STOPPING, Refusal
 from puzzleq.api_cli.server.service import Service
-from puzzleq.api_cli.server.view import VeiledView, View
-from puzzleq.models.errors import UsageError
-from puzzleq.models.messages import option
-from puzzleq.models.progress import OnProgress
-from puzzleq.models.records import Batch, NewJob, Order
+from puzzleq.api_cli.server.veil import Veil, veiled_errors
+from puzzleq.models.errors import Forbidden
+from puzzleq.models.records import Batch
 from puzzleq.models.store.tokens import find_token
 from puzzleq.models.tokens import Token
 
 _TRUSTED_SECONDS = 1.0
-_MAX_KEY_LENGTH = 255
 
 
-class Caller(Client):
-    """The `Client` of one request. It refuses what the request's token may not do."""
+class Permission(Enum):
+    """Who may use a route. Each route declares one, and the gate checks it."""
 
-    def __init__(self, service: Service, secret: str, key: str | None = None) -> None:
-        self.service = service
-        self.secret = secret
-        self._key = key
-        self.token = self._look_up()
-        self._backend = self.view = (View if self.is_admin else VeiledView)(service, self.token)
+    ANYONE = "No token is needed."
+    READER = "Any token."
+    SUBMITTER = "A token with the role submit or admin."
+    OWNER = "The token that owns the batch, or an admin's."
 
-    def confirm(self) -> None:
-        """For requests that last: raise if the token is revoked by now, or the server must end."""
-        if self.service.stopping.is_set():
-            raise Refusal(503, "The server is stopping. Try again in a moment.")
-        if time.monotonic() > self._trusted_until:
-            self._look_up()
+
+ANYONE, READER, SUBMITTER, OWNER = Permission
+
+
+class Caller(Client, BaseUser):
+    """The `Client` of one request, with that request's token."""
+
+    def __init__(self, service: Service, token: Token, secret: str, key: str | None) -> None:
+        self.service, self.token, self.secret = service, token, secret
+        self._backend, self._token, self._idempotency_key = service.backend, token, key
+        self._trusted_until = time.monotonic() + _TRUSTED_SECONDS
+
+    def _perform(self, operation: Operation, arguments: dict[str, Any]) -> Any:
+        """Every operation passes here, so no route can skip the owner's check or the veil."""
+        if operation.verb != "GET":
+            self.require_submit()
+            if "batch" in arguments:
+                arguments["batch"] = self.controlled(arguments["batch"]).id
+        if self.token.is_admin:
+            return super()._perform(operation, arguments)
+        veil = Veil(self.service, lambda: self.status(arguments["batch"]))
+        with veiled_errors():
+            return veil.over(super()._perform(operation, arguments))
 
     @property
     def may_submit(self) -> bool:
         return self.token.role != "read"
 
-    @property
-    def is_admin(self) -> bool:
-        return self.token.is_admin
-
     def may_control(self, batch: Batch) -> bool:
-        return self.is_admin or (self.may_submit and batch.owner == self.token.name)
+        return self.token.is_admin or (self.may_submit and batch.owner == self.token.name)
 
     def require_submit(self) -> None:
         if not self.may_submit:
-            raise Refusal(403, f"The token {self.token.name} may only read. Ask for another.")
+            raise Forbidden(f"The token {self.token.name} may only read. Ask for another.")
 
     def controlled(self, batch: BatchKey) -> Batch:
+        """The batch, if this token may change it."""
         found = self.status(batch)
         if not self.may_control(found):
             owner = f"its owner, {found.owner}, or " if found.owner else ""
-            raise Refusal(403, f"Only {owner}an admin may change batch {found.id}.")
+            raise Forbidden(f"Only {owner}an admin may change batch {found.id}.")
         return found
 
-    def cancel(self, batch: BatchKey) -> int:
-        return super().cancel(self.controlled(batch))
-
-    def delete(self, batch: BatchKey) -> None:
-        super().delete(self.controlled(batch))
-
-    def pause(self, batch: BatchKey) -> Batch:
-        return super().pause(self.controlled(batch))
-
-    def resume(self, batch: BatchKey = "last") -> Batch:
-        return super().resume(self.controlled(batch))
-
-    def priority(self, batch: BatchKey, priority: int) -> Batch:
-        found = self.controlled(batch)
-        if priority > found.priority:
-            self._allow_priority(priority)
-        return super().priority(found, priority)
-
-    def retry(self, batch: BatchKey = "last", **options: Any) -> int:
-        found = self.controlled(batch)
-        if options.get("time_limit") not in (None, found.latest_options.time_limit):
-            self._allow_time_limit(options["time_limit"])
-        return super().retry(found, **options)
-
-    def store(self, new_jobs: Iterable[NewJob], order: Order) -> int:
-        """Store jobs that are valid already."""
-        return self._store(new_jobs, order, lambda progress: None)
-
-    def _store(self, new_jobs: Iterable[NewJob], order: Order, tell: OnProgress) -> int:
-        self.require_submit()
-        self._allow_priority(order.priority)
-        self._allow_time_limit(order.options.time_limit)
-        if self._key and not (self._key.isprintable() and len(self._key) <= _MAX_KEY_LENGTH):
-            raise UsageError(
-                f"An Idempotency-Key has up to {_MAX_KEY_LENGTH} printable characters."
-            )
-        return super()._store(new_jobs, replace(order, key=self._key or None), tell)
-
-    def _allow_priority(self, priority: int) -> None:
-        if priority > 0 and not self.is_admin:
-            raise Refusal(403, "Only an admin may raise a priority above 0.")
-
-    def _allow_time_limit(self, seconds: float) -> None:
-        if seconds > (most := self.service.limits.max_time_limit):
-            raise UsageError(
-                f"{option('time_limit')} is {seconds:g}, "
-                f"and this server allows {most:g} s. Give less."
-            )
-
-    def _look_up(self) -> Token:
-        self._trusted_until = time.monotonic() + _TRUSTED_SECONDS
-        token = find_token(self.service.database, self.secret)
-        if token is None:
-            raise _unknown("The token is wrong, or it was revoked.")
-        return token
+    def confirm(self) -> None:
+        """For long requests: raise if the token has been revoked, or if the server is stopping."""
+        if self.service.stopping.is_set():
+            raise Refusal(503, STOPPING)
+        if time.monotonic() > self._trusted_until:
+            self._trusted_until = time.monotonic() + _TRUSTED_SECONDS
+            if find_token(self.service.database, self.secret) is None:
+                raise _unauthorized(has_secret=True)
 
 
-def identify(service: Service, request: Request) -> Caller:
-    """Whoever the request's token or session belongs to.
+class BearerTokens(AuthenticationBackend):
+    """Finds the `Caller` of a request's token or session.
 
-    Nothing counts that a browser sends by itself, so another site or port can't act in its name.
+    A cookie never counts. A browser sends those by itself, so another site could use them.
     """
-    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
-    if scheme.lower() != "bearer":
-        raise _unknown("Send a token as `Authorization: Bearer TOKEN`, or sign in.")
-    return Caller(service, secret.strip(), request.headers.get("Idempotency-Key"))
+
+    async def authenticate(self, conn: HTTPConnection) -> tuple[AuthCredentials, Caller] | None:
+        service, secret = conn.app.state.service, _secret_of(conn)
+        token = await run_in_threadpool(find_token, service.database, secret) if secret else None
+        key = conn.headers.get("Idempotency-Key") or None
+        return (AuthCredentials(), Caller(service, token, secret, key)) if token else None
 
 
-def _unknown(cause: str) -> Refusal:
-    fix = "`puzzleq token create NAME` makes one, where the server runs."
-    return Refusal(401, f"{cause} {fix}", {"WWW-Authenticate": 'Bearer realm="puzzleq"'})
+def caller_of(request: Request) -> Caller | None:
+    user = request.scope.get("user")
+    return user if isinstance(user, Caller) else None
 
 
-async def _caller(request: Request) -> Caller:
-    caller: Caller = request.state.caller
+async def require(permission: Permission, request: Request, path_params: dict[str, str]) -> None:
+    if permission is ANYONE:
+        return
+    caller = await _signed_in(request)
+    if permission is not READER:
+        caller.require_submit()
+    if permission is OWNER:
+        await run_in_threadpool(caller.controlled, path_params["batch"])
+
+
+async def _signed_in(request: Request) -> Caller:
+    if (caller := caller_of(request)) is None:
+        raise _unauthorized(has_secret=bool(_secret_of(request)))
     return caller
 
 
-Who = Annotated[Caller, Depends(_caller)]
+Who = Annotated[Caller, Depends(_signed_in)]
+
+
+def _secret_of(request: HTTPConnection) -> str:
+    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else ""
+
+
+def _unauthorized(has_secret: bool) -> Refusal:
+    cause = "Send a token as `Authorization: Bearer TOKEN`, or sign in."
+    if has_secret:
+        cause = "The token is wrong, or it was revoked."
+    fix = "To make one, run `puzzleq token create NAME` where the server runs."
+    return Refusal(401, f"{cause} {fix}", {"WWW-Authenticate": 'Bearer realm="puzzleq"'})

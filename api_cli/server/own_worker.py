@@ -30,7 +30,7 @@ def _watch(service: Service, concurrency: int | None) -> None:
     with service.backend.local_worker(concurrency) as worker:
         while not service.stopping.is_set():
             try:
-                wanted = set(local_abilities("auto", service.home))
+                wanted = set(local_abilities("auto", service.backend.settings.home))
                 if earlier not in (None, wanted):
                     start_from = time.monotonic() + _CATCHING_UP_SECONDS
                 earlier, alive = wanted, [one for one in service.backend.workers() if one.slots]

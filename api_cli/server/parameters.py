@@ -1,19 +1,21 @@
-"""The options that requests carry. Each has the name of a keyword of `Client`."""
+"""The parameters of routes and forms. Those that are options come from `models/options.py`."""
 
-from typing import IO, Any
+from itertools import islice
+from typing import IO, Annotated, Any, Literal
 
 from fastapi import Request
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from puzzleq.api_cli.input.hints import Warn
 from puzzleq.api_cli.server.access import Caller
 from puzzleq.api_cli.server.limits import PAGE_ROWS
 from puzzleq.models.errors import UsageError
 from puzzleq.models.kinds import optional_fields
-from puzzleq.models.options import JobFilter
+from puzzleq.models.options import BatchOptions, Group, InputOptions, JobFilter, Option, Options
+from puzzleq.models.records import Batch, Job, blocks
 
-LARGEST = 2**62
+Cursor = Annotated[int, Field(ge=0, le=2**62, description="The `next_cursor` of the last page.")]
 
 
 class Strict(BaseModel):
@@ -34,64 +36,60 @@ async def refuse_strays(request: Request) -> None:
         raise UsageError("This route takes no body. /openapi.json lists the options of each.")
 
 
-class Filters(Strict):
-    status: str | None = None
-    outcome: str | None = None
-    kind: str | None = None
-    mismatches: bool = False
+def options_of(*groups: type[Group], with_defaults: bool = True) -> Any:
+    """A base class with a parameter for each option. `Client` checks the values."""
+    declared = [one for group in groups for one in group.declared().values()]
+    fields: dict[str, Any] = {one.name: _parameter(one, with_defaults) for one in declared}
+    return create_model("Parameters", __base__=Strict, **fields)
 
-    def wanted(self) -> JobFilter:
-        return JobFilter.take(self.model_dump())
+
+def _parameter(one: Option, with_default: bool = False) -> tuple[Any, Any]:
+    """Its type and its field. It is None if it is left out, whatever its default."""
+    value: Any = one.type
+    schema: dict[str, Any] = {"enum": [*one.choices(), None]} if one.choices else {}
+    default = f" Default: {one.default_in_words}." if with_default and one.default_in_words else ""
+    field = Field(None, title=one.title, description=one.help + default, json_schema_extra=schema)
+    if one.word:  # A whole number may be written as 1e6.
+        value = Annotated[value | float | Literal[one.word], Field(union_mode="left_to_right")]
+    return list[value] if one.is_repeated else value | None, field
 
 
 class Paging(Strict):
-    cursor: int = Field(0, ge=0, le=LARGEST, description="The `next_cursor` of the page before.")
+    cursor: Cursor = 0
     limit: int = Field(100, ge=1, le=PAGE_ROWS)
 
 
-class JobPaging(Filters, Paging):
-    pass
+class JobPaging(options_of(JobFilter), Paging):  # type: ignore[misc]
+    def page(self, caller: Caller, batch: Batch) -> tuple[list[Job], int | None]:
+        """The jobs, and the cursor of the next page. A page of very long rows is shorter."""
+        jobs = caller._jobs(batch.id, JobFilter.take(self.model_dump()), self.cursor)
+        page: list[Job] = next(blocks(islice(jobs, self.limit)), [])
+        return page, page[-1].row if page and any(jobs) else None
 
 
-class Retry(Filters):
-    algorithm: str | None = None
-    time_limit: float | None = None
-    node_limit: int | str | None = Field(None, union_mode="left_to_right")
-    rows: str | None = Field(None, description="Such as `3,10-20`.")
+class Retry(options_of(Options, JobFilter, with_defaults=False)):  # type: ignore[misc]
+    """An option that is left out keeps its last value for this batch."""
+
+    rows: str | None = Field(None, description="Only these rows, such as `3,10-20`.")
 
 
-class Change(Strict):
-    priority: int
+Change: Any = create_model(
+    "Change", __base__=Strict, priority=_parameter(BatchOptions.declared()["priority"])
+)
 
 
-class Search(Strict):
-    name: str | None = None
-    priority: int = 0
-    algorithm: str | None = None
-    time_limit: float | None = None
-    node_limit: int | float | None = Field(None, union_mode="left_to_right")  # As 1e6.
-
-
-class Submission(Search):
+class Submission(options_of(BatchOptions, Options, InputOptions)):  # type: ignore[misc]
     """Any other option fills an optional field, as in `goal=first`."""
 
     model_config = ConfigDict(extra="allow")
 
-    keep_going: bool = False
     from_batch: str | None = Field(None, description="Take a stored batch in place of the body.")
-    kind: str | None = None
-    input_format: str | None = None
-    encoding: str | None = None
-    column: list[str] = Field([], description="FIELD=NAME, once for each field.")
-    fields: str | None = None
     filename: str = Field("upload", max_length=255, description="What messages call the body.")
 
     def submit(self, caller: Caller, file: IO[bytes] | None, on_warning: Warn) -> int:
-        """`file` is open, and any other option must be an optional field: nothing names a path."""
-        extra, known = self.model_extra or {}, [field.name for field in optional_fields()]
-        if unknown := [name for name in extra if name not in known]:
+        """Any extra option must be an optional field, so that none can name a path."""
+        known = [field.name for field in optional_fields()]
+        if unknown := [name for name in self.model_extra or {} if name not in known]:
             advice = f"The optional fields are {', '.join(known)}."
             raise UsageError(f"{unknown[0]!r:.60} is not an option or an optional field. {advice}")
-        options: dict[str, Any] = {name: getattr(self, name) for name in Submission.model_fields}
-        del options["filename"]
-        return caller.submit(file, on_warning=on_warning, **options, **extra)
+        return caller.submit(file, on_warning=on_warning, **self.model_dump(exclude={"filename"}))

@@ -1,4 +1,4 @@
-"""Jobs that a `Client` has read on its own machine. None of them is taken on trust."""
+"""Rows that a client has parsed on its own machine. The server checks each of them again."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -7,8 +7,8 @@ from typing import IO, Annotated, Any
 import orjson
 from pydantic import StringConstraints, TypeAdapter, ValidationError
 
-from puzzleq.api_cli.client.wire import LONGEST_LINE
 from puzzleq.api_cli.input.limits import MAX_COLUMNS, MAX_NAME, MAX_RECORD
+from puzzleq.api_cli.output.json import LONGEST_LINE
 from puzzleq.models.errors import InputError, PuzzleError, UsageError
 from puzzleq.models.kinds import kind_named
 from puzzleq.models.records import NewJob
@@ -19,7 +19,7 @@ _LONGEST_COLUMN = MAX_NAME + 20  # A reader may add a prefix or a number.
 
 
 def read_parsed(file: IO[bytes]) -> Iterator[NewJob]:
-    """The jobs in lines that `wire.as_lines` wrote."""
+    """The jobs in lines such as `as_lines` writes."""
     count, columns = 0, set[str]()
     while line := file.readline(LONGEST_LINE):
         for label, kind, puzzle, expected, cells, problem in _rows(line):
@@ -41,11 +41,12 @@ def read_parsed(file: IO[bytes]) -> Iterator[NewJob]:
 def _rows(line: bytes) -> list[Any]:
     try:
         rows = orjson.loads(line)
-        orjson.dumps(rows)  # It writes less deeply than it reads.
+        orjson.dumps(rows)  # orjson reads deeper nesting than it can write.
         return _ROWS.validate_python(rows)
     except (orjson.JSONDecodeError, orjson.JSONEncodeError, ValidationError):
         raise UsageError(
-            "The body is not what `Client` sends. Post a file to /api/v1/batches."
+            "Each line of the body must be a JSON array of rows, and each row an array of id, "
+            "kind, puzzle, expected, input and problem. To send a file, post it to /api/v1/batches."
         ) from None
 
 
@@ -70,4 +71,4 @@ def _require_columns(names: set[str]) -> None:
         raise PuzzleError(f"the rows have more than the limit of {MAX_COLUMNS:,} columns in all")
     for name in names:
         if name in ("row", "id", "kind") or len(name) > _LONGEST_COLUMN or "\0" in name:
-            raise PuzzleError(f"a column of its own can't be named {name[:40]!r}")
+            raise PuzzleError(f"an input column can't be named {name[:40]!r}")

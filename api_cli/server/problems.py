@@ -18,16 +18,16 @@ from puzzleq.models.errors import (
     PuzzleqError,
     Unreachable,
 )
-from puzzleq.models.messages import Message, as_parameter
+from puzzleq.models.messages import Message, as_parameter, marked, option
 
 MEDIA_TYPE = "application/problem+json"
+STOPPING = "The server is stopping. Try again in a moment."
 
 log = logging.getLogger("puzzleq.server")
 
 _STATUSES = {Forbidden.code: 403, NotFound.code: 404, OverLimit.code: 413, Unreachable.code: 503}
 _CODES = {
     401: "unauthorized",
-    403: Forbidden.code,
     404: NotFound.code,
     408: "too_slow",
     413: "too_large",
@@ -41,7 +41,7 @@ class Refusal(HTTPException):
 
 
 def as_problem(error: BaseException) -> dict[str, Any]:
-    """An error that nobody expected goes to the log, and none of it to the client."""
+    """An unexpected error goes to the log, and the client learns nothing of it."""
     if isinstance(error, InputError):
         return _problem(422, error.code, error.message) | {
             "problems": [problem.spelled(as_parameter) for problem in error.problems]
@@ -51,7 +51,8 @@ def as_problem(error: BaseException) -> dict[str, Any]:
     if isinstance(error, HTTPException):
         return _problem(error.status_code, _CODES.get(error.status_code, "usage"), error.detail)
     if isinstance(error, RequestValidationError):
-        return _problem(422, "usage", " ".join(map(_complaint, error.errors()[:5])))
+        faults = {fault["loc"][:2]: fault for fault in error.errors()[::-1]}  # One for each option.
+        return _problem(422, "usage", " ".join(map(_complaint, [*faults.values()][:5])))
     if isinstance(error, ClientDisconnect):
         return _problem(400, "usage", "The connection was closed before the request ended.")
     if isinstance(error, NoFreeConnection):
@@ -61,12 +62,14 @@ def as_problem(error: BaseException) -> dict[str, Any]:
 
 
 def _problem(status: int, code: str, detail: str) -> dict[str, Any]:
+    message = Message("\n".join(map(printable, marked(detail).split("\n"))))
     return {
         "type": "about:blank",
         "title": HTTPStatus(status).phrase,
         "status": status,
-        "detail": "\n".join(map(printable, Message(detail).spelled(as_parameter).split("\n"))),
+        "detail": message.spelled(as_parameter),
         "code": code,
+        "parts": message.as_json(),
     }
 
 
@@ -77,4 +80,4 @@ def _complaint(fault: dict[str, Any]) -> str:
     name = clip(str(names[0] if names else place), 40)
     if fault["type"] == "extra_forbidden":
         return f"There is no option {name!r} here. /openapi.json lists them."
-    return f"{name}: {fault['msg']}."
+    return f"{option(name)}: {fault['msg']}."

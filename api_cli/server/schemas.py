@@ -1,12 +1,13 @@
-"""What /openapi.json says of the answers. The types are those of the records themselves."""
+"""What /openapi.json says about the responses. The types are those of the records themselves."""
 
 from collections.abc import Iterable
+from dataclasses import fields
 from typing import Any, get_type_hints
 
 from fastapi import Response
 from pydantic import BaseModel, ConfigDict, create_model
 
-from puzzleq.api_cli.output.json import BATCH_KEYS
+from puzzleq.api_cli.output.json import BATCH_PROPERTIES
 from puzzleq.api_cli.server.problems import MEDIA_TYPE
 from puzzleq.models import records
 
@@ -18,26 +19,32 @@ def _model(name: str, record: type, keys: Iterable[str], **more: Any) -> type[Ba
     return create_model(name, __config__=ConfigDict(extra="allow"), **types | more)
 
 
+_BATCH_KEYS = (*(field.name for field in fields(records.Batch)), *BATCH_PROPERTIES)
 _JOB_KEYS = ("row", "id", "kind", *records.RESULT_COLUMNS)
 _Attempt: Any = _model("Attempt", records.Attempt, records.Attempt._fields)
 _Job: Any = _model("Job", records.Job, _JOB_KEYS)
+_Parts = list[str | dict[str, str]]  # Of a message: text, and each `option` with its `value`.
 
-Batch: Any = _model("Batch", records.Batch, BATCH_KEYS)
-NewBatch = create_model("NewBatch", __base__=Batch, warnings=(list[str], []))
+Batch: Any = _model("Batch", records.Batch, _BATCH_KEYS)
+NewBatch = create_model(
+    "NewBatch", __base__=Batch, warnings=(list[str], []), warning_parts=(list[_Parts], [])
+)
 ChangedBatch = create_model("ChangedBatch", __base__=Batch, jobs=int)
 BatchPage = create_model("BatchPage", batches=list[Batch], next_cursor=int | None)
 JobPage = create_model("JobPage", jobs=list[_Job], next_cursor=int | None)
 WholeJob = _model("WholeJob", records.Job, _JOB_KEYS, attempts=list[_Attempt])
+JobRecord = _model("JobRecord", records.Job, records.Job._fields)
 
 
 class Problem(BaseModel):
-    """`detail` is for people, and `code` for programs."""
+    """`detail` is for people, and `code` for programs. `parts` has its options as data."""
 
     type: str
     title: str
     status: int
     detail: str
     code: str
+    parts: _Parts
     problems: list[str] = []
 
 
@@ -50,7 +57,7 @@ PROBLEM: dict[int | str, dict[str, Any]] = {
 
 
 def gives(model: Any, status: int = 200) -> dict[str, Any]:
-    """A route's keywords, which describe its JSON without checking each answer against that."""
+    """A route's keywords, which describe its JSON without checking each response against that."""
     return {"status_code": status, "response_model": None, "responses": {status: {"model": model}}}
 
 

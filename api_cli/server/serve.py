@@ -1,4 +1,4 @@
-"""`serve`: listening, and the first token."""
+"""`serve`: the listening socket, the web server and the first token."""
 
 import ipaddress
 import os
@@ -7,17 +7,17 @@ import socket
 from collections.abc import Callable
 from contextlib import closing, nullcontext, suppress
 from dataclasses import replace
+from typing import Any
 
 import uvicorn
 
 from puzzleq.api_cli.server.app import create_app
-from puzzleq.api_cli.server.limits import Limits
 from puzzleq.api_cli.server.own_worker import keeping_a_worker
 from puzzleq.api_cli.server.problems import log
 from puzzleq.api_cli.server.service import Service
 from puzzleq.models.errors import UsageError
 from puzzleq.models.messages import option
-from puzzleq.models.options import WorkerOptions
+from puzzleq.models.options import ServerOptions, WorkerOptions, refuse_others, takes
 from puzzleq.models.settings import Settings
 from puzzleq.models.store.tokens import create_token, list_tokens
 
@@ -25,32 +25,26 @@ _STOP_SECONDS = 2
 _OTHER_FILES = 768  # Open beside the waiting requests: transfers, the database and quick requests.
 
 
+@takes(ServerOptions, WorkerOptions, with_defaults=True)
 def serve(
     *,
-    host: str = "127.0.0.1",
-    port: int = 8000,
-    no_worker: bool = False,
-    no_link: bool = False,
-    concurrency: int | None = None,
-    max_body_mb: int = Limits.max_body_mb,
-    max_time_limit: float = Limits.max_time_limit,
-    max_waiting: int = Limits.max_waiting,
     on_link: Callable[[str], object] = print,
     home: str | os.PathLike[str] | None = None,
     database_url: str | None = None,
     broker_url: str | None = None,
+    **options: Any,
 ) -> None:
     """Serve the HTTP API and the dashboard until SIGTERM or Ctrl-C. It logs to "puzzleq".
 
     If there is no token yet, it makes an admin's, and gives `on_link` a link that signs in.
     """
-    WorkerOptions.of(concurrency=concurrency)
-    limits = _within_open_files(Limits(max_body_mb, max_time_limit, max_waiting))
-    settings = Settings.load(home, database_url, broker_url)
-    with listen(host, port) as listener, closing(service := Service(settings, limits)):
+    own, worker = ServerOptions.take(options), WorkerOptions.take(options)
+    refuse_others(options, ServerOptions, WorkerOptions)
+    own, settings = _within_open_files(own), Settings.load(home, database_url, broker_url)
+    with listen(own.host, own.port) as listener, closing(service := Service(settings, own)):
         server = Server(service)
-        _announce(service, listener, None if no_link else on_link)
-        with nullcontext() if no_worker else keeping_a_worker(service, concurrency):
+        _announce(service, listener, None if own.no_link else on_link)
+        with nullcontext() if own.no_worker else keeping_a_worker(service, worker.concurrency):
             server.run([listener])
 
 
@@ -59,7 +53,7 @@ class Server(uvicorn.Server):
         config = uvicorn.Config(
             create_app(service),
             log_config=None,
-            access_log=False,  # `Gate` keeps the log, without the queries.
+            access_log=False,  # `Envelope` keeps the log, without the queries.
             server_header=False,
             ws="none",
             timeout_keep_alive=75,  # Longer than its clients and proxies keep a connection.
@@ -91,8 +85,8 @@ def exposure_warning(address: str) -> str | None:
     if ipaddress.ip_address(address).is_loopback:
         return None
     return (
-        f"Warning: {address} is beyond loopback, and this server has no TLS, so tokens travel "
-        "unencrypted. Put a reverse proxy with TLS before it, as docs/service.md shows."
+        f"Warning: {address} is not a loopback address, and this server has no TLS, so tokens "
+        "travel unencrypted. Put a reverse proxy with TLS in front of it, as docs/service.md shows."
     )
 
 
@@ -116,7 +110,7 @@ def _announce(
             on_link(f"{url}/sign-in#token={secret}")
 
 
-def _within_open_files(limits: Limits) -> Limits:
+def _within_open_files(limits: ServerOptions) -> ServerOptions:
     """Raise this process's limit on open files. If it stays too low, let fewer requests wait."""
     most, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     needed = limits.max_waiting + _OTHER_FILES
@@ -130,7 +124,8 @@ def _within_open_files(limits: Limits) -> Limits:
     if fitting >= limits.max_waiting:
         return limits
     log.warning(
-        "This process may open only %d files, so --max-waiting is %d. For %d, set `ulimit -n %d`.",
+        "This process may open only %d files, so only %d requests can wait at once. "
+        "For `puzzleq serve --max-waiting %d`, set `ulimit -n %d`.",
         *(most, fitting, limits.max_waiting, needed),
     )
     return replace(limits, max_waiting=fitting)

@@ -1,4 +1,4 @@
-"""What the requests to one server share. All that lasts is in the database."""
+"""What the requests to one server share. All lasting state is in the database."""
 
 import hmac
 import threading
@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from puzzleq.api_cli.client.local_backend import LocalBackend
-from puzzleq.api_cli.server.limits import TRANSFERS, Limits
+from puzzleq.api_cli.server.limits import TRANSFERS
 from puzzleq.api_cli.server.problems import Refusal
+from puzzleq.models.options import ServerOptions
 from puzzleq.models.settings import Settings
 from puzzleq.models.store.schema import read_salt
 
 
 class Room:
-    """Holds so many slow requests of one sort, and turns the next away at once."""
+    """A limit on how many slow requests of one sort run at once. One more is refused."""
 
     def __init__(self, size: int, what: str) -> None:
         self._places = threading.Semaphore(size)
@@ -30,19 +31,18 @@ class Room:
 
 
 class Service:
-    def __init__(self, settings: Settings, limits: Limits) -> None:
-        self.backend = LocalBackend(settings, limits.max_time_limit)
+    def __init__(self, settings: Settings, options: ServerOptions) -> None:
+        self.backend = LocalBackend(settings, options.max_time_limit)
         self.database = self.backend.database
-        self.home = settings.home
-        self.limits = limits
-        self.waiting = Room(limits.max_waiting, "waiting requests")
+        self.options = options
+        self.waiting = Room(options.max_waiting, "waiting requests")
         self.uploads = Room(TRANSFERS, "uploads")
         self.downloads = Room(TRANSFERS, "downloads")
         self.stopping = threading.Event()
         self._salt = read_salt(self.database).encode()
 
     def salted_digest(self, text: str) -> str:
-        """The same on each server of the database, and no help in guessing `text`."""
+        """A digest that is the same on each server of the database, and can't reveal `text`."""
         return hmac.new(self._salt, text.encode(errors="replace"), "sha256").hexdigest()[:12]
 
     def close(self) -> None:

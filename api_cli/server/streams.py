@@ -1,4 +1,4 @@
-"""Bodies as files, for the readers and exporters, which run in a thread and hold little."""
+"""Bodies as files, for the readers and exporters, which run in a thread and stream."""
 
 import io
 from collections.abc import Callable, Mapping
@@ -92,7 +92,7 @@ class _Pipe(io.RawIOBase):
         return len(data)
 
     async def pass_on(self, more: bool = True) -> None:
-        """Wait until the client has room, so that a slow one fills no memory."""
+        """Wait until the client has room, so that a slow client uses no memory here."""
         body = {"type": "http.response.body", "body": bytes(self._held), "more_body": more}
         messages, self._unsent = [*self._unsent, body], []
         self._held.clear()

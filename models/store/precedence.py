@@ -1,7 +1,7 @@
 """Changing a batch's place in the queue: its pause and its priority.
 
-Each takes the token `by` of whoever asks. With none, the change is made on the database itself,
-and counts as an admin's. What an admin has set, only an admin changes.
+`by` is the token of whoever asks. Without one, the change is made directly on the database and
+counts as an admin's. Only an admin can change what an admin has set.
 """
 
 from sqlalchemy import select, update
@@ -21,12 +21,19 @@ def set_priority(database: Database, batch_id: int, priority: int, by: Token | N
     _reorder(database, batch_id, "priority", priority, by)
 
 
+def require_allowed_priority(priority: int, by: Token | None) -> None:
+    if priority > 0 and by and not by.is_admin:
+        raise Forbidden("Only an admin may raise a priority above 0.")
+
+
 def _reorder(database: Database, batch_id: int, name: str, value: int, by: Token | None) -> None:
-    """After a change the batch starts level with those that it now shares with."""
+    """A change resets the batch's used time, so it starts even with the others of its priority."""
     this, setter = batches.c.id == batch_id, batches.c[f"{name}_by"]
     published = (chunks.c.state == "published") & (chunks.c.batch_id == batch_id)
     with database.controlling() as db:
         old, admin = db.execute(select(batches.c[name], setter).where(this)).first() or (value, "")
+        if name == "priority" and value > old:
+            require_allowed_priority(value, by)
         if by is None or by.is_admin:
             who = f"the admin {by.name}" if by else f"{login_name()}, who works on the database"
             is_lifted = name == "paused" and not value

@@ -3,6 +3,7 @@
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from puzzleq.models.errors import OverLimit, UsageError
+from puzzleq.models.messages import option
 from puzzleq.models.store.database import Database, Now
 from puzzleq.models.store.tables import batches, owner_limits, tokens
 from puzzleq.models.store.tokens import lock_token
@@ -19,9 +20,11 @@ _COUNTS = (batches.c.state == "ready") | (
 
 def set_limits(database: Database, owner: str, rows: int | None, mb: int | None) -> Quota:
     """Change the limits that are given. They outlast the owner's token, as its batches do."""
-    for flag, value in (("--rows", rows), ("--mb", mb)):
+    for name, value in (("rows", rows), ("mb", mb)):
         if value is not None and not (isinstance(value, int) and 0 <= value <= _LARGEST):
-            raise UsageError(f"{flag} is {value!r}. Give a whole number of 0 or more, up to 2^62.")
+            raise UsageError(
+                f"{option(name)} is {value!r}. Give a whole number of 0 or more, up to 2^62."
+            )
     given = {"max_rows": rows, "max_mb": mb}
     with database.writing() as db:
         lock_token(db, owner)
@@ -34,14 +37,14 @@ def set_limits(database: Database, owner: str, rows: int | None, mb: int | None)
 def reserve(database: Database, owner: str, batch_id: int, rows: int, size: int) -> None:
     """Count rows against the owner's limits before they are written, or refuse their submit."""
     with database.writing() as db:
-        # One owner's uploads take turns here.
+        # This lock serialises the uploads of one owner.
         db.execute(select(tokens.c.name).where(tokens.c.name == owner).with_for_update())
         quota = _quota(db, owner)
         if quota.has_room(rows, size):
             _add(db, batch_id, rows, size)
             return
         this = update(batches).where(batches.c.id == batch_id)
-        db.execute(this.values(stored_rows=0, stored_bytes=0))  # The others may have its room.
+        db.execute(this.values(stored_rows=0, stored_bytes=0))  # Free its share for other uploads.
     raise _over_limit(owner, quota, rows)
 
 

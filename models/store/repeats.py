@@ -1,4 +1,4 @@
-"""An order that comes again under its key. It gets the first batch only if it is the same."""
+"""Idempotency keys. A repeated submit gets the first batch, if its rows and options match."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -7,14 +7,18 @@ from typing import Any
 
 from sqlalchemy import select
 
-from puzzleq.models.errors import KeyReused
+from puzzleq.models.errors import KeyReused, UsageError
 from puzzleq.models.options import Options
 from puzzleq.models.records import Order
 from puzzleq.models.store.database import Database
 from puzzleq.models.store.tables import JOB_COLUMNS, batches, jobs
 
+_MAX_KEY_LENGTH = 255
+
 
 def order_key(order: Order) -> str | None:
+    if order.key and not (order.key.isprintable() and len(order.key) <= _MAX_KEY_LENGTH):
+        raise UsageError(f"An Idempotency-Key has up to {_MAX_KEY_LENGTH} printable characters.")
     return None if order.key is None else json.dumps([order.owner, order.key])
 
 
@@ -26,11 +30,8 @@ def earlier_batch(database: Database, order: Order, rows: Iterable[tuple[Any, ..
         batch = db.execute(select(batches).where(batches.c.order_key == order_key(order))).first()
     if batch is None:
         return None
-    has_same_priority = batch.order_priority in (None, order.priority)
-    if (batch.name, Options(**batch.options)) != (
-        order.name,
-        order.options,
-    ) or not has_same_priority:
+    is_same = (batch.name, Options(**batch.options)) == (order.name, order.options)
+    if not is_same or batch.order_priority not in (None, order.priority):
         raise _reused(batch.id, "options")
     pairs = zip_longest(rows, stored_rows(database, batch.id, batch.page_rows))
     if any(new != old for new, old in pairs):

@@ -1,4 +1,4 @@
-"""Storing a batch: in parts, so that others can write meanwhile, and unseen until it is whole."""
+"""Storing a batch: in parts, so that others can write meanwhile, and hidden until it is whole."""
 
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -64,7 +64,7 @@ def store_batch(
     is_taken = name is not None and _is_taken(database, name)  # Perhaps by this very order.
     if earlier := earlier_batch(database, order, (job for part in parts for job in part.jobs)):
         return earlier
-    require_algorithm(options.algorithm, kind_names(), known)  # A mistyped one needn't wait.
+    require_algorithm(options.algorithm, kind_names(), known)  # Fail before the upload.
     if is_taken:
         raise _name_taken(name)
     while clear_away(database):  # What a killed submit left, in case no worker runs.
@@ -102,11 +102,13 @@ def store_batch(
 
 
 def _is_taken(database: Database, name: str) -> bool:
-    """A name that no batch may have is refused."""
+    """Whether a batch has this name. A name that is not valid raises an error."""
     if name.isdecimal() or name.lower() == "last":
-        raise UsageError(f"A batch can't be named {name!r}: that picks a batch. Add a letter.")
+        raise UsageError(
+            f"A batch can't be named {name!r}, as that means an id or the last batch. Add a letter."
+        )
     if not name.strip() or not name.isprintable() or len(name) > MAX_NAME_LENGTH:
-        raise UsageError(f"A batch's name takes 1 to {MAX_NAME_LENGTH} printable characters.")
+        raise UsageError(f"A batch's name must have 1 to {MAX_NAME_LENGTH} printable characters.")
     with database.reading() as db:
         return bool(db.scalar(select(batches.c.id).where(batches.c.name == name)))
 
@@ -164,8 +166,8 @@ def _update_unless_cleared(db: Connection, batch_id: int, **values: Any) -> None
     mine = update(batches).where(batches.c.id == batch_id, batches.c.state == "submitting")
     if db.execute(mine.values(values)).rowcount == 0:
         raise Unreachable(
-            "The submit was out of touch with the database for longer than a lease, "
-            "so its rows were cleared away. Submit again."
+            "The submit could not reach the database for longer than a lease, "
+            "so its rows were deleted. Submit again."
         )
 
 

@@ -21,7 +21,7 @@ _TOKENS = select(tokens.c.name, tokens.c.role, tokens.c.created_at)
 
 
 def create_token(database: Database, name: str, role: str) -> str:
-    """Return the new token's secret, which can't be had again."""
+    """Return the new token's secret, which can't be read again later."""
     if role not in ROLES:
         raise UsageError(f"There is no role {role!r}. Use one of {', '.join(ROLES)}.")
     if not _NAME.fullmatch(name):
@@ -69,7 +69,7 @@ def revoke_token(database: Database, name: str) -> None:
 
 
 def start_session(database: Database, secret: str) -> str | None:
-    """A new session's secret, or None if `secret` is a session's: that must not outlive itself."""
+    """A new session's secret, or None if `secret` is a session's: a session can't renew itself."""
     if secret.startswith(_SESSION_PREFIX):
         return None
     session, own = new_secret(_SESSION_PREFIX), sessions.c.token_digest == _stored(secret)

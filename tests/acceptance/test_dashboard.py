@@ -93,7 +93,7 @@ def test_a_dropped_file_is_submitted_controlled_and_deleted_after_a_question(sit
         press(page, button)
         expect(page.locator("#progress .badge")).to_have_text(state)
     page.get_by_text("Retry…").click()
-    page.get_by_label("Seconds a job").fill("2.5")
+    page.get_by_label("Seconds per job").fill("2.5")
     press(page, "Retry")
     expect(page.locator("#progress")).to_contain_text("1 queued")
     page.get_by_text("Priority…").click()
@@ -116,9 +116,12 @@ def test_a_dropped_file_is_submitted_controlled_and_deleted_after_a_question(sit
 def test_the_advice_on_a_file_can_be_followed_in_the_form(site, page):
     page.goto("/submit")
     page.get_by_label("Or paste puzzles").fill("start state,end\n1 2/0 3,0 1/3 2")
-    page.get_by_label("Nodes a job").fill("1e6")
+    page.get_by_label("Nodes per job").fill("1e6")
     press(page, "Submit")
-    page.get_by_label("--column").fill(page.get_by_role("alert").inner_text().split(", use ")[-1])
+    alert = page.get_by_role("alert")
+    expect(alert).to_contain_text("“Column” = ")
+    advised = [text for text in alert.locator("code").all_inner_texts() if "=" in text]
+    page.get_by_label("Column", exact=True).fill("\n".join(advised))
     press(page, "Submit")
     page.get_by_text("Retry…").click()
     press(page, "Retry")

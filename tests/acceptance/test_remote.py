@@ -5,18 +5,15 @@ import shutil
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import httpx
 import pytest
 
-from puzzleq import Batch, Client, InputError, NotFound, Unreachable, UsageError
-from puzzleq.api_cli.client import wire
+from puzzleq import Client, InputError, NotFound, Unreachable, UsageError
 from puzzleq.api_cli.client.connection import Connection
 from puzzleq.api_cli.server.serve import exposure_warning
-from puzzleq.models.records import Search
+from puzzleq.models.messages import option
 from tests.batches import quick
-from tests.samples import batch_of, job
 from tests.servers import eventually, free_port
 from tests.service import Site
 from tests.shared import ROOT, missing
@@ -111,10 +108,65 @@ def test_values_are_the_same_as_from_the_database(site):
     assert remote.attempts(batch, 1) == local.attempts(batch, 1) != []
 
 
-def test_fields_of_a_later_release_are_dropped():
-    batch = replace(batch_of([job(1)]), searches=(Search(1, 2.0, 3, None, 0.5),))
-    sent = httpx.Response(200, content=wire.dumps(batch)).json() | {"later": [1]}
-    assert wire.rebuild(Batch, sent) == batch
+def test_keys_of_a_later_release_are_dropped(site, monkeypatch):
+    local, remote, ask = site.deployment.client, site.client("root"), Connection.ask
+    local.wait(local.submit(quick(1)), concurrency=1)
+
+    def with_more(value):
+        if isinstance(value, list):
+            return list(map(with_more, value))
+        if isinstance(value, dict):
+            inner = {key: with_more(value[key]) for key in ("options", "attempts") if key in value}
+            return value | inner | {"later": [1]}
+        return value
+
+    monkeypatch.setattr(Connection, "ask", lambda *given, **more: with_more(ask(*given, **more)))
+    assert remote.status(1) == local.status(1)
+    assert remote.job(1, 1) == local.job(1, 1)
+    assert remote.attempts(1, 1) == local.attempts(1, 1)
+
+
+def test_a_list_of_batches_is_read_across_pages(site, monkeypatch):
+    monkeypatch.setattr("puzzleq.api_cli.client.client._PAGE_BATCHES", 2)
+    made = [site.deployment.client.submit(quick(1)) for _ in range(5)]
+    assert [batch.id for batch in site.client("guest").batches()] == made
+
+
+def test_the_servers_errors_spell_options_as_local_ones_do(site):
+    local, remote = site.deployment.client, site.client("lab")
+    local.submit(quick(1), name="taken")
+    raised = []
+    for client in (local, remote):
+        with pytest.raises(UsageError, match="`name`") as error:
+            client.submit(quick(1), name="taken")
+        raised.append((str(error.value), error.value.options))
+    assert raised[0] == raised[1] == (raised[0][0], ["name"])
+    site.deployment.env |= {"PUZZLEQ_URL": site.url, "PUZZLEQ_TOKEN": site.tokens["lab"]}
+    file = site.deployment.write("one.csv", quick(1))
+    said = site.deployment.cli("submit", file, "--time-limit", 9999, code=2).stderr
+    assert said.startswith("--time-limit is 9999")
+
+
+def test_the_warnings_of_an_upload_carry_their_options_as_data(site, monkeypatch):
+    def fail():
+        raise Unreachable(f"Use {option('kind', 'zuma')}.")
+
+    monkeypatch.setattr(site.service.backend, "publish", fail)
+    made = site.http("lab").post("/batches", content="secret,guess\n12,21\n").json()
+    assert made["warnings"][0].startswith("Use kind=zuma.")
+    assert made["warning_parts"][0][:2] == ["Use ", {"option": "kind", "value": "zuma"}]
+    with pytest.warns(UserWarning, match='Use kind="zuma"'):
+        site.client("lab").submit(quick(1))
+
+
+def test_the_client_uses_only_routes_that_openapi_describes(site):
+    described = site.http("guest", "").get("/openapi.json").json()["paths"]
+    source = (ROOT / "api_cli/client/operations.py").read_text()
+    used, page = re.findall(r'@operation\("(\w+) (\S+)"', source), ROOT / "docs/service.md"
+    assert len(used) > 10
+    for method, path in used:
+        assert method.lower() in described[f"/api/v1{path}"]
+        assert f"`{method} {path.format(batch='BATCH', row='ROW')}" in page.read_text()
 
 
 def test_a_bad_row_far_into_an_upload_leaves_nothing(site):

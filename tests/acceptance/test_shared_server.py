@@ -48,7 +48,7 @@ def test_a_key_is_refused_with_other_rows_or_options(site):
     for query in ("name=x", "time_limit=3", "priority=-1", "algorithm=astar", "goal=first"):
         problem(lab.post(f"/batches?{query}", content=BOARDS, headers=KEY), 422, "key_reused")
     row = [None, "bulls", "12|21", None, {}, None]
-    problem(lab.post("/values/batches", json=[row], headers=KEY), 422, "key_reused")
+    problem(lab.post("/batches/parsed", json=[row], headers=KEY), 422, "key_reused")
     page = site.http("lab", "").post("/submit", data={"puzzles": longer}, headers=KEY)
     assert page.status_code == 422
     lab.patch("/batches/1?priority=-4")
@@ -139,21 +139,21 @@ def test_an_owner_can_not_undo_what_an_admin_has_set(on_each, who, monkeypatch):
 
 
 def everything_shown_to(site, name):
-    api, pages = site.http(name), site.http(name, "")
-    parts = ["", "/jobs", "/jobs/1"]
+    """The text of every GET route and page, also of those that are added later."""
     formats = {
-        "/batches/1/report?": ("json", "text", "html"),
-        "/batches/1/export?": ("csv", "jsonl"),
-        "/compare?a=1&b=2&": ("json", "text", "html", "csv", "md", "tex"),
+        "/api/v1/batches/1/report": ("json", "text", "html"),
+        "/api/v1/batches/1/export": ("csv", "jsonl"),
+        "/api/v1/compare": ("json", "text", "html", "csv", "md", "tex"),
     }
-    routes = [f"{path}format={one}" for path, names in formats.items() for one in names]
-    routes += ["/batches", "/kinds", "/workers", "/values/batches", "/values/batch?key=1"]
-    routes += [f"/batches/1{part}" for part in parts]
-    routes += [f"/values/batches/1/jobs{part}" for part in ("", "/1", "/1/attempts")]
-    answers = [api.get(path) for path in routes]
-    answers += [pages.get(path) for path in ("/", "/workers", *(f"/batches/1{p}" for p in parts))]
-    assert all(answer.is_success for answer in answers)
-    return {str(answer.url): answer.text for answer in answers}
+    http, shown = site.http(name, ""), {}
+    for method, _, path in site.routes():
+        for format in formats.get(path, [None]) if method == "GET" else ():
+            query = {"batch": [1, 2]} if path.endswith("/compare") else {}
+            query |= {"batch": 1} if path.endswith("/batch") else {}
+            answer = http.get(path, params=query | ({"format": format} if format else {}))
+            assert answer.status_code in (200, 204, 403), path
+            shown[str(answer.url)] = answer.text
+    return shown
 
 
 @pytest.mark.slow
@@ -175,6 +175,7 @@ def test_only_an_admin_sees_an_outside_solvers_command_or_what_it_printed(site):
     for name in ("guest", "lab"):
         for address, text in everything_shown_to(site, name).items():
             assert not re.search(f"hush|talk.py|{home}", text), address
+    assert sum("hush" in text for text in everything_shown_to(site, "root").values()) > 10
     assert lab.job(1, 1).reason.startswith("mine exited with code 1")
     assert re.fullmatch("mine@[0-9a-f]{12}", lab.status(1).setups[0]["solver"])
     assert "hush1" in site.client("root").status(1).setups[0]["solver"]

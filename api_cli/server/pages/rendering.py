@@ -1,58 +1,56 @@
-"""Filling the dashboard's templates, which escape every value."""
+"""Filling in the dashboard's templates, and reading the forms that its pages post."""
 
-from typing import Any
+from collections.abc import AsyncIterator, Mapping
+from typing import Annotated, Any, TypeVar
 from urllib.parse import urlencode
 
-from fastapi import Request
+from fastapi import Depends, Request
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from pydantic import BaseModel, ValidationError
+from starlette.datastructures import FormData
 
-from puzzleq.api_cli.client.wire import API
-from puzzleq.api_cli.output import phrases
-from puzzleq.api_cli.output.report import wording
+from puzzleq.api_cli.client.backend import API
+from puzzleq.api_cli.output.templates import environment
+from puzzleq.api_cli.server.access import Who, caller_of
+from puzzleq.api_cli.server.limits import PASTED_BYTES
+from puzzleq.models.messages import Mention, Message
+from puzzleq.models.options import GROUPS
 
-_LABELS = {
-    "use --keep-going": "tick “Keep going”",
-    "--name": "name",
-    "--time-limit": "“Seconds a job”",
-    "--node-limit": "“Nodes a job”",
-    "--kind": "the kind",
-}
+M = TypeVar("M", bound=BaseModel)
+
+_OPTIONS = {name: one for group in GROUPS for name, one in group.declared().items()}
 
 
 def _query(**values: object) -> str:
     return urlencode({name: value for name, value in values.items() if value}, doseq=True)
 
 
-def _with_labels(message: str) -> str:
-    """A message that names the options as the forms do."""
-    for flag, label in _LABELS.items():
-        message = message.replace(flag, label)
-    return message
+def _with_labels(parts: list[Any]) -> str:
+    """A message that names each option by the label of its box."""
+    return Message.from_json(parts).spelled(_as_label)
 
 
-def _readable(value: object) -> object:
-    return phrases.printable(value) if type(value) is str else value
+def _as_label(mention: Mention) -> str:
+    label = f"“{_OPTIONS[mention.name].title if mention.name in _OPTIONS else mention.name}”"
+    return f"{label} = `{mention.value}`" if mention.value else label
 
 
-_templates = Environment(
-    loader=PackageLoader("puzzleq.api_cli.server"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    finalize=_readable,
+_templates = environment(
+    "puzzleq.api_cli.server",
+    API=API,
+    query=_query,
+    with_labels=_with_labels,
+    **{group.__name__: group.declared() for group in GROUPS},
 )
-_templates.globals.update(API=API, phrases=phrases, words=wording, query=_query)
-_templates.filters.update(clip=phrases.clip, grouped="{:,}".format, with_labels=_with_labels)
 
 
 def page(request: Request, template: str, status: int = 200, **values: Any) -> Response:
-    """The page of a `batch` takes the address with its id, as `last` or a name may move on."""
+    """The page of a `batch` takes an address with its id, as `last` or a name may change."""
     path, address = request.scope["path"], None
     if "batch" in values and "batch" in request.path_params:
         address = "/".join([f"/batches/{values['batch'].id}", *path.split("/")[3:]])
-    shared = {"caller": getattr(request.state, "caller", None), "path": path, "address": address}
+    shared = {"caller": caller_of(request), "path": path, "address": address}
     return HTMLResponse(_templates.get_template(template).render(shared | values), status)
 
 
@@ -60,6 +58,26 @@ def go_to(path: str) -> Response:
     return RedirectResponse(path, 303)
 
 
-def problem_page(request: Request, problem: dict[str, Any]) -> Response:
-    template = "sign_in.html" if problem["status"] == 401 else "problem.html"
-    return page(request, template, problem["status"], problem=problem)
+async def _posted(request: Request, caller: Who) -> AsyncIterator[FormData]:
+    with caller.service.uploads.place():
+        async with request.form(max_files=1, max_fields=50, max_part_size=PASTED_BYTES) as form:
+            yield form
+
+
+Posted = Annotated[FormData, Depends(_posted)]
+
+
+def typed(form: Mapping[str, object]) -> dict[str, str]:
+    """The boxes that were filled in."""
+    return {name: text for name, text in form.items() if isinstance(text, str) and text.strip()}
+
+
+def checked(model: type[M], boxes: Mapping[str, Any]) -> M:
+    """The boxes as parameters. The box of a repeated option has one value on each line."""
+    repeated = (name for name in boxes if name in _OPTIONS and _OPTIONS[name].is_repeated)
+    values = {name: list(filter(str.strip, boxes[name].splitlines())) for name in repeated}
+    try:
+        return model.model_validate({**boxes, **values})
+    except ValidationError as error:
+        faults = [{**fault, "loc": ("form", *fault["loc"])} for fault in error.errors()]
+        raise RequestValidationError(faults) from None

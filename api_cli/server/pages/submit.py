@@ -1,34 +1,31 @@
 """The form that submits a file or pasted puzzles."""
 
 import io
-import re
 from typing import Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.datastructures import UploadFile
 
-from puzzleq.api_cli.server.access import Caller, Who
-from puzzleq.api_cli.server.pages.forms import Posted, checked, typed
-from puzzleq.api_cli.server.pages.rendering import go_to, page
+from puzzleq.api_cli.server.access import SUBMITTER, Caller, Who
+from puzzleq.api_cli.server.pages.rendering import Posted, checked, go_to, page, typed
 from puzzleq.api_cli.server.parameters import Submission
 from puzzleq.api_cli.server.problems import Refusal, as_problem
+from puzzleq.api_cli.server.router import Router
 from puzzleq.api_cli.server.streams import Upload
 from puzzleq.models.errors import PuzzleqError, UsageError
-from puzzleq.models.kinds import all_kinds, optional_fields
+from puzzleq.models.kinds import optional_fields
+from puzzleq.models.messages import Message
 
-router = APIRouter()
-
-_WORD = re.compile(r"'[^']+'|\S+")  # Quoted as in a message's advice.
+route = Router(include_in_schema=False)
 
 
-@router.get("/submit")
+@route("GET /submit", SUBMITTER)
 def form(caller: Who, request: Request) -> Response:
-    caller.require_submit()
-    return _form(request, {})
+    return _form(caller, request, {})
 
 
-@router.post("/submit")
+@route("POST /submit", SUBMITTER, is_upload=True)
 def submit(caller: Who, request: Request, form: Posted) -> Response:
     fields, file = typed(form), form.get("file")
     chosen = file if isinstance(file, UploadFile) and file.filename else None
@@ -36,19 +33,17 @@ def submit(caller: Who, request: Request, form: Posted) -> Response:
     try:
         batch_id = _submit(caller, fields, chosen, warnings)
     except (PuzzleqError, Refusal, RequestValidationError) as error:
-        return _form(request, fields, as_problem(error), had_file=chosen is not None)
+        return _form(caller, request, fields, as_problem(error), had_file=chosen is not None)
     if warnings:
-        return page(request, "warnings.html", 201, batch=caller.status(batch_id), warnings=warnings)
+        said = [Message(warning).as_json() for warning in warnings]
+        return page(request, "warnings.html", 201, batch=caller.status(batch_id), warnings=said)
     return go_to(f"/batches/{batch_id}")
 
 
 def _submit(
     caller: Caller, fields: dict[str, str], file: UploadFile | None, warnings: list[str]
 ) -> int:
-    given: dict[str, Any] = {name: fields[name] for name in fields if name != "puzzles"}
-    words = _WORD.findall(fields.get("column", "").replace("--column", ""))
-    given["column"] = [word.strip("'") for word in words]
-    options = checked(Submission, given)
+    options = checked(Submission, {name: fields[name] for name in fields if name != "puzzles"})
     if (file is None) == ("puzzles" not in fields):
         raise UsageError("Choose a file or paste puzzles" + (", not both." if file else "."))
     if file is None:
@@ -59,6 +54,7 @@ def _submit(
 
 
 def _form(
+    caller: Caller,
     request: Request,
     fields: dict[str, str],
     problem: dict[str, Any] | None = None,
@@ -71,6 +67,7 @@ def _form(
         typed=fields,
         problem=problem,
         had_file=had_file,
-        kinds=all_kinds(),
+        defaults=caller._defaults(),
+        mentioned=Message.from_json(problem["parts"]).options if problem else [],
         optional_fields=optional_fields(),
     )

@@ -4,34 +4,47 @@ import time
 from typing import Annotated, Any
 
 import anyio
-from fastapi import APIRouter, Header, Query, Request, Response
+from fastapi import Header, Query, Request, Response
+from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
-from puzzleq.api_cli.client.wire import API
+from puzzleq.api_cli.client.backend import API
 from puzzleq.api_cli.output.json import batch_as_json
+from puzzleq.api_cli.output.phrases import clip
 from puzzleq.api_cli.server import schemas
-from puzzleq.api_cli.server.access import Caller, Who
+from puzzleq.api_cli.server.access import OWNER, READER, SUBMITTER, Caller, Who
 from puzzleq.api_cli.server.limits import WAIT_SECONDS
-from puzzleq.api_cli.server.paging import batch_page
-from puzzleq.api_cli.server.parameters import Change, Paging, Retry, Submission
+from puzzleq.api_cli.server.parameters import Change, Paging, Retry, Submission, options_of
+from puzzleq.api_cli.server.parsed_jobs import read_parsed
+from puzzleq.api_cli.server.routes import api_router
 from puzzleq.api_cli.server.schemas import gives
 from puzzleq.api_cli.server.streams import Body, Upload
 from puzzleq.models.errors import UsageError
+from puzzleq.models.messages import Message, as_parameter
+from puzzleq.models.options import BatchOptions, Options
 from puzzleq.models.records import Batch
 
-router = APIRouter(prefix="/batches", tags=["batches"])
+route = api_router("batches")
 
 _A_FILE = {"requestBody": {"content": {"*/*": {"schema": {"type": "string", "format": "binary"}}}}}
+_UPLOAD = {"is_upload": True, "openapi_extra": _A_FILE, **gives(schemas.NewBatch, 201)}
 _LONGEST_POLL_SECONDS = 0.25
+_LONGEST_SOURCE = 1_000
+
+_Key = Annotated[str | None, Header(description="A repeat with the same key stores nothing.")]
 
 
-@router.post("", openapi_extra=_A_FILE, **gives(schemas.NewBatch, 201))
+class Parsed(options_of(BatchOptions, Options)):  # type: ignore[misc]
+    source: str = Field("upload", description="Where the rows came from, in words.")
+
+
+@route("POST /batches", SUBMITTER, **_UPLOAD)
 def submit(
     caller: Who,
     request: Request,
     response: Response,
     options: Annotated[Submission, Query()],
-    idempotency_key: Annotated[str | None, Header(description="A repeat stores nothing.")] = None,
+    idempotency_key: _Key = None,
 ) -> dict[str, Any]:
     """Store and queue the puzzles in the body, which is a file in any input format."""
     if request.headers.get("Content-Type", "").startswith("multipart/"):
@@ -40,21 +53,49 @@ def submit(
     with caller.service.uploads.place():
         file = Upload(Body(request, caller), options.filename)
         from_stored = options.from_batch is not None and not file.peek(1)
-        batch = caller.status(
-            options.submit(caller, None if from_stored else file, warnings.append)
-        )
+        batch_id = options.submit(caller, None if from_stored else file, warnings.append)
+    return _created(caller.status(batch_id), warnings, response)
+
+
+@route("POST /batches/parsed", SUBMITTER, **_UPLOAD)
+def submit_parsed(
+    caller: Who,
+    request: Request,
+    response: Response,
+    options: Annotated[Parsed, Query()],
+    idempotency_key: _Key = None,
+) -> dict[str, Any]:
+    """Store and queue rows that the client has read. The server checks each of them again.
+
+    Each line of the body is a JSON array of rows: `[id, kind, puzzle, expected, input, problem]`.
+    """
+    given, source = options.model_dump(), clip(options.source, _LONGEST_SOURCE)
+    search, own = Options.take(given, caller._defaults()), BatchOptions.take(given)
+    warnings: list[str] = []
+    with caller.service.uploads.place():
+        new_jobs = read_parsed(Upload(Body(request, caller), source))
+        batch_id = caller._store(new_jobs, search, own, source, lambda _: None, warnings.append)
+    return _created(caller.status(batch_id), warnings, response)
+
+
+def _created(batch: Batch, warnings: list[str], response: Response) -> dict[str, Any]:
     response.headers["Location"] = f"{API}/batches/{batch.id}"
-    return batch_as_json(batch) | ({"warnings": warnings} if warnings else {})
+    said = {
+        "warnings": [Message(text).spelled(as_parameter) for text in warnings],
+        "warning_parts": [Message(text).as_json() for text in warnings],
+    }
+    return batch_as_json(batch) | (said if warnings else {})
 
 
-@router.get("", **gives(schemas.BatchPage))
+@route("GET /batches", READER, **gives(schemas.BatchPage))
 def batches(caller: Who, paging: Annotated[Paging, Query()]) -> dict[str, Any]:
     """The batches, newest first."""
-    page, cursor = batch_page(caller, paging)
-    return {"batches": list(map(batch_as_json, page)), "next_cursor": cursor}
+    page = caller._batch_page(paging.cursor, paging.limit)
+    return {"batches": list(map(batch_as_json, page.batches)), "next_cursor": page.next_cursor}
 
 
-@router.get("/{batch}", **gives(schemas.Batch))
+@route("GET /batch", READER, name="status_by_query", **gives(schemas.Batch))  # For any name.
+@route("GET /batches/{batch}", READER, **gives(schemas.Batch))
 async def status(
     caller: Who,
     request: Request,
@@ -69,55 +110,55 @@ async def status(
                 await anyio.sleep(min(0.005 + waited / 10, _LONGEST_POLL_SECONDS, wait - waited))
                 if caller.service.stopping.is_set() or await request.is_disconnected():
                     break
-                found = await run_in_threadpool(_look_again, caller, found)
+                found = await run_in_threadpool(_poll, caller, found)
     return batch_as_json(found)
 
 
-def _look_again(caller: Caller, batch: Batch) -> Batch:
+def _poll(caller: Caller, batch: Batch) -> Batch:
     caller.confirm()
     return caller.status(batch)
 
 
-@router.post("/{batch}/cancel", **gives(schemas.ChangedBatch))
+@route("POST /batches/{batch}/cancel", OWNER, **gives(schemas.ChangedBatch))
 def cancel(caller: Who, batch: str) -> dict[str, Any]:
-    """Cancel the unfinished jobs. Gives the batch, with their number as `jobs`."""
+    """Cancel the unfinished jobs. It gives the batch, with their number as `jobs`."""
     found = caller.status(batch)
     return {"jobs": caller.cancel(found)} | batch_as_json(caller.status(found))
 
 
-@router.post("/{batch}/retry", **gives(schemas.ChangedBatch))
+@route("POST /batches/{batch}/retry", OWNER, **gives(schemas.ChangedBatch))
 def retry(
     caller: Who, batch: str, query: Annotated[Retry, Query()], body: Retry | None = None
 ) -> dict[str, Any]:
-    """Queue jobs again. Gives the batch, with their number as `jobs`."""
+    """Queue jobs again. It gives the batch, with their number as `jobs`."""
     options = query.model_dump() | (body.model_dump(exclude_unset=True) if body else {})
     found = caller.status(batch)
     return {"jobs": caller.retry(found, **options)} | batch_as_json(caller.status(found))
 
 
-@router.post("/{batch}/pause", **gives(schemas.Batch))
+@route("POST /batches/{batch}/pause", OWNER, **gives(schemas.Batch))
 def pause(caller: Who, batch: str) -> dict[str, Any]:
-    """Hold the batch, and free its slots."""
+    """Pause the batch, and free its slots."""
     return batch_as_json(caller.pause(batch))
 
 
-@router.post("/{batch}/resume", **gives(schemas.Batch))
+@route("POST /batches/{batch}/resume", OWNER, **gives(schemas.Batch))
 def resume(caller: Who, batch: str) -> dict[str, Any]:
-    """Lift a pause."""
+    """Let a paused batch continue."""
     return batch_as_json(caller.resume(batch))
 
 
-@router.patch("/{batch}", **gives(schemas.Batch))
+@route("PATCH /batches/{batch}", OWNER, **gives(schemas.Batch))
 def change(
-    caller: Who, batch: str, priority: int | None = None, body: Change | None = None
+    caller: Who, batch: str, query: Annotated[Change, Query()], body: Change | None = None
 ) -> dict[str, Any]:
     """Set the priority, which is in the query or the body."""
-    if (chosen := body.priority if body else priority) is None:
+    if (priority := (body or query).priority) is None:
         raise UsageError('Give the new priority: ?priority=1, or the body {"priority": 1}.')
-    return batch_as_json(caller.priority(batch, chosen))
+    return batch_as_json(caller.priority(batch, priority))
 
 
-@router.delete("/{batch}", status_code=204)
+@route("DELETE /batches/{batch}", OWNER, status_code=204)
 def delete(caller: Who, batch: str) -> None:
     """Stop the batch, and remove it with its results."""
     caller.delete(batch)

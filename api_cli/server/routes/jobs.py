@@ -2,20 +2,23 @@
 
 from typing import Annotated, Any, BinaryIO
 
-from fastapi import APIRouter, Query, Response
+import orjson
+from fastapi import Query, Response
 from pydantic import Field
 
 from puzzleq.api_cli.output.formats import EXPORT_FORMATS
-from puzzleq.api_cli.output.json import job_as_json
-from puzzleq.api_cli.server.access import Who
+from puzzleq.api_cli.output.json import as_lines, job_as_json
+from puzzleq.api_cli.server.access import READER, Who
 from puzzleq.api_cli.server.limits import COMPARED_BATCHES
-from puzzleq.api_cli.server.paging import job_page
-from puzzleq.api_cli.server.parameters import Filters, JobPaging, Strict
-from puzzleq.api_cli.server.schemas import JobPage, WholeJob, gives, gives_file
+from puzzleq.api_cli.server.parameters import Cursor, JobPaging, Strict, options_of
+from puzzleq.api_cli.server.problems import as_problem
+from puzzleq.api_cli.server.routes import api_router
+from puzzleq.api_cli.server.schemas import JobPage, JobRecord, WholeJob, gives, gives_file
 from puzzleq.api_cli.server.streams import Download
-from puzzleq.models.errors import UsageError
+from puzzleq.models.errors import PuzzleqError, UsageError
+from puzzleq.models.options import JobFilter, NotationOptions
 
-router = APIRouter(tags=["results"])
+route = api_router("results")
 
 _SHOWN = {"json": "application/json", "text": "text/plain", "html": "text/html"}
 _SAVED = {
@@ -29,16 +32,19 @@ _SAVED = {
     "pdf": "application/pdf",
 }
 _COMPARED = (*_SHOWN, "csv", "md", "tex", "svg", "pdf")
-# A report carries its styles within itself. It has no script, and may run none.
+# A report has inline styles, and may run no script.
 REPORT_POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'; form-action 'none'; "
     "base-uri 'none'; sandbox allow-same-origin"
 )
 
 
-class Export(Filters):
+class Stream(options_of(JobFilter)):  # type: ignore[misc]
+    cursor: Cursor = Field(0, description="Only the jobs after this row.")
+
+
+class Export(options_of(JobFilter, NotationOptions)):  # type: ignore[misc]
     format: str = "csv"
-    notation: str | None = None
 
 
 class Comparison(Strict):
@@ -48,14 +54,14 @@ class Comparison(Strict):
     format: str = "json"
 
 
-@router.get("/batches/{batch}/jobs", **gives(JobPage))
+@route("GET /batches/{batch}/jobs", READER, **gives(JobPage))
 def jobs(caller: Who, batch: str, paging: Annotated[JobPaging, Query()]) -> dict[str, Any]:
     """The jobs in input order, each as a row of an export."""
-    page, cursor = job_page(caller, caller.status(batch), paging)
+    page, cursor = paging.page(caller, caller.status(batch))
     return {"jobs": list(map(job_as_json, page)), "next_cursor": cursor}
 
 
-@router.get("/batches/{batch}/jobs/{row}", **gives(WholeJob))
+@route("GET /batches/{batch}/jobs/{row}", READER, **gives(WholeJob))
 def job(caller: Who, batch: str, row: int) -> dict[str, Any]:
     """One job. Its `attempts` are a list, oldest first."""
     found = caller.status(batch)
@@ -63,7 +69,32 @@ def job(caller: Who, batch: str, row: int) -> dict[str, Any]:
     return job_as_json(caller.job(found, row)) | {"attempts": attempts}
 
 
-@router.get("/batches/{batch}/export", **gives_file(_SAVED[name] for name in EXPORT_FORMATS))
+@route("GET /batches/{batch}/jobs/{row}/record", READER, **gives(JobRecord))
+def record(caller: Who, batch: str, row: int) -> dict[str, Any]:
+    """One job with all that is stored about it. The columns of its input are under `input`."""
+    return caller.job(batch, row)._asdict()
+
+
+@route("GET /batches/{batch}/stream", READER, **gives_file([_SAVED["jsonl"]]))
+def stream(caller: Who, batch: str, options: Annotated[Stream, Query()]) -> Response:
+    """Every job in input order, as an array of the values of its record.
+
+    Each line is an array of jobs. The last line is an empty array, or else a problem document.
+    """
+    wanted = JobFilter.take(options.model_dump())
+    found = caller._jobs(caller.status(batch).id, wanted, options.cursor)
+
+    def write(file: BinaryIO) -> None:
+        try:
+            file.writelines(as_lines(found))
+            file.write(b"[]\n")
+        except PuzzleqError as error:
+            file.write(orjson.dumps(as_problem(error)) + b"\n")
+
+    return Download(caller, write, _SAVED["jsonl"])
+
+
+@route("GET /batches/{batch}/export", READER, **gives_file(_SAVED[name] for name in EXPORT_FORMATS))
 def export(caller: Who, batch: str, options: Annotated[Export, Query()]) -> Response:
     """The rows with their results, as csv, jsonl, xlsx or parquet."""
     found = caller.status(batch)
@@ -74,7 +105,7 @@ def export(caller: Who, batch: str, options: Annotated[Export, Query()]) -> Resp
     return Download(caller, write, *_labels(f"batch-{found.id}", options.format))
 
 
-@router.get("/batches/{batch}/report", **gives_file(_SHOWN.values()))
+@route("GET /batches/{batch}/report", READER, **gives_file(_SHOWN.values()))
 def report(caller: Who, batch: str, format: str = "json") -> Response:
     """The report, as json, text or html."""
 
@@ -84,7 +115,7 @@ def report(caller: Who, batch: str, format: str = "json") -> Response:
     return Download(caller, write, *_labels("report", format))
 
 
-@router.get("/compare", **gives_file((_SHOWN | _SAVED)[name] for name in _COMPARED))
+@route("GET /compare", READER, **gives_file((_SHOWN | _SAVED)[name] for name in _COMPARED))
 def compare(caller: Who, options: Annotated[Comparison, Query()]) -> Response:
     """Runs of the same puzzles side by side, in any format of `puzzleq compare`."""
     batches = [batch for batch in (options.a, options.b, *options.batch) if batch]
@@ -98,7 +129,7 @@ def compare(caller: Who, options: Annotated[Comparison, Query()]) -> Response:
 
 
 def _labels(stem: str, format: str) -> tuple[str, dict[str, str]]:
-    """The media type and the headers. They hold no text of a user's."""
+    """The media type and the headers. They hold no text that a user wrote."""
     format, headers = format.lower(), {"Content-Security-Policy": REPORT_POLICY}
     if format in _SAVED:
         headers["Content-Disposition"] = f'attachment; filename="{stem}.{format}"'

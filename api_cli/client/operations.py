@@ -1,0 +1,192 @@
+"""The operations of the queue. `Client` builds everything else on these.
+
+Each body works on the database, and imports the store itself, so that a client of a server never
+loads SQLAlchemy. A name that starts with _ is not public in Python, though its route is.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
+
+from puzzleq.api_cli.client.backend import Operation, operation
+from puzzleq.api_cli.client.kinds import KindEntry, list_kinds
+from puzzleq.api_cli.input.hints import Warn
+from puzzleq.models.abilities import first_of_each, needs_of, require_algorithm
+from puzzleq.models.errors import PuzzleqError, Unreachable
+from puzzleq.models.messages import marked
+from puzzleq.models.options import BatchOptions, JobFilter, Options
+from puzzleq.models.progress import OnProgress, Progress
+from puzzleq.models.records import Attempt, Batch, Job, NewJob, Order, Worker
+from puzzleq.models.row_ranges import RowRanges
+from puzzleq.models.tokens import Token
+
+if TYPE_CHECKING:
+    from puzzleq.api_cli.client.local_backend import LocalBackend
+    from puzzleq.api_cli.client.remote_backend import RemoteBackend
+
+BatchKey: TypeAlias = int | str | Batch
+
+
+@dataclass(frozen=True)
+class BatchPage:
+    batches: list[Batch]  # Newest first.
+    next_cursor: int | None
+
+
+class Operations:
+    _backend: "LocalBackend | RemoteBackend"
+    _token: Token | None = None  # Inside a server, these two are those of the request.
+    _idempotency_key: str | None = None
+
+    def _perform(self, operation: Operation, arguments: dict[str, Any]) -> Any:
+        return self._backend.perform(self, operation, arguments)
+
+    @property
+    def _local(self) -> "LocalBackend":
+        """For the body of an operation, which runs only where the database is."""
+        return cast("LocalBackend", self._backend)
+
+    @property
+    def _owner(self) -> str | None:
+        return self._token.name if self._token else None
+
+    @operation("GET /batch")
+    def status(self, batch: BatchKey = "last") -> Batch:
+        """The batch with its counts."""
+        from puzzleq.models.store.batches import get_batch
+
+        return get_batch(self._local.database, str(batch), self._owner)
+
+    @operation("GET /batches/{batch}/jobs/{row}/record")
+    def job(self, batch: BatchKey, row: int) -> Job:
+        """One job. Rows count from 1."""
+        from puzzleq.models.store.jobs import read_job
+
+        return read_job(self._local.database, self.status(batch).id, row)
+
+    @operation("GET /batches/{batch}/jobs/{row}", answer="attempts")
+    def attempts(self, batch: BatchKey, row: int) -> list[Attempt]:
+        """Each time that a worker had the job, oldest first."""
+        from puzzleq.models.store.jobs import read_attempts
+
+        return read_attempts(self._local.database, self.status(batch).id, row)
+
+    @operation("GET /workers")
+    def workers(self) -> list[Worker]:
+        """The workers that are alive."""
+        return self._local.workers()
+
+    @operation("POST /batches/{batch}/cancel", answer="jobs")
+    def cancel(self, batch: BatchKey) -> int:
+        """Cancel the queued and running jobs, and return how many there were."""
+        from puzzleq.models.store.control import cancel
+
+        return cancel(self._local.database, self.status(batch).id)
+
+    @operation("POST /batches/{batch}/pause", is_repeatable=True)
+    def pause(self, batch: BatchKey) -> Batch:
+        """Free the batch's slots, and give it no more until `resume`. Nothing is lost."""
+        from puzzleq.models.store.precedence import set_paused
+
+        set_paused(self._local.database, found := self.status(batch).id, True, self._token)
+        return self.status(found)
+
+    @operation("POST /batches/{batch}/resume", is_repeatable=True)
+    def resume(self, batch: BatchKey = "last") -> Batch:
+        """Let a paused batch continue."""
+        from puzzleq.models.store.precedence import set_paused
+
+        set_paused(self._local.database, found := self.status(batch).id, False, self._token)
+        return self.status(found)
+
+    @operation("DELETE /batches/{batch}")
+    def delete(self, batch: BatchKey) -> None:
+        """Stop the batch and remove it with its results."""
+        from puzzleq.models.store.deletion import delete_batch
+
+        delete_batch(self._local.database, self.status(batch).id)
+
+    @operation("PATCH /batches/{batch}", is_repeatable=True)
+    def _set_priority(self, batch: BatchKey, priority: int) -> Batch:
+        from puzzleq.models.store.precedence import set_priority
+
+        set_priority(self._local.database, found := self.status(batch).id, priority, self._token)
+        return self.status(found)
+
+    @operation("POST /batches/{batch}/retry", answer="jobs", has_body=True)
+    def _retry(
+        self, batch: BatchKey, search: Options, wanted: JobFilter, rows: RowRanges | None
+    ) -> int:
+        """Any worker's next round publishes the jobs."""
+        from puzzleq.models.store import control, quotas
+
+        database, found = self._local.database, self.status(batch)
+        if search.time_limit != found.latest_options.time_limit:
+            self._local.require_allowed(search)
+        if self._token and not self._token.is_admin:
+            quotas.require_room_to_retry(database, self._token.name)
+        known = first_of_each(self._local.abilities(search), found.needs)  # Its worker may be down.
+        require_algorithm(search.algorithm, found.kinds, known)
+        needs = needs_of(found.kinds, search.algorithm, known)
+        count = control.retry(database, found.id, search, wanted, rows, needs)
+        if count and self._token:
+            quotas.count_retry(database, found.id, count)
+        return count
+
+    @operation("POST /batches/parsed")
+    def _store(
+        self,
+        new_jobs: Iterable[NewJob],
+        search: Options,
+        own: BatchOptions,
+        source: str,
+        tell: OnProgress,
+        on_warning: Warn,
+    ) -> int:
+        """Store and queue a batch and return its id, or raise and leave nothing behind."""
+        from puzzleq.models.store.precedence import require_allowed_priority
+        from puzzleq.models.store.submission import store_batch
+
+        require_allowed_priority(own.priority, self._token)
+        self._local.require_allowed(search)
+        order = Order(search, own.name, source, own.priority, self._owner, self._idempotency_key)
+        database, known = self._local.database, self._local.abilities(search)
+        batch_id = store_batch(
+            database, new_jobs, order, known, lambda rows: tell(Progress("storing", rows))
+        )
+        with suppress(Unreachable):
+            batch = self.status(batch_id)
+            tell(Progress("storing", batch.total, batch.total, batch=batch))
+        try:
+            self._local.publish()
+        except PuzzleqError as error:
+            on_warning(f"{marked(error)} The batch is stored, and will run once a worker gets it.")
+        return batch_id
+
+    @operation("GET /batches/{batch}/stream")
+    def _jobs(self, batch: int, wanted: JobFilter, cursor: int = 0) -> Iterator[Job]:
+        """The wanted jobs after the row `cursor`, in input order."""
+        from puzzleq.models.store.jobs import read_jobs
+
+        return read_jobs(self._local.database, batch, wanted, cursor)
+
+    @operation("GET /batches")
+    def _batch_page(self, cursor: int, limit: int) -> BatchPage:
+        from puzzleq.models.store.batches import newest_batches
+
+        found = newest_batches(self._local.database, cursor or None, limit + 1)
+        return BatchPage(found[:limit], found[limit - 1].id if found[limit:] else None)
+
+    @operation("GET /kinds")
+    def _kinds(self) -> list[KindEntry]:
+        return list_kinds(self._local.settings.home, self.workers())
+
+    @operation("GET /defaults")
+    def _defaults(self) -> Options:
+        """The options of a batch that is submitted without any."""
+        return Options(time_limit=min(Options.time_limit, self._local.max_time_limit))
+
+    @operation("GET /broker")
+    def _require_broker(self) -> None:
+        self._local.require_broker()

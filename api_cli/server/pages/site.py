@@ -1,0 +1,87 @@
+"""The pages that are not about one batch, signing in and out, and the static files."""
+
+from importlib.resources import files
+from typing import Annotated
+
+from fastapi import Query, Request, Response
+
+from puzzleq.api_cli.client.wait import progress_of
+from puzzleq.api_cli.server.access import ANYONE, READER, Who
+from puzzleq.api_cli.server.limits import COMPARED_BATCHES
+from puzzleq.api_cli.server.pages.rendering import page
+from puzzleq.api_cli.server.parameters import Cursor
+from puzzleq.api_cli.server.problems import Refusal
+from puzzleq.api_cli.server.router import Router
+from puzzleq.api_cli.server.routes.jobs import REPORT_POLICY
+from puzzleq.models.errors import Forbidden, UsageError
+from puzzleq.models.store.tokens import end_session, start_session
+
+route = Router(include_in_schema=False)
+
+_BATCHES_A_PAGE = 25
+_STATIC = files("puzzleq.api_cli.server") / "static"
+_STYLES = (files("puzzleq.api_cli.output.report") / "templates" / "page.css", _STATIC / "site.css")
+_SCRIPT = "text/javascript"
+_MEDIA_TYPES = {"site.js": _SCRIPT, "session.js": _SCRIPT, "icon.svg": "image/svg+xml"}
+_CACHED = {"Cache-Control": "private, max-age=300"}
+
+
+@route("GET /", READER)
+def batches(caller: Who, request: Request, cursor: Cursor = 0) -> Response:
+    found, alive = caller._batch_page(cursor, _BATCHES_A_PAGE), caller.workers()
+    rows = [progress_of(batch, alive) for batch in found.batches]
+    return page(request, "batches.html", rows=rows, cursor=cursor, next_cursor=found.next_cursor)
+
+
+@route("GET /workers", READER)
+def workers(caller: Who, request: Request) -> Response:
+    return page(request, "workers.html", workers=caller.workers())
+
+
+@route("GET /compare", READER)
+def compare(
+    caller: Who, request: Request, batch: Annotated[list[str] | None, Query()] = None
+) -> Response:
+    if batch is None or not 2 <= len(batch) <= COMPARED_BATCHES:
+        raise UsageError(f"Tick 2 to {COMPARED_BATCHES} batches that hold the same puzzles.")
+    picked = sorted(map(caller.status, batch), key=lambda found: found.id)
+    return page(request, "compare.html", batches=picked)
+
+
+@route("GET /sign-in", ANYONE)
+def sign_in_form(request: Request) -> Response:
+    """`static/session.js` is the browser's side of signing in."""
+    return page(request, "sign_in.html", is_exposed="token" in request.query_params)
+
+
+@route("POST /sign-in", READER)
+def sign_in(caller: Who) -> dict[str, str]:
+    if (session := start_session(caller.service.database, caller.secret)) is None:
+        raise Forbidden("A session can't start another. Sign in with a token.")
+    return {"session": session}
+
+
+@route("POST /sign-out", READER, status_code=204)
+def sign_out(caller: Who) -> None:
+    end_session(caller.service.database, caller.secret)
+
+
+@route("GET /static/site.css", ANYONE)
+def style() -> Response:
+    """The dashboard starts from the report's own styles, so that the two look alike."""
+    both = b"".join(file.read_bytes() for file in _STYLES)
+    return Response(both, headers=_CACHED, media_type="text/css")
+
+
+@route("GET /static/frame.html", ANYONE)
+def frame() -> Response:
+    """An empty page with the security policy of a report. The script puts a report into it."""
+    headers = _CACHED | {"Content-Security-Policy": REPORT_POLICY}
+    return Response("<!doctype html>", headers=headers, media_type="text/html")
+
+
+@route("GET /static/{name}", ANYONE)
+def static(name: str) -> Response:
+    if name not in _MEDIA_TYPES:
+        raise Refusal(404)
+    return Response((_STATIC / name).read_bytes(), headers=_CACHED, media_type=_MEDIA_TYPES[name])
