@@ -1,20 +1,25 @@
-"""No regular expression of the package takes more than linear time on a long run."""
+"""Time each regular expression of the package on long runs, and list those that are not linear.
+
+It exits with 1 if it finds any.
+"""
 
 import ast
 import dataclasses
 import re
 import signal
+import sys
 import time
 from contextlib import suppress
 from importlib import import_module
 from re import _parser
 
-import pytest
-
 from tests.shared import ROOT
 
 RUN = 4_000
-SEES_NO_USERS_TEXT = {ROOT / "api_cli/output/report/svg.py"}  # It trims what Matplotlib writes.
+PACKAGES = ("api_cli", "models", "puzzles", "search", "worker")
+SEES_NO_USERS_TEXT = {"svg.py"}  # It trims what Matplotlib writes.
+# Patterns that backtrack, and whether each is anchored. They show that the timing works here.
+CONTROLS = [(r"[-+][0-9]+\.?[0-9]*", True), (r" *,", False), (r"key: (?:\w+ ?)+;", True)]
 SYMBOLS = "0 a\t\n\r,;.:-=+_*#'\"[]()<>/\\|A1x$`é"
 
 
@@ -48,7 +53,7 @@ def patterns_of(path):
             try:
                 source = eval(ast.unparse(call.args[0]), names)
             except NameError:
-                pytest.fail(f"{path}:{call.lineno}: make this pattern a constant, to be tested")
+                sys.exit(f"{path}:{call.lineno}: make this pattern a constant, so that it is timed")
             yield re.compile(source), call.func.value in anchored
 
 
@@ -113,19 +118,16 @@ def slow_run(pattern, is_anchored):
     return None
 
 
-@pytest.mark.parametrize(
-    ("source", "is_anchored"),
-    [(r"[-+][0-9]+\.?[0-9]*", True), (r" *,", False), (r"key: (?:\w+ ?)+;", True)],
-)
-def test_the_audit_notices_backtracking(source, is_anchored):
-    assert slow_run(re.compile(source), is_anchored)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("package", ["api_cli", "models", "puzzles", "search", "worker"])
-def test_no_pattern_backtracks_on_a_long_run(package):
-    paths = set((ROOT / package).rglob("*.py")) - SEES_NO_USERS_TEXT
-    found = {use for path in paths for use in patterns_of(path)}
-    assert found or package == "worker"
+def main():
+    for source, is_anchored in CONTROLS:
+        if not slow_run(re.compile(source), is_anchored):
+            sys.exit(f"The timing is unreliable here: it missed that {source!r} backtracks.")
+    paths = [path for package in PACKAGES for path in (ROOT / package).rglob("*.py")]
+    found = {use for p in paths if p.name not in SEES_NO_USERS_TEXT for use in patterns_of(p)}
     slow = [f"{use[0].pattern!r} on {run}" for use in found if (run := slow_run(*use))]
-    assert not slow, "\n".join(slow)
+    print(*slow, f"{len(slow)} of {len(found)} patterns take more than linear time.", sep="\n")
+    sys.exit(bool(slow))
+
+
+if __name__ == "__main__":
+    main()
