@@ -1,24 +1,17 @@
-"""Whose a result is.
+"""Which algorithm gets the credit for a result.
 
 A job's `algorithm` begins with the one that found its solution. After a `+` come those that worked
 on its proof, as in `beam+ida-manhattan`. With no solution, it is the one that ran last.
 """
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from puzzleq.models.kinds import stored_kind
+from puzzleq.models.kinds import all_kinds, stored_kind
 from puzzleq.models.records import Batch, Job
-from puzzleq.puzzles.sliding.quick import quick_solution
 
-FALLBACK = "line-by-line"  # What `auto` solves a sliding board by when its search has run out.
+FALLBACK = "line-by-line"  # Credited with a solution that `auto` builds when its search runs out.
 UNKNOWN = "an earlier attempt"
-
-_TABLES = re.compile(r"(?<=ida-pdb)-[0-9x-]+")
-# By kind, the searches that find no solution which they don't prove best.
-_EXACT = {"sliding": rf"table|astar|bfs|ida-manhattan|ida-pdb{_TABLES.pattern}", "zuma": "ida|bfs"}
-_BEAM_NODES_A_MOVE = 1_000  # With so many, the beam has long had a solution of its own.
 
 
 def together(finder: str, prover: str) -> str:
@@ -32,34 +25,28 @@ def algorithms_of(batch: Batch) -> tuple[str, ...]:
 
 
 def algorithm_of(job: Job) -> str | None:
-    """`job.algorithm`, put right where a format before 0004 named only the search that ran last."""
-    ran = job.algorithm
-    if job.optimal or job.kind not in _EXACT or not (job.solution and job.puzzle and ran):
-        return ran
-    is_exact = re.fullmatch(_EXACT[job.kind], ran)
-    if job.kind != "sliding":
-        return UNKNOWN if is_exact else ran
-    if is_exact and job.attempts == 1:
-        return together(FALLBACK, ran)
-    was_brief = (job.nodes_generated or 0) < _BEAM_NODES_A_MOVE * (job.solution_cost or 0)
-    may_be_quick = is_exact or (ran == "beam" and was_brief)
-    if may_be_quick and job.solution == quick_solution(stored_kind("sliding").decode(job.puzzle)):
-        return together(FALLBACK, ran)
-    return UNKNOWN if is_exact else ran
+    """`job.algorithm`, corrected by the job's kind if an earlier version stored the wrong one."""
+    if job.optimal or not (job.kind and job.solution and job.puzzle and job.algorithm):
+        return job.algorithm
+    return stored_kind(job.kind).credit.finder(job)
 
 
+@lru_cache(maxsize=256)
 def without_tables(algorithm: str) -> str:
-    """`ida-pdb` for `ida-pdb-7-8`."""
-    return _TABLES.sub("", algorithm)
+    """The name without what a solver adds to tell its variants apart, such as a table's size."""
+    for variant in filter(None, (kind.credit.variant for kind in all_kinds())):
+        algorithm = variant.sub("", algorithm)
+    return algorithm
 
 
 @lru_cache(maxsize=256)
 def is_by(asked: tuple[str, ...], kind: str, algorithm: str) -> bool:
-    """Whether a job with this `algorithm` is the work of one of those `asked` for, not of auto."""
+    """Whether `algorithm` is one of those `asked` for, and not one that auto ran instead."""
 
     def begins_with(names: Iterable[str]) -> bool:
         return any(f"{without_tables(algorithm)}+".startswith(f"{name}+") for name in names)
 
     own = stored_kind(kind).algorithms
-    is_shared_step = any(name in own for name in asked) and not begins_with(own)  # As `parity`.
+    # A step that all of a kind's algorithms share, such as a test of parity, counts for each.
+    is_shared_step = any(name in own for name in asked) and not begins_with(own)
     return begins_with(asked) or is_shared_step

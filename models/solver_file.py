@@ -16,11 +16,11 @@ from typing import Any, NamedTuple
 import platformdirs
 
 from puzzleq.models.errors import UsageError
-from puzzleq.models.kinds import all_kinds, kind_named
+from puzzleq.models.kinds import all_kinds, kind_named, kind_names
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9_.+-]{0,39}")
 _SORTS = ("command", "python", "heuristic")
-_SETTINGS = {"astar": ("weight", "batch"), "beam": ("width",)}  # Of each search by a heuristic.
+_SETTINGS = {"astar": ("weight", "batch"), "beam": ("width",)}  # For each heuristic search.
 _SHORTEST_SECRET = 8
 _WHOLE_FILE = ""
 
@@ -53,7 +53,7 @@ class OutsideSolver:
 
     @cached_property
     def digest(self) -> str:
-        """That of its definition, when it was first asked for."""
+        """The digest of its definition at the time of the first call."""
         return self.read_digest()
 
     def read_digest(self) -> str:
@@ -95,9 +95,9 @@ class OutsideSolver:
         return text
 
     def require_program(self) -> None:
-        """Refuse a command that is not there.
+        """Raise an error if the command's program is missing.
 
-        Loading the file does not, as a solver that is not built yet must stop no other.
+        Loading the file skips this, so that a solver that is not built yet does not block others.
         """
         if not self.command:
             return
@@ -118,7 +118,7 @@ class Solvers(NamedTuple):
     """What a solvers.toml holds."""
 
     usable: dict[str, OutsideSolver]
-    faults: dict[str, str]  # By name, why each other entry is left out.
+    faults: dict[str, str]  # For each entry that is left out, the reason.
 
     def named(self, algorithm: str) -> OutsideSolver | None:
         """The entry of this name, if there is one. Refuses one that is left out or can't run."""
@@ -150,12 +150,14 @@ def load_solvers(home: Path | None = None) -> Solvers:
         fix = " Point PUZZLEQ_SOLVERS to a solvers.toml, or unset it." if named else ""
         return Solvers({}, {_WHOLE_FILE: f"Can't read {file}: {error.strerror}.{fix}"})
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        return Solvers({}, {_WHOLE_FILE: f"{file} is no valid TOML: {error}."})
+        return Solvers({}, {_WHOLE_FILE: f"{file} is not valid TOML: {error}."})
     solvers, names = Solvers({}, {}), [name.lower() for name in entries]
     for name, entry in zip(names, entries.values(), strict=True):
         try:
             if names.count(name) > 1:
-                raise UsageError("another entry has this name, as capitals don't count")
+                raise UsageError(
+                    "another entry has this name, and upper and lower case are treated alike"
+                )
             solvers.usable[name] = _read(name, entry, file)
         except UsageError as error:
             solvers.faults[name or '""'] = _fault(file, name, str(error))
@@ -168,9 +170,9 @@ def _fault(file: Path, name: str, cause: str) -> str:
 
 def _read(name: str, entry: object, file: Path) -> OutsideSolver:
     if not isinstance(entry, dict):
-        raise UsageError("this is no table. Start each solver with its name, as in [mine]")
+        raise UsageError("this is not a table. Start each solver with its name, as in [mine]")
     if not _NAME.fullmatch(name):
-        raise UsageError("a name has up to 40 letters, digits and the signs _ . + -")
+        raise UsageError("a name has up to 40 letters, digits and the characters _ . + -")
     for key, value in entry.items():
         if key not in _VALUES:
             raise UsageError(f"there is no setting {key!r}. Use {', '.join(_VALUES)}")
@@ -180,12 +182,12 @@ def _read(name: str, entry: object, file: Path) -> OutsideSolver:
     if sum(sort in entry for sort in _SORTS) != 1:
         raise UsageError("give exactly one of command, python and heuristic")
     if "kind" not in entry:
-        raise UsageError('say which puzzles it solves, as in kind = "sliding"')
+        raise UsageError(f"say which puzzles it solves: set kind to {' or '.join(kind_names())}")
     kind = kind_named(entry["kind"].lower())
     if name in ("auto", *kind.algorithms):
         raise UsageError(f"{kind.name} already has an algorithm of this name. Choose another")
-    if "heuristic" in entry and kind.name != "sliding":
-        raise UsageError(f"a heuristic scores sliding boards. For {kind.name}, use python")
+    if "heuristic" in entry and kind.state_space is None:
+        raise UsageError(f"{kind.name} can't be searched with a heuristic. Use python instead")
     for search, keys in _SETTINGS.items():
         for key in entry.keys() & {"search", *keys}:
             if "heuristic" not in entry:
@@ -223,8 +225,8 @@ def _is_size(value: Any) -> bool:
 _FUNCTION = (_is_function, 'a module and a function, as in "mylab.search:solve"')
 _COUNT = (lambda value: type(value) is int and value > 0, "a whole number above 0")
 _VALUES: dict[str, tuple[Callable[[Any], bool], str]] = {
-    "kind": (_is_text, 'a kind of puzzle, as in "sliding"'),
-    "command": (_is_words, 'a list of words, as in ["./my_solver", "--fast"]: no shell reads it'),
+    "kind": (_is_text, "the name of a kind of puzzle, in quotes"),
+    "command": (_is_words, 'a list of words, as in ["./my_solver", "--fast"], as no shell is used'),
     "python": _FUNCTION,
     "heuristic": _FUNCTION,
     "memory_mb": (_is_size, "a number above 0"),

@@ -9,14 +9,14 @@ from puzzleq.models.options import Options
 from puzzleq.models.search import Turn
 
 SLICE_SECONDS = 0.02
-LOAD_SECONDS = 600  # How long other people's code may take to load, off the clock.
+LOAD_SECONDS = 600  # How long other people's code may take to load, which is not timed.
 FIRST_TURN = Turn()
 _MAX_QUOTA = 2**31
 _EXHAUSTION = re.compile(r"(?i)memory|alloc|exhausted|too many open files|start new thread")
 
 
 def wall_limit(time_limit: float) -> float:
-    """For a solver that sleeps. It leaves room for a busy machine, on which one waits its turn."""
+    """The wall-clock timeout for a solver that sleeps. It allows for a busy machine."""
     return 3 * time_limit + 2
 
 
@@ -26,7 +26,7 @@ def is_exhaustion(reason: str) -> bool:
 
 
 class Interrupted(BaseException):
-    """Raised by a pulse or a notice to abandon a search. No solver catches it."""
+    """Raised by `pulse` or `notify` to abandon a search. No solver catches it."""
 
 
 class Budget:
@@ -47,7 +47,7 @@ class Budget:
         self.node_limit = options.node_limit
         self.reason = ""  # Why `grant` last returned 0.
         self.has_spoilt_process = False  # A search was ended by force, and may even still run.
-        self.pulse = pulse  # For a search that waits for another thread or process to call.
+        self.pulse = pulse  # A search calls this while it waits for another thread or process.
         self.start()
 
     def start(self, turn: Turn = FIRST_TURN) -> None:
@@ -69,7 +69,7 @@ class Budget:
 
     @contextmanager
     def off_the_clock(self) -> Iterator[None]:
-        """For work that is no part of the search, such as a table that it turns out to need."""
+        """For work that is not timed, such as building a table in the middle of a search."""
         paused = thread_time()
         try:
             yield
@@ -90,7 +90,9 @@ class Budget:
             paused = thread_time()
             self.pulse()
             now = thread_time()
-            self._started += now - paused  # A pulse may save results, which is no part of a search.
+            self._started += (
+                now - paused
+            )  # A pulse may save results, which is not part of the search.
             time_left = self.time_limit - self.turn.seconds - (now - self._started)
             if time_left <= 0:
                 self.reason = f"the time limit of {self.time_limit:g} s ran out"

@@ -5,34 +5,42 @@ import shutil
 import sys
 import zlib
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 
 from puzzleq.models.settings import cache_folder
 
+PLUG_IN = ".plug-in"  # Ends a plug-in's name, as its package may be named like one of our kinds.
 _OURS = "puzzleq.puzzles."
-_COMPILER = [Path(__file__).with_name(name) for name in ("jit.py", "machine.py")]
+_COMPILER = [Path(__file__).with_stem(name) for name in ("jit", "machine", "numba_internals")]
 _CHECKSUMS = "checksums.json"
 
 damaged: set[Path] = set()  # The folders with a damaged file that can't be deleted.
 
 
+def _package_of(module: str) -> str:
+    """The outermost package or module around `module`, except one that several kinds share."""
+    names = accumulate(module.split("."), "{}.{}".format)
+    own = (name for name in names if not _OURS.startswith(f"{name}."))
+    return next(name for name in own if getattr(sys.modules[name], "__file__", None))
+
+
 def solver_of(module: str) -> str:
-    """The name under which a module's kernels are kept: its kind's, or else its package's."""
-    return module.removeprefix(_OURS).partition(".")[0]
+    """The name under which a module's kernels are cached."""
+    package = _package_of(module)
+    return package.removeprefix(_OURS) if package.startswith(_OURS) else package + PLUG_IN
 
 
 @cache
 def folder_for(module: str) -> Path:
-    """A folder named after the source of the solver that `module` is part of.
+    """A folder whose name has a digest of all the source of the package that `module` is in.
 
     Numba notices a change to a kernel's own file, but not to a helper that is compiled into it.
     """
-    solver = solver_of(module)
-    package = _OURS + solver if module.startswith(_OURS) else solver
-    file = Path(str(sys.modules[package].__file__))
+    file = Path(str(sys.modules[_package_of(module)].__file__))
     own = sorted(file.parent.rglob("*.py")) if file.stem == "__init__" else [file]
     digest = zlib.crc32(b"".join(path.read_bytes() for path in (*_COMPILER, *own)))
-    return cache_folder() / "compiled" / f"{solver}-{digest:08x}"
+    return cache_folder() / "compiled" / f"{solver_of(module)}-{digest:08x}"
 
 
 def discard_damaged(folder: Path) -> None:
@@ -57,7 +65,7 @@ def discard_older(module: str) -> None:
 
 
 def seal(folder: Path) -> None:
-    """Record the code as it is now."""
+    """Record the checksums of the compiled code."""
     file, checksums = folder / _CHECKSUMS, json.dumps(_checksums(folder))
     if folder.exists() and (not file.exists() or file.read_bytes() != checksums.encode()):
         file.write_text(checksums)

@@ -1,4 +1,4 @@
-"""Taking turns at slow preparations, among a machine's processes and a process's threads."""
+"""Locks for slow preparations, among a machine's processes and a process's threads."""
 
 import errno
 import os
@@ -16,7 +16,7 @@ from puzzleq.models.settings import cache_folder
 READ_ONLY = (errno.EACCES, errno.EPERM, errno.EROFS)
 
 _BEAT_SECONDS = 0.5
-_SILENT_SECONDS = 3.0  # A holder that has shown no sign of life for this long seems stopped,
+_SILENT_SECONDS = 3.0  # A holder that has sent no heartbeat for this long seems stopped,
 _GIVE_UP_SECONDS = 12.0  # and after this long the others go on without its lock.
 
 # Held while importing or compiling a solver. A fork waits for it, or the child would inherit
@@ -26,16 +26,16 @@ os.register_at_fork(
     before=no_fork.acquire, after_in_parent=no_fork.release, after_in_child=no_fork.release
 )
 
-_given_up: set[tuple[str, str]] = set()  # Each lock, and the last sign of its stopped holder.
+_given_up: set[tuple[str, str]] = set()  # Each lock, and the last heartbeat of its stopped holder.
 
 
 @contextmanager
 def exclusively(
     name: str, activity: Activity, notify: Callable[[Activity], object]
 ) -> Iterator[bool]:
-    """Hold the machine's lock `name`, and say `activity` while waiting for it and once held.
+    """Hold the machine's lock `name`, and report `activity` while waiting for it and once held.
 
-    Yields False where it goes on without: the cache is read-only, or the holder is stopped.
+    Yields False if it goes on without the lock, as the cache is read-only or the holder is stopped.
     """
     path = cache_folder() / "locks" / name
     lock, signs = FileLock(path), path.with_name(f"{name}.holder")
@@ -95,7 +95,7 @@ def _show_life(signs: Path, released: threading.Event) -> None:
 
 @contextmanager
 def unless_read_only() -> Iterator[None]:
-    """Skip a write to a cache that takes none. What it lacks is then made anew by each process."""
+    """Skip a write to a read-only cache. Each process then rebuilds what the cache lacks."""
     try:
         yield
     except OSError as error:

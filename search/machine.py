@@ -1,7 +1,7 @@
-"""Processor instructions that Numba has no plain words for. They are for kernels alone."""
+"""Processor instructions that Numba has no functions for. Only kernels can call them."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from llvmlite import ir
@@ -9,18 +9,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-F = TypeVar("F", bound=Callable[..., Any])
-
 BLOCK = 4
-
-
-def uncounted(compiled: F) -> F:
-    """Mark a kernel or a helper that allocates nothing, so that it counts no references.
-
-    Numba would otherwise do so, with a locked instruction, for every array in a tuple it passes.
-    """
-    cast(Any, compiled).targetoptions["_nrt"] = False
-    return compiled
 
 
 def _count_ones(typing: Any, word: Any) -> Any:
@@ -70,4 +59,6 @@ prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)  # Starts to load `a
 # Copies `BLOCK` words from a place in one array to a place in another.
 copy_block: Callable[[Any, int, Any, int], None] = intrinsic(_copy_block)
 signed: Callable[[Any], int] = cast(Any, np.int64)  # Numba's `int` leaves a value unsigned.
-unsigned: Callable[[Any], int] = cast(Any, np.uint64)  # Spares an index the test for a negative.
+unsigned: Callable[[Any], int] = cast(
+    Any, np.uint64
+)  # As an index, it skips the test for a negative.

@@ -23,16 +23,16 @@ from puzzleq.search.locks import exclusively, unless_read_only
 _FORMAT = 1  # Raise this when the meaning of any table changes.
 _CHECKSUM_BYTES = 8
 _SAVING_LOCK = "saving-tables"
-_PIECE_BYTES = 16 << 20  # Read or written between two notices.
+_PIECE_BYTES = 16 << 20  # Read or written between two progress reports.
 
-# Gets a function to call, several times a second, with the share that is done. Gives the table
-# as arrays that are stored end to end, and together fill whole words.
+# Gets a function to call, several times a second, with the share that is done. Returns the
+# table as arrays that are stored end to end, and together fill whole words.
 Build = Callable[[Callable[[float], object]], Iterable[NDArray[Any]]]
 
 
 @dataclass(frozen=True)
-class Table:
-    """A mapped file that was whole when it was opened."""
+class MappedTable:
+    """A mapped file that was intact when it was opened."""
 
     path: Path | None  # None where the cache is read-only, and the table is only in memory.
     words: NDArray[np.int64]
@@ -50,8 +50,8 @@ def table_path(name: str) -> Path:
     return cache_folder() / "tables" / f"{name}.v{_FORMAT}"
 
 
-def open_table(name: str, title: str, build: Build, notify: Notify) -> Table:
-    """The table `name`, built first if it is missing or damaged. Notices call it `title`."""
+def open_table(name: str, title: str, build: Build, notify: Notify) -> MappedTable:
+    """The table `name`, built first if it is missing or damaged. Progress shows `title`."""
     path = table_path(name)
 
     def building(share: float) -> Activity:
@@ -68,11 +68,11 @@ def open_table(name: str, title: str, build: Build, notify: Notify) -> Table:
                 continue
             content = np.concatenate([part.reshape(-1).view(np.uint8) for part in parts])
             content.flags.writeable = False  # As a mapping is, so that the same kernels serve.
-            return Table(None, content.view(np.int64), ())
+            return MappedTable(None, content.view(np.int64), ())
     return table
 
 
-def _open(path: Path, tick: Callable[[], object]) -> Table | None:
+def _open(path: Path, tick: Callable[[], object]) -> MappedTable | None:
     try:
         with path.open("rb") as file:
             status = os.fstat(file.fileno())
@@ -86,13 +86,13 @@ def _open(path: Path, tick: Callable[[], object]) -> Table | None:
     content = np.frombuffer(mapping, np.uint8, status.st_size - _CHECKSUM_BYTES)
     if mapping[-_CHECKSUM_BYTES:] != _checksum(path, _pieces([content], tick)):
         return None
-    return Table(path, content.view(np.int64), _stamp(status))
+    return MappedTable(path, content.view(np.int64), _stamp(status))
 
 
 def _save(
     path: Path, parts: list[NDArray[Any]], is_alone: bool, tick: Callable[[], object]
 ) -> None:
-    """Write aside and rename. No flush is needed: the checksum tells what a power cut leaves."""
+    """Write a temporary file and rename it. The checksum, not a flush, covers a power cut."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_suffix(".partial" if is_alone else f".{os.getpid()}.partial")
     try:

@@ -1,6 +1,8 @@
 """Plug-ins for the tests."""
 
+import shutil
 import textwrap
+from pathlib import Path
 
 
 def install(folder, package, entry, source, version="2.0"):
@@ -46,6 +48,15 @@ def install_steps(deployment, changes="", site="site", version="2.0"):
     source = _STEPS % textwrap.dedent(changes)
     install(deployment.folder / site, "steps", "steps", source, version)
     deployment.env |= {"PYTHONPATH": str(deployment.folder / site), "PYTHONDONTWRITEBYTECODE": "1"}
+
+
+def install_coins(deployment):
+    """Give the deployment's processes the package in `tests/coins`."""
+    site = deployment.folder / "site"
+    install(site, "coins", "coins", "")
+    (site / "coins.py").unlink()
+    shutil.copytree(Path(__file__).with_name("coins"), site / "coins")
+    deployment.env["PYTHONPATH"] = str(site)
 
 
 def numbers(deployment, *values):

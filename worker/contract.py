@@ -1,6 +1,6 @@
 """What puzzleq relies on in a kind, as a test that its author can run."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import islice
@@ -43,6 +43,7 @@ def check_kind(kind: Kind[Any], examples: Iterable[str | tuple[str, ...]] = ()) 
                 frames = list(kind.render(puzzle, solution))
                 cells = (cell for frame in frames for row in frame.rows for cell in row)
                 _require(frames and all(isinstance(cell.text, str) for cell in cells))
+    _check_hints(kind, puzzles)
 
 
 @contextmanager
@@ -90,12 +91,16 @@ def _check_search(kind: Kind[Any], puzzle: Any) -> Result:
         _require(result.outcome != "limit")
     with _promise(f"parse_answer reads the answer {result.answer!r}"):
         _require(kind.parse_answer(str(result.answer)) == result.answer)
-    with _promise(f"solve calls step while it works on {puzzle!r}, so that its nodes are counted"):
+    with _promise(f"solve counts its nodes, by calling step or in its Result, on {puzzle!r}"):
         _require(result.nodes_generated or seconds < 0.5)
     return result
 
 
 def _check_replay(kind: Kind[Any], puzzle: Any, best: Result, dice: Dice) -> None:
+    for notation in kind.notations:
+        with _promise(f"the notation {notation.name} reads back what it writes for {puzzle!r}"):
+            again = notation.read(puzzle, notation.write(puzzle, best.solution))
+            _require(kind.check(puzzle, again) == kind.check(puzzle, best.solution or ""))
     for damaged in _damaged(best.solution or "", dice):
         cost = None
         words = f"check replays {damaged[:60]!r} or raises IllegalMove or GoalNotReached"
@@ -103,6 +108,17 @@ def _check_replay(kind: Kind[Any], puzzle: Any, best: Result, dice: Dice) -> Non
             cost = kind.check(puzzle, damaged).cost
         with _promise(f"{best.solution!r} is a best solution of {puzzle!r}: see {damaged[:60]!r}"):
             _require(cost is None or cost >= (best.lower_bound or 0))
+
+
+def _check_hints(kind: Kind[Any], puzzles: list[Any]) -> None:
+    """Outside this test, puzzleq goes on without most of these parts if they raise an error."""
+    with _promise("doubt and time_advice return a text or None"):
+        advice = map(kind.time_advice, map(kind.encode, puzzles)) if kind.time_advice else ()
+        _require(all(isinstance(text, str | None) for text in (kind.doubt(iter(puzzles)), *advice)))
+    if grid := kind.grid:
+        with _promise("its grid splits any line, and gives the two sides of each puzzle"):
+            _require(all(isinstance(grid.split_row(line), Sequence) for line in _JUNK))
+            _require(all(len(grid.size(puzzle)) == 2 for puzzle in puzzles))
 
 
 def _damaged(text: str, dice: Dice) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""What in a plain text may be a solution or an answer, and how clearly it is one."""
+"""Finding the parts of a text that may be a solution or an answer, and rating how clear each is."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,12 +9,13 @@ from typing import Any, NamedTuple, TypeAlias
 from puzzleq.models.errors import PuzzleError
 from puzzleq.models.kinds.kind import Kind
 
-# A word or a number of a sentence; one that is set off, but may be a count or an aside; the rest.
+# How clear a candidate is. LOOSE is a word or a number within a sentence. SET_OFF stands apart, but
+# may be a count or an aside. Everything else is CLEAR.
 LOOSE, SET_OFF, CLEAR = range(3)
 
 Run: TypeAlias = list[re.Match[str]]
 
-_ASIDE = re.compile(r" ?\((?![-0-9 ]+,[-0-9 ]+\))[^()\n]{1,60}\)")  # Two numbers are a place.
+_ASIDE = re.compile(r" ?\((?![-0-9 ]+,[-0-9 ]+\))[^()\n]{1,60}\)")  # (1, 2) is a position.
 _FILLER = "and|then|next|finally|followed by|move|slide|insert|tiles?|the|blank|space|it"
 _BETWEEN = re.compile(
     rf"""(?i)(?:\([^()\n]{{1,60}}\)|\.? ?\b(?:{_FILLER})\b|=>"""
@@ -51,7 +52,8 @@ _DENIAL = re.compile(r"(?i)\b(?:not|no such)\b|n.t\b")
 _CLAUSE_END = re.compile(r"[.!\n,;]|\b(?:so|because|since|as)\b")
 _WORD = re.compile(r'[^\s.,;:!?()\[\]="]+(?:\.[0-9]+)?')
 _FIRST_WORD = re.compile(r"\A\W*+[a-z]{2,}+(?! ?\w)")  # If it stands alone.
-_NEAR = 80  # Characters around a candidate that bear on it.
+_LEADING_FLAGS = re.compile(r"\A\(\?[a-zL]{1,7}\)")
+_NEAR = 80  # The characters of context on each side of a candidate.
 _ANSWER_WORDS = 5
 
 
@@ -77,7 +79,7 @@ def solutions(kind: Kind[Any], text: str, is_marked: bool) -> list[Candidate]:
 
 
 def answers(kind: Kind[Any], text: str, is_marked: bool) -> list[Candidate]:
-    """Each few words that the kind takes for an answer. What is in parentheses counts last."""
+    """Each phrase that the kind accepts as an answer. Text in parentheses is tried last."""
     text = _NO_COUNT.sub(lambda match: "#" * len(match[0]), text)
     without_asides = _ASIDE.sub(lambda aside: " " * len(aside[0]), text)
     found = _apart([*_no_solution(text), *_answers(kind, without_asides)], text)
@@ -87,7 +89,7 @@ def answers(kind: Kind[Any], text: str, is_marked: bool) -> list[Candidate]:
 
 
 def _apart(found: Iterable[Candidate], text: str) -> list[Candidate]:
-    """In order, with the longest of any that overlap, and none that the text rules out."""
+    """The candidates in order, without the shorter of two that overlap or any that is ruled out."""
     kept: list[Candidate] = []
     for one in sorted(found, key=lambda one: (one.start, -one.end)):
         if not kept or one.start >= kept[-1].end:
@@ -101,15 +103,16 @@ def _apart(found: Iterable[Candidate], text: str) -> list[Candidate]:
 
 @cache
 def _as_word(move: re.Pattern[str]) -> re.Pattern[str]:
-    """A move that is no part of a word, and no count of moves."""
-    return re.compile(rf"(?<!\w)(?<!\w')(?:{move.pattern})(?!\w|'\w|[ -](?:move|step)s?\b)")
+    """A pattern for a move that is neither part of a word nor a count of moves."""
+    body = _LEADING_FLAGS.sub("", move.pattern, 1)  # They are in `move.flags` too.
+    return re.compile(rf"(?<!\w)(?<!\w')(?:{body})(?!\w|'\w|[\ -](?:move|step)s?\b)", move.flags)
 
 
 def _runs(pattern: re.Pattern[str], text: str) -> Iterator[Run]:
-    """Moves with only punctuation and filler between them. A line of nothing else goes on a run."""
+    """Runs of moves with only punctuation and filler between. A line of only moves extends one."""
     runs: list[Run] = []
     at = 0
-    while move := pattern.search(text, at):
+    while move := next((m for m in pattern.finditer(text, at) if m[0]), None):
         if runs and _BETWEEN.fullmatch(text, runs[-1][-1].end(), move.start()):
             runs[-1].append(move)
         else:
@@ -183,7 +186,7 @@ def _answers(kind: Kind[Any], text: str) -> Iterator[Candidate]:
 
 
 def _no_solution(text: str) -> list[Candidate]:
-    """A later `it is solvable` takes it back."""
+    """Statements that there is no solution, unless a later `it is solvable` retracts them."""
     taken_back = max((one.start for one in _statements(_SOLVABLE, text, "")), default=0)
     return [one for one in _statements(_NO_SOLUTION, text, "unsolvable") if one.start >= taken_back]
 
@@ -194,14 +197,14 @@ def _statements(pattern: re.Pattern[str], text: str, meaning: str) -> Iterator[C
 
 
 def _is_hedged(text: str, start: int, end: int) -> bool:
-    """Whether the clause has an if, or a not that comes first."""
+    """Whether the clause is conditional, or has a negation before this text."""
     before = _CLAUSE_END.split(_before(text, start))[-1]
     after = _CLAUSE_END.split(text[end : end + _NEAR])[0]
     return bool(_DENIAL.search(before) or _HEDGE.search(f"{before} {after}"))
 
 
 def _is_led_to(text: str, start: int, end: int) -> bool:
-    """Whether a lone word is all that a line, a colon or "is" leads to."""
+    """Whether this text stands alone after a line break, a colon or "is"."""
     after = text[end : end + _NEAR].lstrip(" \"')]")
     goes_on = after[:1].isalnum() or after.lstrip(", ")[:1].isdigit()
     return not goes_on and _LEADS_IN.search(_before(text, start)) is not None

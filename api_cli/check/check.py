@@ -9,10 +9,14 @@ from itertools import chain, islice
 from typing import Any, overload
 
 from puzzleq.api_cli.check import columns
-from puzzleq.api_cli.check.claims import Claim, Claims, files_of_solutions, one_row, read_claims
-from puzzleq.api_cli.check.judge import Pending, judge
-from puzzleq.api_cli.check.readings import OtherReadings
-from puzzleq.api_cli.check.verdicts import Finding, Verdict
+from puzzleq.api_cli.check.claims import (
+    ClaimedRow,
+    Claims,
+    files_of_solutions,
+    one_row,
+    read_claims,
+)
+from puzzleq.api_cli.check.verdicts import Judgement, OtherReadings, Pending, Verdict, judge
 from puzzleq.api_cli.client.feedback import listener, warn, with_messages
 from puzzleq.api_cli.client.searches import Searches
 from puzzleq.api_cli.input.hints import ReadOptions, Warn
@@ -37,7 +41,7 @@ from puzzleq.models.records import Job
 
 __all__ = ["Verdict", "check"]
 
-_ROWS_AHEAD = 1_000  # Whose searches may run while one is waited for.
+_ROWS_AHEAD = 1_000  # Their searches run while we wait for an earlier row's.
 _WRITTEN = {"extracted": str, "verdict": str, "detail": str, "cost": int, "best": int}
 
 
@@ -93,8 +97,12 @@ def check(
         ):
             require_algorithm(options.algorithm, claims.kinds)
             group = None if by is None else columns.find(by, claims.columns)
-            findings = _findings(claims, notation, options, tell, None if is_one else on_warning)
-            rows = ((c, Verdict.on(n, c, found, group)) for n, (c, found) in enumerate(findings, 1))
+            judgements = _judgements(
+                claims, notation, options, tell, None if is_one else on_warning
+            )
+            rows = (
+                (c, Verdict.on(n, c, found, group)) for n, (c, found) in enumerate(judgements, 1)
+            )
             if target is None:
                 yield from (verdict for _, verdict in rows)
             else:
@@ -105,39 +113,43 @@ def check(
     return first[0] if is_one else chain(first, stream)
 
 
-def _findings(
+def _judgements(
     claims: Claims, notation: str | None, options: Options, tell: OnProgress, advise: Warn | None
-) -> Iterator[tuple[Claim, Finding]]:
-    """The finding on each claim, in order. Each distinct puzzle is searched once."""
+) -> Iterator[tuple[ClaimedRow, Judgement]]:
+    """The judgement on each claim, in order. Each distinct puzzle is searched once."""
     notations = notations_named(notation, claims.kinds)
     results: dict[tuple[str, str], Future[Job] | Job] = {}
-    ahead: deque[tuple[Claim, Finding | Pending]] = deque()
+    ahead: deque[tuple[ClaimedRow, Judgement | Pending]] = deque()
     readings = OtherReadings()
     with Searches(options, tell, claims.total) as searches:
         for done in range(claims.total):
             for claim in islice(claims.each, _ROWS_AHEAD - len(ahead)):
-                ahead.append((claim, finding := judge(claim, notations)))
-                if callable(finding) and (key := _key(claim)) not in results:
+                ahead.append((claim, judgement := judge(claim, notations)))
+                if callable(judgement) and (key := _key(claim)) not in results:
                     results[key] = searches.start(*key)
-            claim, finding = ahead.popleft()
+            claim, judgement = ahead.popleft()
             tell(now := Progress("solving", done, claims.total))
-            if callable(finding):
+            if callable(judgement):
                 if isinstance(result := results[key := _key(claim)], Future):
                     result = results[key] = searches.result(result, now)
-                finding = finding(result)
-            readings.add(claim, finding)
-            yield claim, finding
+                judgement = judgement(result)
+            readings.add(claim, judgement)
+            yield claim, judgement
     tell(Progress("finished", claims.total, claims.total))
     if advise and (advice := readings.advice()):
         advise(advice)
 
 
-def _key(claim: Claim) -> tuple[str, str]:
+def _key(claim: ClaimedRow) -> tuple[str, str]:
     return str(claim.job.kind), str(claim.job.puzzle)
 
 
 def _written(
-    rows: Iterator[tuple[Claim, Verdict]], own: list[str], extract: bool, out: Target, format: str
+    rows: Iterator[tuple[ClaimedRow, Verdict]],
+    own: list[str],
+    extract: bool,
+    out: Target,
+    format: str,
 ) -> list[Verdict]:
     ours = [name for name in _WRITTEN if extract or name != "extracted"]
     verdicts = []

@@ -31,7 +31,7 @@ _SPOOLED_BYTES = 1 << 20
 _NOTHING = re.compile(r"(?i)[-\u2013\u2014?]*|none|\[\s*\]")  # What people put in a spare cell.
 
 
-class Claim(NamedTuple):
+class ClaimedRow(NamedTuple):
     """One row, and what is said about its puzzle. None stands for nothing said."""
 
     place: str  # `file:line`, or the file of the solution.
@@ -48,7 +48,7 @@ class Claims(NamedTuple):
     kinds: list[str]
     columns: list[str]
     total: int
-    each: Iterator[Claim]
+    each: Iterator[ClaimedRow]
 
 
 @contextmanager
@@ -60,7 +60,7 @@ def read_claims(
     is_one: bool,
     warn: Warn,
 ) -> Iterator[Claims]:
-    """All is read first, as bad input is refused whole."""
+    """Read the whole input first, so that a bad one is refused before any verdict is given."""
     reader = _ClaimReader(options, extract, warn)
     kinds: set[str] = set()
     judged: set[str] = set()
@@ -108,13 +108,13 @@ class _ClaimReader(Reader):
         self.extract = extract
         self.named = {n: options.column[n] for n in columns.CLAIMS if n in options.column}
 
-    def claims(self, source: Source | Iterable[object]) -> Iterator[Claim]:
+    def claims(self, source: Source | Iterable[object]) -> Iterator[ClaimedRow]:
         """Each row, with what its own columns claim."""
         prefix = f"{source.name}:" if isinstance(source, Source) else "row "
         for job in self.jobs_of(source):
             row, label = self.row, {"id": job.id} if job.id else {}
             if isinstance(row, Garbled):
-                yield Claim(f"{prefix}{row.line}", job, label | job.input)
+                yield ClaimedRow(f"{prefix}{row.line}", job, label | job.input)
                 continue
             line, header, texts, values = row
             layout = self.layout_of(header)
@@ -124,10 +124,10 @@ class _ClaimReader(Reader):
             texts = layout.widened(texts, values)[0]
             cells = {name: tidied(texts[at]) for name, at in self._places(layout, prefix).items()}
             judged = tuple(self.named.values() or cells)
-            yield self._filled(Claim(f"{prefix}{line}", job, own, judged), cells)
+            yield self._filled(ClaimedRow(f"{prefix}{line}", job, own, judged), cells)
 
     def _places(self, layout: Layout, prefix: str) -> dict[str, int]:
-        """What `--column` names is judged alone."""
+        """The columns to judge. If the option `column` names any, only those are judged."""
         names = self.named.keys() & layout.runs.keys() if self.named else columns.CLAIMS
         places = {name: layout.columns[name] for name in sorted(names) if name in layout.columns}
         judged = [name for name in layout.names if headers.our_name(name) in places]
@@ -135,7 +135,7 @@ class _ClaimReader(Reader):
             raise InputError([f"{prefix.strip()} {cause}"])
         return places
 
-    def _filled(self, claim: Claim, cells: dict[str, str]) -> Claim:
+    def _filled(self, claim: ClaimedRow, cells: dict[str, str]) -> ClaimedRow:
         job = claim.job
         said = {name: cell for name, cell in cells.items() if not _NOTHING.fullmatch(unwrap(cell))}
         answer, solution = said.get("answer"), said.get("solution")
@@ -153,10 +153,10 @@ class _ClaimReader(Reader):
             answer, solution = solution, None
         return claim._replace(answer=answer, solution="" if is_solved else solution)
 
-    def with_output(self, claim: Claim, place: str, output: str) -> Claim:
+    def with_output(self, claim: ClaimedRow, place: str, output: str) -> ClaimedRow:
         """Read a program's output: a solution, an answer, or an answer with its solution below."""
         job, output = claim.job, output.strip()
-        claim = Claim(place, job, claim.own | {"solution": output}, ("solution",))
+        claim = ClaimedRow(place, job, claim.own | {"solution": output}, ("solution",))
         if self.extract:
             return self._filled(claim, {"solution": output})
         if job.puzzle and not _kind(job).cost_label:  # The kind has no moves.
@@ -169,13 +169,13 @@ class _ClaimReader(Reader):
         return claim._replace(solution=output)
 
 
-def _unspooled(spool: IO[bytes]) -> Iterator[Claim]:
+def _unspooled(spool: IO[bytes]) -> Iterator[ClaimedRow]:
     with suppress(EOFError):
         while True:
             yield pickle.load(spool)
 
 
-def _claims(reader: _ClaimReader, given: Input, solutions: str | None) -> Iterator[Claim]:
+def _claims(reader: _ClaimReader, given: Input, solutions: str | None) -> Iterator[ClaimedRow]:
     if not given.files:
         yield from reader.claims(given.rows)
         return
@@ -194,7 +194,7 @@ def _claims(reader: _ClaimReader, given: Input, solutions: str | None) -> Iterat
 
 
 def files_of_solutions(solutions: str | None, source: Source) -> list[Source]:
-    """Those that go with `source`: beside it, and in what `--solution` names."""
+    """The files of solutions for `source`: those beside it, and those that `solution` names."""
     beside = _partners(source, None)
     if folder := _as_folder(solutions):
         return beside + _partners(source, folder)
@@ -226,7 +226,9 @@ def _only_answers(kind: Kind[Any], solution: str, answer: str | None) -> bool:
     return False
 
 
-def _in_file(reader: _ClaimReader, claims: Iterator[Claim], file: Source) -> Iterator[Claim]:
+def _in_file(
+    reader: _ClaimReader, claims: Iterator[ClaimedRow], file: Source
+) -> Iterator[ClaimedRow]:
     """The claims of a file that holds one puzzle's solution, or a line for each puzzle."""
     text = _text_of(file, reader)
     lines = list(lines_of(text.rstrip()))
@@ -239,7 +241,7 @@ def _in_file(reader: _ClaimReader, claims: Iterator[Claim], file: Source) -> Ite
     else:
         puzzles = len(rows) + sum(1 for _ in claims)
         reader.finish()
-        problem = f"{file.name}: its lines number {len(lines):,}, and the puzzles {puzzles:,}"
+        problem = f"{file.name}: the number of lines is {len(lines):,}, and of puzzles {puzzles:,}"
         raise InputError([problem], "Give a line for each puzzle, or a file for each.")
 
 

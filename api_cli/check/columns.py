@@ -32,7 +32,7 @@ def own_names(header: Header) -> list[str]:
 
 
 def review(row: Mapping[str, object], judged: Collection[str], extract: bool, warn: Warn) -> None:
-    """To judge the teacher's column in place of the students' would pass a whole class."""
+    """Warn of a column that seems to hold replies, as judging the answer key would pass all."""
     spare = [name for name in row if not headers.our_name(name) and not _A_MEASURE.search(name)]
     likely = list(filter(_LIKE_A_REPLY.search, spare))
     if extract and spare and not likely:  # Some column is meant to hold free text.
@@ -46,16 +46,16 @@ def review(row: Mapping[str, object], judged: Collection[str], extract: bool, wa
 
 
 def find(name: str, columns: Collection[str]) -> str:
-    """The column that `--by` names."""
+    """The column that the option `by` names."""
     if run := headers.runs_of(list(columns), {"by": name}).get("by"):
         return list(columns)[run[0]]
     raise UsageError(
-        f"{option('by')} is {quote(name)}, which is no column. Use {', '.join(columns)}."
+        f"{option('by')} is {quote(name)}, which is not a column. Use {', '.join(columns)}."
     )
 
 
 def beside(columns: Collection[str], ours: Sequence[str]) -> Iterator[str]:
-    """The names of the input's columns in the output. One that is also ours gives way."""
+    """The names of the input's columns in the output. One that clashes with ours is renamed."""
     taken = {*columns, *ours}
     for name in columns:
         if name in ours:

@@ -1,4 +1,4 @@
-"""Finding the final answer in free text. Nothing here sees the puzzle, so none is favoured."""
+"""Judgement the final answer in free text. It is chosen without looking at the puzzle."""
 
 import re
 from collections.abc import Callable
@@ -69,7 +69,7 @@ def _final(reply: str, finder: Finder) -> str | None:
 
 
 def _after_mark(text: str, finder: Finder) -> str | None:
-    """What follows at once, the first of the clearest, or the only one. `A or B` is no answer."""
+    """The candidate right after a mark, or else the first of the clearest. `A or B` gives none."""
     found = [one for one in finder(text, True) if one.clarity > LOOSE or not one.text.islower()]
     if found and _SYMBOL.search(text, 0, found[0].start):
         chosen = _clearest(found) or (found if len(found) == 1 else [])
@@ -116,7 +116,7 @@ def _without_thinking(reply: str) -> str:
 
 
 def _without_drawings(kind: Kind[Any], reply: str) -> str:
-    """Lines without words that together make a puzzle show a position, and no moves."""
+    """Remove lines without words that together make a puzzle: they are a drawing, not moves."""
     kept = []
     for has_words, lines in groupby(reply.split("\n"), lambda s: not s or bool(_LETTERS.search(s))):
         block = "\n".join(lines)

@@ -1,10 +1,28 @@
-"""What `check` can find."""
+"""The verdict on a claim. Its solution is replayed, and then compared with the best one."""
 
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Self, TypeAlias
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
-from puzzleq.api_cli.check.claims import Claim
+from puzzleq.api_cli.check.claims import ClaimedRow
+from puzzleq.api_cli.check.extraction import extract_solution
 from puzzleq.api_cli.input.rows import as_field
+from puzzleq.models.errors import PuzzleError
+from puzzleq.models.kinds import kind_named
+from puzzleq.models.kinds.kind import (
+    BadSolution,
+    CheckFailed,
+    GoalNotReached,
+    IllegalMove,
+    Kind,
+    Notation,
+    Replay,
+)
+from puzzleq.models.messages import option
+from puzzleq.models.records import Job
+from puzzleq.models.search import Answer
 
 Name: TypeAlias = Literal[
     "right",
@@ -19,8 +37,8 @@ Name: TypeAlias = Literal[
 ]
 
 
-class Finding(NamedTuple):
-    """What the judge makes of a claim."""
+class Judgement(NamedTuple):
+    """A verdict without the details of its row."""
 
     name: Name
     detail: str = ""
@@ -30,7 +48,7 @@ class Finding(NamedTuple):
 
 @dataclass(frozen=True)
 class Verdict:
-    """A finding with the row that it is about. The fields are the keys of `check --json`."""
+    """A judgement with the row that it is about. The fields are the keys of `check --json`."""
 
     row: int
     place: str
@@ -45,8 +63,148 @@ class Verdict:
     group: str | None = None  # The row's value in the column that `by` names.
 
     @classmethod
-    def on(cls, row: int, claim: Claim, finding: Finding, by: str | None = None) -> Self:
-        name, detail, cost, best = finding
+    def on(cls, row: int, claim: ClaimedRow, judgement: Judgement, by: str | None = None) -> Self:
+        name, detail, cost, best = judgement
         job, group = claim.job, None if by is None else as_field(claim.own.get(by))
         about = row, claim.place, job.id, job.kind
         return cls(*about, name, detail or None, cost, best, claim.judged, claim.extracted, group)
+
+
+# A judgement that still needs the result of our own search.
+Pending: TypeAlias = Callable[[Job], Judgement]
+
+
+class _Truth(NamedTuple):
+    """What is known of a puzzle."""
+
+    answer: Answer | None
+    least: int  # No solution costs less.
+    most: int | None  # Some solution costs this much.
+    reason: str  # Why the search proved no more than this.
+
+
+def judge(claim: ClaimedRow, notations: Mapping[str, Notation[Any]]) -> Judgement | Pending:
+    job = claim.job
+    if job.kind is None or job.puzzle is None:
+        return Judgement("invalid", str(job.problem).removeprefix(f"{claim.place}: "))
+    if claim.is_unreadable:
+        return Judgement("unreadable", "the reply holds no answer")
+    if claim.answer is None and claim.solution is None:
+        return Judgement("unanswered")
+    kind = kind_named(job.kind)
+    try:
+        puzzle = kind.decode(job.puzzle)
+    except PuzzleError as error:  # A plug-in may fail to read what it wrote.
+        return Judgement("invalid", str(error))
+    try:
+        solution, notation = claim.solution, notations.get(kind.name)
+        if solution is not None and notation:
+            solution = notation.read(puzzle, solution)
+        replay = None if solution is None else kind.check(puzzle, solution)
+        answer = None if claim.answer is None else kind.parse_answer(claim.answer)
+    except IllegalMove as error:
+        return Judgement("illegal", str(error))
+    except GoalNotReached as error:
+        return Judgement("unfinished", str(error))
+    except CheckFailed as error:
+        return Judgement("unknown", str(error))
+    except PuzzleError as error:
+        return Judgement("wrong", str(error))
+    if replay and (replay.cost is None or kind.accepts_any_solution):
+        truth = _Truth(replay.answer, replay.cost or 0, replay.cost, "")
+        return _compare(kind, answer, replay, truth)._replace(best=None)
+    return lambda result: _compare(kind, answer, replay, _truth(kind, result, replay))
+
+
+def _counts_moves(kind: Kind[Any]) -> bool:
+    """Whether the answer is the cost of a best solution."""
+    return kind.answer_label == kind.cost_label
+
+
+def _truth(kind: Kind[Any], result: Job, replay: Replay | None) -> _Truth:
+    """What our search and the claimed solution prove together."""
+    cost = replay.cost if replay else None
+    if cost is not None and (result.outcome == "unsolvable" or (result.lower_bound or 0) > cost):
+        claim = "there is none" if result.lower_bound is None else "none is so short"
+        return _Truth(None, 0, cost, f"the solver of {kind.name} wrongly claims that {claim}")
+    costs = [valid for valid in (result.solution_cost, cost) if valid is not None]
+    most = min(costs, default=None)
+    least = most if result.optimal and most is not None else result.lower_bound or 0
+    answer = None if result.optimal is False and _counts_moves(kind) else result.answer
+    if answer is None and _counts_moves(kind):
+        answer = most if most == least else None
+    elif answer is None and replay:
+        answer = replay.answer
+    return _Truth(answer, least, most, result.reason or "the budget ran out")
+
+
+def _compare(
+    kind: Kind[Any], answer: Answer | None, replay: Replay | None, truth: _Truth
+) -> Judgement:
+    cost = replay.cost if replay else None
+    best = truth.most if truth.most == truth.least else None
+    fault = _fault(kind, answer, truth) if answer is not None else None
+    if fault and not (replay and answer == replay.answer):
+        return Judgement("wrong", fault, cost, best)
+    if cost is not None and truth.most is not None and cost > truth.most:
+        by = f"{'at least ' if best is None else ''}{cost - truth.most}"
+        known = "the best known" if best is None else "the best"
+        detail = f"by {by} ({kind.cost_label}: {cost}; {known}: {truth.most})"
+        return Judgement("longer", detail, cost, best)
+    if cost is not None and best is None:
+        detail = (
+            f"the solution is valid; the best is from {truth.least} to {cost} {kind.cost_label}"
+        )
+        return Judgement("unknown", f"{detail}, and {truth.reason}", cost)
+    if truth.answer is None:
+        return Judgement("unknown", f"the answer may be {answer}, but {truth.reason}", cost)
+    return Judgement("right", "", cost, best)
+
+
+def _fault(kind: Kind[Any], answer: Answer, truth: _Truth) -> str | None:
+    """Why an answer is wrong, if that is proved."""
+    if truth.answer is not None:
+        return None if answer == truth.answer else f"it is {truth.answer}, not {answer}"
+    if _counts_moves(kind) and isinstance(answer, int):
+        if truth.most is not None and not 0 <= answer <= truth.most:
+            return f"it is from {truth.least} to {truth.most}, not {answer}"
+        if 0 <= answer < truth.least:
+            return f"no solution has fewer than {truth.least} {kind.cost_label}, so not {answer}"
+    return None
+
+
+class OtherReadings:
+    """Counts the failed solutions that would be valid under another option."""
+
+    def __init__(self) -> None:
+        self._valid = self._failed = 0
+        self._rescued: Counter[str] = Counter()
+
+    def add(self, claim: ClaimedRow, judgement: Judgement) -> None:
+        if judgement.name not in ("illegal", "unfinished"):
+            self._valid += judgement.cost is not None
+            return
+        self._failed += 1
+        kind = kind_named(str(claim.job.kind))
+        puzzle = kind.decode(str(claim.job.puzzle))
+        for way, solution in _readings(kind, puzzle, claim):
+            with suppress(BadSolution):
+                kind.check(puzzle, solution)
+                self._rescued[way] += 1
+                break
+
+    def advice(self) -> str | None:
+        """A few solutions may be valid in another notation by chance, so that needs a majority."""
+        for way, count in self._rescued.most_common():
+            if count > self._valid or way == option("extract"):
+                return f"{count:,} of the {self._failed:,} that fail would be valid with {way}."
+        return None
+
+
+def _readings(kind: Kind[Any], puzzle: Any, claim: ClaimedRow) -> Iterator[tuple[str, str]]:
+    written = str(claim.solution)
+    for notation in kind.notations:
+        with suppress(BadSolution):
+            yield option("notation", notation.name), notation.read(puzzle, written)
+    if claim.extracted is None and (found := extract_solution(kind, written)):
+        yield option("extract"), found

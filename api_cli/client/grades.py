@@ -18,13 +18,13 @@ from puzzleq.models.records import Job
 
 _RANGE = re.compile(r"([0-9]{1,7})(?: ?(?:-|\.\.) ?([0-9]{1,7}))?")
 _FIRST_ROUND, _ROUND = 8, 400  # A round's puzzles depend only on those of the rounds before.
-_PATIENCE = 20_000  # Draws in a row that are of no use.
+_PATIENCE = 20_000  # Give up after this many useless draws in a row.
 
 
 def graded(
     kind: Kind[Any], dice: Dice, dials: dict[str, Any], answer: Any, count: int, tell: OnProgress
 ) -> list[tuple[Any, int]]:
-    """So many different puzzles with their answers, in random order."""
+    """`count` different puzzles with their answers, in random order."""
     wanted = _shares(kind, answer, count)
     draw = kind.aim(dice, wanted, **dials) if kind.aim else _plain_draw(kind, dice, dials)
     found: dict[Any, int] = {}
@@ -67,7 +67,9 @@ def graded(
 def _shares(kind: Kind[Any], answer: Any, count: int) -> Counter[int]:
     """How many puzzles each answer gets."""
     if kind.answer_type is not int:
-        raise UsageError(f"The answer of {kind.name} is no count. Leave out {option('answer')}.")
+        raise UsageError(
+            f"The answer of {kind.name} is not a number. Leave out {option('answer')}."
+        )
     if isinstance(answer, range | tuple | list) and answer:
         answer = f"{answer[0]}-{answer[-1]}"
     match = _RANGE.fullmatch(str(answer).strip())
@@ -85,7 +87,7 @@ def _plain_draw(kind: Kind[Any], dice: Dice, dials: dict[str, Any]) -> Draw[Any]
 
 
 def _proved(job: Job) -> int:
-    """To skip a puzzle that takes too long would make the set depend on the machine."""
+    """Raise at a limit, as skipping the puzzle would make the result depend on the machine."""
     if job.answer is None:
         raise UsageError(
             f"A puzzle's answer could not be proved: {job.reason}. "

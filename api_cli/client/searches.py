@@ -17,14 +17,14 @@ _TELL_EVERY_SECONDS = 0.1
 
 
 class Searches:
-    """Leaving its `with` block ends what still runs. Only the caller's thread tells of progress."""
+    """Leaving its `with` block ends what still runs. Only the caller's thread reports progress."""
 
     def __init__(self, options: Options, tell: OnProgress, most: int) -> None:
         self._options, self._tell = options, tell
         self._queue: SimpleQueue[tuple[Future[Job], str, str] | None] = SimpleQueue()
         self._delay: Progress | None = None  # What a search waits for.
         self._is_over = False
-        # Unlike those of an executor, these don't keep a program alive that drops its stream.
+        # Unlike an executor's threads, these let a program exit without reading all results.
         count = min(usable_cores(), most) if most > 1 else 0
         self._threads = [Thread(target=self._work, daemon=True) for _ in range(count)]
 
@@ -47,7 +47,7 @@ class Searches:
         return future
 
     def result(self, future: Future[Job], progress: Progress) -> Job:
-        """Wait for a search, and tell meanwhile how far the whole work is."""
+        """Wait for a search, and meanwhile report the progress of the whole work."""
         while not future.done() and not wait([future], _TELL_EVERY_SECONDS).done:
             self._tell(self._delay or progress)
         return future.result()

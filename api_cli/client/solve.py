@@ -27,10 +27,11 @@ def solve(
     progress: bool | OnProgress = False,
     **given: Any,
 ) -> Job:
-    """Solve one puzzle, given as a dict of an input file's columns or as a sliding board.
+    """Solve one puzzle, given as a dict of an input file's columns, or as a string or an array.
 
-    A keyword may fill an optional field, as in `goal="first"`. `notation` names another way to
-    spell the solution. A puzzle that can't be read raises `InputError`.
+    A string or an array is the first field of `kind`, or by default a sliding board. A keyword may
+    fill an optional field, as in `goal="first"`. `notation` names another way to spell the
+    solution. A puzzle that can't be read raises `InputError`.
     """
     options, notation = Options.take(given), given.pop("notation", None)
     new = read_one(puzzle, kind, given, warn)
@@ -79,7 +80,7 @@ def _explaining_cache() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno is None:  # It is not the system's, but comes from a callback or an alarm.
+        if error.errno is None:  # It comes from a callback or an alarm, not from the disk.
             raise
         raise UsageError(
             f"Can't keep the tables in {cache_folder()}: {error.strerror}. "

@@ -37,11 +37,11 @@ def chunks_of(source: Source) -> Iterator[bytes]:
             head = _Stream(file).read(CHUNK_BYTES)
             if head.startswith(b"\x1f\x8b"):
                 with suppress(EOFError, gzip.BadGzipFile):  # The head may end anywhere.
-                    sum(map(len, _unpacked(_Stream(io.BytesIO(head)))))  # Meet the limit at once.
+                    sum(map(len, _unpacked(_Stream(io.BytesIO(head)))))  # Hit the size limit early.
                 yield from _unpacked(_Stream(file, head))
             elif head:
                 yield head
-                if len(head) >= CHUNK_BYTES or source.file is not None:  # Spare a second Ctrl-D.
+                if len(head) >= CHUNK_BYTES or source.file is not None:  # Avoid a second Ctrl-D.
                     yield from iter(lambda: _Stream(file).read(CHUNK_BYTES), b"")
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise Unreadable("the gzip file is damaged or cut short") from None
@@ -95,7 +95,7 @@ def decode(chunks: Iterator[bytes], encoding: str | None, warn: Warn) -> Iterato
             decoder = codecs.getincrementaldecoder(encoding := "cp1252")()
         may_be_windows = may_be_windows and block.isascii()
         if (at := block.find("\0")) >= 0:
-            cause = "it holds a NUL byte, so it is damaged or no text"
+            cause = "it holds a NUL byte, so it is damaged or not text"
             raise Unreadable(cause, line + _line_ends(block[:at]))
         if encoding != "utf-8" and _SURROGATE.search(block):
             raise Unreadable(f"it is not {encoding}; name its encoding with {option('encoding')}")
@@ -105,7 +105,7 @@ def decode(chunks: Iterator[bytes], encoding: str | None, warn: Warn) -> Iterato
 
 
 def _unmarked_encoding(head: bytes) -> str | None:
-    """UTF-16 that is mostly ASCII has a zero in every other byte. Other such bytes are no text."""
+    """UTF-16 that is mostly ASCII has a zero in every other byte. Control bytes mean binary."""
     half, even, odd = len(head) // 2, head[::2].count(0), head[1::2].count(0)
     if half > 1 and max(even, odd) > 0.6 * half and min(even, odd) < 0.1 * half:
         return "utf-16-be" if even > odd else "utf-16-le"
@@ -134,7 +134,7 @@ def whole_lines(blocks: Iterable[str]) -> Iterator[str]:
 
 
 def lines_of(block: str) -> Iterator[str]:
-    """The lines with their ends. `splitlines` would also break at characters that end no line."""
+    """The lines with their ends. `splitlines` would also break at form feeds and the like."""
     return io.StringIO(block, newline="")
 
 

@@ -1,4 +1,4 @@
-"""CSV and its kin: tables as text, with any usual separator."""
+"""CSV and similar formats: tables as text, with any usual separator."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -14,7 +14,7 @@ from puzzleq.api_cli.input.limits import MAX_COLUMNS, MAX_RECORD, Unreadable
 from puzzleq.api_cli.input.rows import Garbled, Header, Row, Rows
 from puzzleq.api_cli.output.formulas import unguard
 
-Table: TypeAlias = tuple[int, str]  # The lines above a header, and its separator if it has one.
+TableStart: TypeAlias = tuple[int, str]  # The number of lines above the header, and any separator.
 
 _SEPARATORS = ",;\t| "
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;]*\s*', re.IGNORECASE)
@@ -23,13 +23,13 @@ _ROW_COUNT = re.compile(r"\([0-9]+ rows?(?: affected)?\)|[0-9]+ rows? in set.*")
 _FILLER_STARTS = frozenset(["", *" \t\xa0#`-=:+(\ufeff"])
 _OPEN_QUOTE = "a quote opens here and never closes; close it, or write it twice inside quotes"
 
-# A copy of the module behind `csv`, whose limit on a cell's size is the whole program's.
+# A private copy of the module behind `csv`, as its limit on a cell's size is global.
 _csv: Any = module_from_spec(cast(ModuleSpec, find_spec("_csv")))
 _csv.__loader__.exec_module(_csv)
 _csv.field_size_limit(4 * MAX_RECORD)  # `_Feed` stops sooner.
 
 
-def find_table(head: str, column: Mapping[str, str]) -> Table | None:
+def find_table(head: str, column: Mapping[str, str]) -> TableStart | None:
     lines = list(islice(lines_of(head), headers.HEADER_WITHIN))
     declared = _SEPARATOR_LINE.fullmatch(lines[0]) if lines else None
     separators = declared[1] if declared and declared[1] not in '"\r' else _SEPARATORS
@@ -74,7 +74,7 @@ class _Feed:
         self.ended = True
 
 
-def read_table(blocks: Iterator[str], table: Table, options: ReadOptions, warn: Warn) -> Rows:
+def read_table(blocks: Iterator[str], table: TableStart, options: ReadOptions, warn: Warn) -> Rows:
     feed, above, separator = _Feed(blocks), table[0], table[1] or "\0"  # No text holds that.
     lines = islice(feed.lines, above, None)
     reader = _csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -133,7 +133,7 @@ def _fitted(line: int, header: Header, cells: list[str], separator: str) -> Row 
 
 
 def _rejoin_lists(cells: list[str], separator: str) -> list[str]:
-    """Mend `[[1,2],[3,0]]` that was typed without quotes."""
+    """Rejoin `[[1,2],[3,0]]` that was typed without quotes."""
     groups: list[list[str]] = []
     depth = 0
     for cell in cells:

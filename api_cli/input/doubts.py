@@ -1,4 +1,4 @@
-"""Noticing what else an input may mean, and naming the option that says so."""
+"""Noticing that an input may mean something else, and naming the option that settles it."""
 
 import re
 from collections import defaultdict
@@ -26,7 +26,7 @@ RECORDS_THAT_TELL = 24
 _ROWS_THAT_TELL = 20_000
 _LONGEST = 1_000  # Of a puzzle that is kept for its kind to look at.
 _MOST_COLUMNS = 110
-_BY_CHANCE = 7  # The characters of a 2×2 board, for which a year may pass.
+_BY_CHANCE = 7  # The characters of a 2×2 board, which a year may look like.
 _LEADS = {  # A number, a name in a cell of its own, or the sides of a square.
     ("_",): LABEL,
     ("id",): re.compile(r"[a-z][\w.-]{0,40}[,;\t]"),
@@ -61,7 +61,7 @@ def about_header(guesser: Guesser, top: Sequence[Bare]) -> None:
 
 
 def about_records(guesser: Guesser, top: Sequence[Bare], count: int) -> None:
-    """Warn if the first of so many puzzles could all be read in another way."""
+    """Warn if the first of `count` puzzles could all be read in another way."""
     top = [] if guesser.options.fields else [r for r in top if r.cells.keys() <= {"kind"}]
     ways, quiet = defaultdict(list), Guesser(guesser.options, lambda text: None)
     for text in (record.text for record in top if "\n" not in record.text):
@@ -91,13 +91,13 @@ def _are_pairs(guesser: Guesser, kind: Kind[Any], top: Sequence[Bare]) -> bool:
 
 
 def rivals(guesser: Guesser, texts: list[str], but: Sequence[str] = (), usual: bool = False) -> str:
-    """The `--fields` options that fit all the texts, the likeliest first."""
+    """The values of `fields` that fit all the texts, the likeliest first."""
     found = []
     for kind in guesser.options.kinds:
         for names in _field_lists(kind, texts, but):
             with suppress(PuzzleError):
                 fits = [guesser.parted(kind, names, [text]) for text in texts]
-                # A few tiles pass for codes of one digit, which is no cause to doubt a board.
+                # A few tiles also parse as one-digit codes, which does not merit a warning.
                 is_idle = but and len(fits[0].get(kind.fields[0].name, "..")) < 2
                 if names != but and not is_idle and (not usual or all(map(is_usual, fits))):
                     found.append(names)
@@ -204,7 +204,7 @@ def _ways(guesser: Guesser, names: Sequence[str], texts: Sequence[str]) -> Itera
 
 
 def about_values(jobs: Iterator[NewJob], options: ReadOptions, warn: Warn) -> Iterator[NewJob]:
-    """The same jobs. Each kind looks at those of the first that set no optional field."""
+    """Yield `jobs`. Each kind's `doubt` sees the first ones that set no optional field."""
     puzzles = defaultdict(list)
     for job in islice(jobs, _ROWS_THAT_TELL):
         yield job

@@ -1,4 +1,4 @@
-"""Whether texts make a puzzle, and the ways to part a line into fields that do."""
+"""Whether texts make a puzzle, and the ways to split a line into fields that do."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -95,14 +95,14 @@ class Fitter:
         found = [(widths, cells) for widths in ways if (cells := fit(cut(widths)))]
         should = f"{quote(text)} should be {' and '.join(names)}"
         if len({tuple(cells.get(f.name) for f in kind.fields) for _, cells in found}) > 1:
-            raise PuzzleError(f"{should}, and can be parted in several ways; put ; between them")
+            raise PuzzleError(f"{should}, and can be split in several ways; put ; between them")
         if not found:
             raise faults[0] if faults else PuzzleError(should)
         self._widths[names, len(words)], cells = found[0]
         return cells
 
     def _ways(self, kind: Kind[Any], names: Sequence[str], words: int) -> Iterator[Sequence[int]]:
-        """How many words each field may take. Unasked, a board would pass for two spaced codes."""
+        """How many words each field may take. Without a cap, a board would parse as two codes."""
         is_free = self.options.fields or len(kind.required) < 2
         most = _MOST_WORDS | ({} if is_free else dict.fromkeys(kind.required, 1))
         *firsts, last = (range(1, min(most.get(name, 100), words) + 1) for name in names)

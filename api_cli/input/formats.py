@@ -1,4 +1,4 @@
-"""Telling a file's format by its content, and handing it to that format's reader."""
+"""Detecting a file's format from its content, and handing it to that format's reader."""
 
 import re
 import tempfile

@@ -41,7 +41,7 @@ def read_parquet(file: IO[bytes]) -> Rows:
             cause = "it has a column of 128-bit integers, which Arrow can't read"
             raise Unreadable(f"{cause}; cast that column to text") from None
         detail = storable(" ".join(str(error).split())[:100])
-        raise Unreadable(f"it is damaged or no Parquet file ({detail})") from None
+        raise Unreadable(f"it is damaged or not a Parquet file ({detail})") from None
 
 
 def rows_of_frame(native: Any) -> Iterator[dict[str, Any]]:
@@ -60,8 +60,8 @@ def _eager(native: Any) -> nw.DataFrame[Any]:
         raise InputError(["Two columns of the frame have the same name. Rename one."]) from None
     if isinstance(frame, nw.LazyFrame):
         return frame.collect()
-    if isinstance(frame, nw.Series):  # One column without a name can only be boards.
-        frame = frame.alias(frame.name or "board").to_frame()
+    if isinstance(frame, nw.Series):
+        frame = frame.alias(frame.name or headers.default_column()).to_frame()
     if not isinstance(frame, nw.DataFrame):
         frame = nw.from_arrow(native, backend="pyarrow")
     if frame.implementation.is_pyarrow():

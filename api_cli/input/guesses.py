@@ -1,4 +1,4 @@
-"""What no name or option says: the kind of a row, and the fields of a bare record."""
+"""Guessing the kind of a row and the fields of a bare record, where nothing names them."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -74,7 +74,7 @@ class Guesser(Fitter):
         return [cells for kind in self.options.kinds if (cells := self.as_kind(kind, text))]
 
     def as_kind(self, kind: Kind[Any], text: str) -> Cells | None:
-        """Any two words would pass for codes of letters, so an option must name their kind."""
+        """Any two words would parse as letter codes, so unusual symbols need an explicit kind."""
         cells = (fields := self._split(kind, text)) and self.fitting(kind, fields)
         if not cells or self.options.kind or is_usual(cells):
             return cells or None
@@ -126,7 +126,7 @@ class Guesser(Fitter):
 
         kind = max(self.options.kinds, key=likeness)
         if len(self.options.kinds) > 1 and likeness(kind)[0] < _ALIKE:
-            return f"{quote(text)} is no puzzle; if it is a comment, start it with #"
+            return f"{quote(text)} is not a puzzle; if it is a comment, start it with #"
         try:
             if fields := self._split(kind, text):
                 self.spelled(kind, fields)

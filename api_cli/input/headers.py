@@ -8,7 +8,7 @@ from typing import Any
 
 from puzzleq.api_cli.input.limits import MAX_COLUMNS, Unreadable
 from puzzleq.api_cli.input.rows import Header, Line
-from puzzleq.models.kinds import all_kinds
+from puzzleq.models.kinds import all_kinds, kind_named
 from puzzleq.models.kinds.kind import Kind
 from puzzleq.models.messages import option
 from puzzleq.models.records import RESULT_COLUMNS
@@ -31,6 +31,13 @@ def field_names() -> frozenset[str]:
 
 
 @cache
+def default_column(kind: str | None = None) -> str:
+    """The field that a lone string or array fills: the first of `kind`, or of a kind with grids."""
+    rules = kind_named(kind) if kind else max(all_kinds(), key=lambda one: one.grid is not None)
+    return rules.fields[0].name
+
+
+@cache
 def _our_names() -> dict[str, str]:
     return {_NOISE.sub("", name): name for name in (*LABELS, *EXPORTED, *field_names())} | _ALIASES
 
@@ -41,7 +48,7 @@ def our_name(name: str) -> str | None:
 
 
 def meaning(name: str) -> str | None:
-    """The same, or else the part of an item that it names."""
+    """Like `our_name`, but it also knows the columns that make up an item."""
     parts = (p.split("|") for kind in all_kinds() for item in kind.fields[0].items for p in item)
     return our_name(name) or next((part[0] for part in parts if _plain(name) in part), None)
 
@@ -69,7 +76,7 @@ def tells_games_apart(name: str) -> bool:
 
 
 def runs_of(names: Sequence[str], column: Mapping[str, str]) -> dict[str, range]:
-    """For each field that `--column` takes from these names, the places of its columns."""
+    """For each field that the option `column` takes from these names, the places of its columns."""
     places = {_plain(name): at for at, name in enumerate(names)} if column else {}
     runs = {}
     for field, wanted in column.items():
@@ -114,7 +121,7 @@ def checked_header(names: Sequence[str], line: int | None) -> Header:
 
 
 def doubled(names: Sequence[str], results: Collection[str] = ()) -> str | None:
-    """The fault of naming a column twice that we read. Of `results`, we read only those given."""
+    """The error if a column that we read occurs twice. Result columns count if in `results`."""
     read = [n for n in map(our_name, names) if n and (n in results or n not in EXPORTED)]
     twice = next((name for name in read if read.count(name) > 1), None)
     return twice and f"two columns are named {twice}; rename one of them"

@@ -1,4 +1,4 @@
-"""What a user can say about the input."""
+"""The options for reading an input, and their validation."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -15,8 +15,7 @@ from puzzleq.models.kinds.kind import Kind
 from puzzleq.models.messages import marked, option
 from puzzleq.models.options import InputOptions
 
-# Told what the user should know, though it is no reason to refuse the input. The reader of a format
-# gets one that puts the name of the file before each sentence.
+# Receives each warning. The reader of a format gets one that puts the file's name before it.
 Warn: TypeAlias = Callable[[str], object]
 
 

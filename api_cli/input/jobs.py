@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import chain, count, islice
+from itertools import chain, count, islice, repeat
 from typing import Any
 
 from puzzleq.api_cli.input import doubts, headers, logs
@@ -34,8 +34,9 @@ def read_input(given: Input, options: ReadOptions, warn: Warn) -> Iterator[NewJo
 
 
 def read_one(puzzle: object, kind: str | None, defaults: Mapping[str, Any], warn: Warn) -> NewJob:
-    """The job of a dict or a board, at a cost that suits a loop over millions."""
-    row = object_row(1, {"board": puzzle} if isinstance(puzzle, str) else puzzle)
+    """The job of a dict, a string or an array. It is fast enough for a loop over millions."""
+    column = headers.default_column(kind)
+    row = object_row(1, {column: puzzle} if isinstance(puzzle, str) else puzzle, column)
     if isinstance(row, Garbled):
         raise InputError([row.cause])
     filling = tuple((name, as_field(value)) for name, value in defaults.items())
@@ -113,7 +114,8 @@ class Reader:
         if isinstance(source, Source):
             rows, label = rows_of(source, self.options, self.warn), source.label
         else:
-            rows, label = map(object_row, count(1), source), None
+            column = headers.default_column(self.options.kind)
+            rows, label = map(object_row, count(1), source, repeat(column)), None
         if not (first := list(islice(rows, 2))):
             if isinstance(source, Source):
                 raise Unreadable("it holds no puzzles")

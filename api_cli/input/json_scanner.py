@@ -19,7 +19,7 @@ def json_fault(error: Exception) -> str:
         return f"a value is nested deeper than the limit of {MAX_NESTING} levels"
     if isinstance(error, json.JSONDecodeError):
         problem = error.msg.removesuffix(" at").removesuffix(" starting")
-        return f"this is no JSON: {problem[0].lower()}{problem[1:]} at column {error.colno}"
+        return f"this is not valid JSON: {problem[0].lower()}{problem[1:]} at column {error.colno}"
     return "a number has too many digits; put it in quotes"
 
 
@@ -97,7 +97,7 @@ class Scanner:
 
     def _expected(self, what: str) -> Unreadable:
         found = repr(self.peek()) if self.peek() else "the end of the file"
-        return Unreadable(f"this is no JSON: expecting {what}, not {found}", self.line())
+        return Unreadable(f"this is not valid JSON: expecting {what}, not {found}", self.line())
 
     def _refill(self) -> None:
         self.line()  # Before its text is dropped.

@@ -15,7 +15,7 @@ from puzzleq.models.kinds.text import unwrap
 from puzzleq.models.messages import marked, option
 from puzzleq.models.records import NewJob
 
-# Takes a row's cells as text and as values. Raises `PuzzleError` if the row is no puzzle.
+# Takes a row's cells as text and as values. Raises `PuzzleError` if the row is invalid.
 Maker: TypeAlias = Callable[[Sequence[str], Sequence[Any]], NewJob]
 
 
@@ -27,7 +27,7 @@ class Layout:
         names = [storable(str(name)).strip() for name in header]
         self.runs = headers.runs_of(names, options.column)
         taken = {at for run in self.runs.values() for at in run}
-        for at, name in enumerate(names):  # What `--column` takes or replaces loses its meaning.
+        for at, name in enumerate(names):  # What `column` takes or replaces loses its meaning.
             ours = headers.our_name(name)
             if at in self.runs.get("_", ()) or (ours and (at in taken or ours in self.runs)):
                 names[at] = f"input_{name}"
@@ -51,10 +51,10 @@ class Layout:
         return [*texts, *more], [*values, *(t if len(r) > 1 else values[r[0]] for r, t in pairs)]
 
     def job(self, texts: Sequence[str], values: Sequence[Any]) -> NewJob:
-        """The job of a row. One that is no puzzle gives a job with a problem."""
+        """The job of a row. One that is not a puzzle gives a job with a problem."""
         try:
             return self._make(texts, values)
-        except PuzzleError:  # It may be one once it is rid of what other programs leave in cells.
+        except PuzzleError:  # Try again without the debris that other programs leave in cells.
             read = {at for name, at in self.columns.items() if name != "id"}
             tidy = [tidied(text) if at in read else text for at, text in enumerate(texts)]
         try:
@@ -63,7 +63,7 @@ class Layout:
             return self._invalid_job(texts, values, marked(error))
 
     def _invalid_job(self, texts: Sequence[str], values: Sequence[Any], problem: str) -> NewJob:
-        """It has all that it takes to correct the row in an export."""
+        """The job keeps all its cells, so that the row can be corrected in an export."""
         own = {name: values[at] for name, at in self.own if texts[at] or name not in self._unnamed}
         cells = {name: texts[at] for name, at in self.columns.items()}
         named = unwrap(cells.get("kind", "")).lower()

@@ -9,7 +9,7 @@ MAX_IN_MEMORY = 512 << 20  # Unpacked bytes of a workbook's shared parts, or a P
 
 
 class Unreadable(Exception):
-    """The rest of a file can't be read, not even under `--keep-going`."""
+    """The rest of a file can't be read, not even with the option `keep_going`."""
 
     def __init__(self, cause: str, line: int | str | None = None) -> None:
         super().__init__(cause)

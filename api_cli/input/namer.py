@@ -1,4 +1,4 @@
-"""From records to rows with named fields: by `--fields`, or else by a guess."""
+"""From records to rows with named fields: by the option `fields`, or else by a guess."""
 
 from collections import deque
 from contextlib import suppress
@@ -24,7 +24,7 @@ class Namer:
         self._faults = self._gaps = 0
 
     def rows(self, records: Records) -> Rows:
-        """A first record that is a number and no puzzle must count the puzzles."""
+        """If the first record is a number and not a puzzle, it must be the number of puzzles."""
         ahead = deque(islice(records, doubts.RECORDS_THAT_TELL))
         top = list(filter(_has_text, ahead))
         if self._has_lines:

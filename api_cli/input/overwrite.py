@@ -89,7 +89,7 @@ def _holds_puzzles(path: Path) -> bool:
 
 
 def _is_like_the_input(path: Path, batch: Batch) -> bool:
-    """A file that takes --column or --fields to read is known by a column, or by its name."""
+    """A file that needs `column` or `fields` is recognised by a column, or by its name."""
     own = next((name for name in batch.columns if not headers.our_name(name)), None)
     if own and own in _header(path, ReadOptions(column={all_kinds()[0].required[0]: own})):
         return True
@@ -104,4 +104,4 @@ def _header(path: Path, options: ReadOptions) -> Header:
 
 
 def _ignore(warning: str) -> None:
-    """The reading proper gives the warnings."""
+    """The warnings are given when the input is really read."""

@@ -28,7 +28,7 @@ _EXACT_FLOATS = 2**53
 _KEPT_CHARACTERS = 1_000
 
 
-# What NumPy and its kin print around the numbers of an array.
+# What NumPy and similar libraries print around the numbers of an array.
 _WRAPPER = re.compile(
     r"<?\b(?:\w{1,9}\.)?(?:(?:[aA]rray|[tT]ensor|matrix)\(|u?int[0-9]{1,2}(?=\())"
     r"|,\s{0,40}(?:dtype|device|shape|requires_grad)=(?:\([0-9, ]{0,20}\)|[\w.:']{1,40})"
@@ -92,12 +92,12 @@ def is_one_row(puzzles: object) -> bool:
     return isinstance(puzzles, Mapping) or (labels == "string" and getattr(puzzles, "ndim", 0) == 1)
 
 
-def object_row(line: Line, row: Any) -> Row | Garbled:
-    """The row that a program hands in: a dict, or a board as an array or as lists."""
+def object_row(line: Line, row: Any, column: str) -> Row | Garbled:
+    """The row that a program hands in: a dict, or an array or lists that fill `column`."""
     if type(row) is dict or is_one_row(row):
         return mapping_row(line, row if isinstance(row, Mapping) else row.dropna().to_dict())
     if isinstance(row, list) or getattr(row, "ndim", 0) > 0:
-        return typed_row(line, ("board",), [row])
+        return typed_row(line, (column,), [row])
     return Garbled(line, f"it is of type {type(row).__name__}; give a dict of columns")
 
 
@@ -107,7 +107,7 @@ def as_field(value: Any) -> str:
 
 
 def _json_values(cells: Sequence[Any]) -> list[Any]:
-    """Most rows are plain enough for orjson to vouch for them, far faster than a walk would."""
+    """Most rows are plain enough for orjson to validate, which is far faster than Python."""
     with suppress(TypeError):
         data = orjson.dumps(cells, default=lambda array: array.tolist())
         is_small = len(data) <= MAX_RECORD and data.count(b"[") + data.count(b"{") <= MAX_NESTING
@@ -141,7 +141,7 @@ def _as_text(value: Any) -> str:
         raise PuzzleError(f"a value is longer than the limit of {MAX_RECORD:,} characters")
     if not text.isprintable() and (match := _UNSTORABLE.search(text)):
         what = "a NUL" if match[0] == "\0" else "half of a surrogate pair"
-        raise PuzzleError(f"a value holds {what}, {match[0]!a}, which is no text; remove it")
+        raise PuzzleError(f"a value holds {what}, {match[0]!a}, which is not text; remove it")
     return text
 
 

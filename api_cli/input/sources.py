@@ -26,7 +26,7 @@ _BYSTANDER = re.compile(
     r"|thumbs\.db|desktop\.ini"
 )
 _NUMBER = re.compile("[0-9]+")  # In a name: `2.in` comes before `10.in`.
-# A folder with one of these files holds a program, whose own parts are no input either.
+# A folder with one of these files holds a program, whose source files are not input either.
 _PROJECT_MARKS = ("solvers.toml", "pyproject.toml")
 _CODE = re.compile(
     r"(?i).*\.(py|toml|lock|egg-info|c|cc|cpp|h|hpp|o|so|rs|go|java|class|jar|js|sh)"
@@ -80,7 +80,7 @@ def sort_input(puzzles: Puzzles) -> Input:
     if not (first and _is_file(first[0])):
         return Input([], chain(first, items))
     if not all(map(_is_file, files := [*first, *items])):
-        raise UsageError("Some of the puzzles are paths and some are not. Give one sort.")
+        raise UsageError("Some of the puzzles are paths and some are not. Give only one sort.")
     return Input([file if hasattr(file, "read") else os.fspath(file) for file in files], ())
 
 

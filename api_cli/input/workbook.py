@@ -62,11 +62,11 @@ def read_workbook(file: IO[bytes], format_: str, guesser: Guesser) -> Rows:
         raise
     except Exception as error:  # openpyxl lets through whatever a damaged part makes it raise.
         detail = storable(f"{type(error).__name__}: {error}"[:100])
-        raise Unreadable(f"it is damaged or no .{format_} workbook ({detail})") from None
+        raise Unreadable(f"it is damaged or not a valid .{format_} workbook ({detail})") from None
 
 
 def _puzzle_places(header: Header, column: Mapping[str, str]) -> set[int]:
-    """The columns in which a number that may be rounded must not pass. Others keep every digit."""
+    """The columns that must refuse a number which Excel may have rounded."""
     runs = headers.runs_of(header, column)
     named = {at for name, run in runs.items() if name not in ("id", "_") for at in run}
     return named | {
@@ -100,7 +100,7 @@ def _other_sheets(file: IO[bytes]) -> dict[str, Sheet]:
     done = subprocess.run(program, stdin=file, capture_output=True)
     if done.returncode:
         cause = "it is damaged, has a password, or has a stray cell far from the rest of a sheet"
-        raise Unreadable(f"{cause}; mend it, or save it as .xlsx without a password")
+        raise Unreadable(f"{cause}; repair it, or save it as .xlsx without a password")
     return {title: iter(rows) for title, rows in pickle.loads(done.stdout).items()}
 
 
@@ -130,7 +130,9 @@ def _survey(archive: ZipFile, warn: Warn) -> None:
     """Refuse what would take too much memory, and notice formulas that have no value yet."""
     parts = archive.infolist()
     if not any(part.filename.startswith("xl/") for part in parts):
-        raise Unreadable("it is a ZIP archive but no .xlsx workbook; unpack it, or save it as one")
+        raise Unreadable(
+            "it is a ZIP archive but not an .xlsx workbook; unpack it, or save it as one"
+        )
     packed, unpacked = sum(p.compress_size for p in parts), sum(p.file_size for p in parts)
     limits.require_sane_unpacking(packed, unpacked)
     if sum(p.file_size for p in parts if "worksheets/" not in p.filename) > MAX_IN_MEMORY:
@@ -146,7 +148,7 @@ def _survey(archive: ZipFile, warn: Warn) -> None:
             if tags > _MOST_TAGS or rows > _MOST_ROWS:
                 raise Unreadable("a sheet has more cells than a spreadsheet holds; save it as CSV")
     if is_stale and has_formulas:
-        what = "formulas that no spreadsheet has worked out, so they were read as empty or 0"
+        what = "formulas that no spreadsheet has calculated, so they were read as empty or 0"
         warn(f"has {what}. Open the workbook and save it.")
 
 

@@ -16,6 +16,7 @@ from puzzleq.kinds import (
     Kind,
     PuzzleError,
     Replay,
+    option,
 )
 
 MAX_SIDE = 20
@@ -50,7 +51,7 @@ def presses(rows, solution):
         match = re.fullmatch("([0-9]{1,2}),([0-9]{1,2})", word)
         cell = match and (int(match[1]) - 1, int(match[2]) - 1)
         if cell not in cells(rows):
-            raise IllegalMove(f"press {number}: {word[:20]!r} is no ROW,COLUMN of this board")
+            raise IllegalMove(f"press {number}: {word[:20]!r} is not a ROW,COLUMN of this board")
         yield cell
 
 
@@ -96,7 +97,7 @@ def render(rows, solution):
 def generate(dice, size):
     """Random presses on a dark board, so that every puzzle has a solution."""
     if not 1 <= size <= MAX_SIDE:
-        raise PuzzleError(f"--size is {size}. Give a number from 1 to {MAX_SIDE}.")
+        raise PuzzleError(f"{option('size')} is {size}. Give a number from 1 to {MAX_SIDE}.")
     dark = ("0" * size,) * size
     while True:
         on = set()

@@ -1,7 +1,4 @@
-"""The kinds of puzzle: their rules, and the checkers that replay a solution.
-
-Each is an entry point in the group `puzzleq.kinds`, ours like anyone's.
-"""
+"""Finding the kinds of puzzle. Each is an entry point in the group `puzzleq.kinds`, even ours."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -16,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def _find_entry_points() -> dict[str, list["EntryPoint"]]:
-    """By name. Where packages claim the same one, the first has it, and we come first."""
+    """By name. If several packages use a name, the first one gets it, and ours come first."""
     from importlib.metadata import entry_points
 
     found: dict[str, list[EntryPoint]] = {}
@@ -43,7 +40,7 @@ def _loaded(name: str) -> Kind[Any] | str:
 def kind_named(name: str) -> Kind[Any]:
     if name not in _entry_points():
         choices = ", ".join(kind_names())
-        raise PuzzleError(f"{name[:40]!r} is no kind of puzzle; use one of {choices}")
+        raise PuzzleError(f"{name[:40]!r} is not a kind of puzzle; use one of {choices}")
     if isinstance(kind := _loaded(name), str):
         raise PuzzleError(kind)
     return kind
@@ -51,7 +48,7 @@ def kind_named(name: str) -> Kind[Any]:
 
 @cache
 def all_kinds() -> tuple[Kind[Any], ...]:
-    """Those that load."""
+    """Every kind that loads without an error."""
     kinds = [kind for kind in map(_loaded, _entry_points()) if isinstance(kind, Kind)]
     return tuple(sorted(kinds, key=lambda kind: (kind.place, kind.name)))
 
@@ -70,7 +67,7 @@ def is_plug_in(name: str) -> bool:
 
 
 def has_plug_ins() -> bool:
-    """Whether another package's kind is installed. This imports none."""
+    """Whether another package's kind is installed. This does not import any."""
     return any(map(is_plug_in, _entry_points()))
 
 
@@ -79,7 +76,10 @@ def definition_of(name: str) -> str:
     from puzzleq.models.definitions import digest_of, files_of_module
 
     entry = (_find_entry_points().get(name) or _entry_points()[name])[0]
-    return digest_of([describe(entry), entry.value], *files_of_module(entry.module))
+    files, root = files_of_module(entry.module)
+    if isinstance(solver := stored_kind(name).solve, str):  # No import statement leads to it.
+        files += files_of_module(solver)[0]
+    return digest_of([describe(entry), entry.value], files, root)
 
 
 def broken_kinds() -> list[str]:
@@ -99,7 +99,7 @@ def replay(kind: str | None, puzzle: str | None, solution: str) -> Replay:
 
 
 def frames_of(kind: str, puzzle: str, solution: str | None) -> Iterator[Frame]:
-    """The drawing of a stored job. A puzzle that today's plug-in can't read is shown as stored."""
+    """The drawing of a stored job. A puzzle that its kind can't read is shown as stored."""
     rules = stored_kind(kind)
     try:
         return rules.render(rules.decode(puzzle), solution)
@@ -118,6 +118,6 @@ def optional_fields() -> list[Field]:
 
 @cache
 def stored_kind(name: str) -> Kind[Any]:
-    """The kind of a stored job or, if that is not installed here, enough of one to show the job."""
+    """The kind of a stored job, or a stand-in that can show the job if it is not installed."""
     kind = _loaded(name) if name in _entry_points() else None
     return kind if isinstance(kind, Kind) else stand_in(name)

@@ -26,7 +26,7 @@ class Dice:
             items[last], items[other] = items[other], items[last]
 
     def sample(self, bound: int, count: int) -> list[int]:
-        """So many different numbers below `bound`: the start of a shuffle."""
+        """`count` different numbers below `bound`: the start of a shuffle."""
         moved: dict[int, int] = {}
         for place in range(count):
             other = place + self.below(bound - place)

@@ -1,4 +1,8 @@
-"""Calling another package's kind, so that a fault in it spoils one row at most."""
+"""Calling a plug-in's kind so that a fault in it spoils one row at most.
+
+Three parts are guarded where they run: a plain `solve` in `worker/plain_solver.py`, a solver module
+in `worker/guarded_solver.py`, and `state_space` in the separate process of a heuristic.
+"""
 
 import numbers
 from collections.abc import Callable, Iterator
@@ -12,19 +16,21 @@ from puzzleq.models.kinds.kind import (
     BadSolution,
     Cell,
     CheckFailed,
+    Draw,
     Frame,
     IllegalMove,
     Kind,
+    Notation,
     Replay,
 )
 from puzzleq.models.search import Answer
 
 T = TypeVar("T")
 
-# The commands send what is printed meanwhile to standard error.
+# While this is set, the commands send everything that is printed to standard error.
 in_plug_in = ContextVar("in_plug_in", default=False)
 
-_NUMBERS_END = 2**63  # A database's column holds no more.
+_NUMBERS_END = 2**63  # The limit of an integer column in the database.
 
 
 def described(error: BaseException) -> str:
@@ -33,18 +39,44 @@ def described(error: BaseException) -> str:
 
 
 def guarded(kind: Kind[Any]) -> Kind[Any]:
-    """`kind`, with functions that raise only the errors and return only the types that they should.
+    """A copy of `kind` whose functions raise only the errors and return only the types allowed."""
 
-    `solve` is guarded where it runs, in `worker/plain_solver.py`.
-    """
+    def strict(part: str, function: Callable[..., T]) -> Callable[..., T]:
+        return partial(_call, kind, part, PuzzleError, function)
+
+    def lenient(function: Callable[[Any], T], on_error: Callable[[Any], T]) -> Callable[[Any], T]:
+        """For a part that only gives a hint, so that the work can go on without it."""
+
+        def call(given: Any) -> T:
+            try:
+                return _call(kind, "hint", PuzzleError, function, given)
+            except PuzzleError:
+                return on_error(given)
+
+        return call
+
+    grid, advice, finder = kind.grid, kind.time_advice, kind.credit.finder
     return replace(
         kind,
-        parse=partial(_call, kind, "parse", PuzzleError, kind.parse),
-        write=partial(_call, kind, "write", PuzzleError, partial(_write, kind)),
-        parse_answer=partial(_call, kind, "parse_answer", PuzzleError, partial(_answer_in, kind)),
-        check=partial(_check, kind),
+        parse=strict("parse", kind.parse),
+        write=strict("write", partial(_write, kind)),
+        parse_answer=strict("parse_answer", lambda text: as_answer(kind, kind.parse_answer(text))),
+        check=lambda *given: as_replay(kind, _read_solution(kind, "check", kind.check, *given)),
         render=partial(_render, kind),
         generate=partial(_generate, kind) if kind.generates else kind.generate,
+        notations=tuple(_notation(kind, notation) for notation in kind.notations),
+        doubt=partial(_doubt, kind),
+        aim=kind.aim and partial(_aim, kind, kind.aim),
+        time_advice=advice and lenient(lambda text: _text(advice(text) or ""), lambda _: ""),
+        grid=grid
+        and replace(
+            grid,
+            split_row=lenient(lambda line: tuple(map(str, grid.split_row(line))), lambda _: ()),
+            size=strict("grid", lambda puzzle: _size(*grid.size(puzzle))),
+        ),
+        credit=replace(
+            kind.credit, finder=lenient(lambda job: _text(finder(job)), lambda job: job.algorithm)
+        ),
     )
 
 
@@ -52,9 +84,11 @@ def as_replay(kind: Kind[Any], given: Any) -> Replay:
     """What `check` returned, in Python's own types."""
     try:
         if not (isinstance(given, tuple) and len(given) == len(Replay._fields)):
-            raise TypeError(f"{given!r:.40} is no Replay(answer, cost)")
+            raise TypeError(f"{given!r:.40} is not a Replay(answer, cost)")
         answer, cost = given
-        return Replay(_as_answer(kind, answer), None if cost is None else _whole(cost, "the cost"))
+        return Replay(
+            as_answer(kind, answer), None if cost is None else as_integer(cost, "the cost")
+        )
     except TypeError as error:
         raise CheckFailed(f"the check of {kind.name} returned a wrong type: {error}") from None
 
@@ -62,7 +96,7 @@ def as_replay(kind: Kind[Any], given: Any) -> Replay:
 def _call(
     kind: Kind[Any], part: str, allowed: type[Exception], function: Callable[..., T], *given: Any
 ) -> T:
-    """Any error of `function` but the `allowed` sort becomes one of those."""
+    """Call `function`, and turn any error that is not of the type `allowed` into one that is."""
     before = in_plug_in.set(True)
     try:
         return function(*given)
@@ -83,14 +117,10 @@ def _write(kind: Kind[Any], puzzle: Any) -> tuple[str, ...]:
     return texts
 
 
-def _answer_in(kind: Kind[Any], text: str) -> Answer:
-    return _as_answer(kind, kind.parse_answer(text))
-
-
-def _check(kind: Kind[Any], puzzle: Any, solution: str) -> Replay:
-    """A checker that trips over a solution, as `int` does over a letter, could not read it."""
+def _read_solution(kind: Kind[Any], part: str, function: Callable[..., T], *given: Any) -> T:
+    """A `ValueError` or a `LookupError`, as from `int("x")`, means that the solution is illegal."""
     try:
-        return as_replay(kind, _call(kind, "check", BadSolution, kind.check, puzzle, solution))
+        return _call(kind, part, BadSolution, function, *given)
     except BadSolution as error:
         if type(error) is not BadSolution:
             raise
@@ -98,8 +128,40 @@ def _check(kind: Kind[Any], puzzle: Any, solution: str) -> Replay:
         raise (IllegalMove if is_unread else CheckFailed)(str(error)) from error.__cause__
 
 
+def _notation(kind: Kind[Any], notation: Notation[Any]) -> Notation[Any]:
+    """If a solution can't be written, the cause takes its place."""
+    part = f"notation {notation.name}"
+
+    def write(*given: Any) -> str:
+        try:
+            return _call(kind, part, PuzzleError, lambda: _text(notation.write(*given)))
+        except PuzzleError as error:
+            return f"error: {error}"
+
+    read = partial(_read_solution, kind, part, lambda *given: _text(notation.read(*given)))
+    return replace(notation, write=write, read=read)
+
+
+def _doubt(kind: Kind[Any], puzzles: Iterator[Any]) -> str:
+    try:
+        return _call(kind, "doubt", PuzzleError, lambda: _text(kind.doubt(puzzles) or ""))
+    except PuzzleError as error:
+        return f"The input was not checked for likely mistakes: {error}."
+
+
+def _aim(kind: Kind[Any], aim: Callable[..., Draw[Any]], /, *given: Any, **dials: Any) -> Draw[Any]:
+    draw = _call(kind, "aim", PuzzleError, partial(aim, *given, **dials))
+
+    def checked_draw(wanted: int, shortfall: float) -> tuple[Any, int | None]:
+        puzzle, answer = draw(wanted, shortfall)
+        hash(puzzle)
+        return puzzle, None if answer is None else as_integer(answer, "the answer")
+
+    return partial(_call, kind, "aim", PuzzleError, checked_draw)
+
+
 def _render(kind: Kind[Any], puzzle: Any, solution: str | None) -> Iterator[Frame]:
-    """A drawing that fails ends with the cause."""
+    """If drawing fails, the last frame gives the cause."""
 
     def frames() -> Iterator[Frame]:
         for caption, rows in kind.render(puzzle, solution):
@@ -111,7 +173,7 @@ def _render(kind: Kind[Any], puzzle: Any, solution: str | None) -> Iterator[Fram
         yield Frame(str(error), [])
 
 
-def _generate(kind: Kind[Any], dice: Any, **dials: Any) -> Iterator[Any]:
+def _generate(kind: Kind[Any], dice: Any, /, **dials: Any) -> Iterator[Any]:
     def puzzles() -> Iterator[Any]:
         yield from kind.generate(dice, **dials)
 
@@ -124,16 +186,26 @@ def _each(kind: Kind[Any], part: str, items: Iterator[T]) -> Iterator[T]:
         yield item
 
 
-def _as_answer(kind: Kind[Any], value: object) -> Answer:
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"it must return a text, not {value!r:.40}")
+    return value
+
+
+def _size(rows: object, columns: object) -> tuple[int, int]:
+    return as_integer(rows, "the number of rows"), as_integer(columns, "the number of columns")
+
+
+def as_answer(kind: Kind[Any], value: object) -> Answer:
     if kind.answer_type is int:
-        return _whole(value, "the answer")
+        return as_integer(value, "the answer")
     if not isinstance(value, str):
         raise TypeError(f"the answer is {value!r:.40}, but answer_type is str")
     return str(value)
 
 
-def _whole(value: Any, what: str) -> int:
-    """NumPy's numbers count as numbers too."""
+def as_integer(value: Any, what: str) -> int:
+    """NumPy's numbers and whole floats are accepted too."""
     is_number = isinstance(value, numbers.Real)
     if is_number and -_NUMBERS_END < value < _NUMBERS_END and value == int(value):
         return int(value)

@@ -1,12 +1,13 @@
 """The shape that every kind of puzzle has. Commands, readers and reports are built from it."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from puzzleq.models.kinds.text import parse_move_count
+from puzzleq.models.records import Job
 from puzzleq.models.search import Answer
 
 P = TypeVar("P")
@@ -15,11 +16,11 @@ Tone: TypeAlias = Literal[
     "plain", "faint", "marked", "solid", "red", "yellow", "blue", "green", "white"
 ]
 
-# Gives a random puzzle that is likely to have an answer, and its answer if that needs no search.
-# The second argument grows for as long as the answers of such puzzles turn out too low.
+# Takes the wanted answer, and a shortfall that grows while the answers turn out too low. Returns a
+# random puzzle that is likely to have that answer, with its real answer if that needs no search.
 Draw: TypeAlias = Callable[[int, float], tuple[P, int | None]]
 
-# Gives a best solution, or None if there is none. It calls its second argument for each node.
+# Returns an optimal solution, or None if there is none. It calls its second argument per node.
 Solve: TypeAlias = Callable[[P, Callable[[], None]], str | None]
 
 
@@ -40,14 +41,14 @@ class CheckFailed(BadSolution):
 
 
 class Replay(NamedTuple):
-    """What a valid solution amounts to."""
+    """The answer and the cost of a valid solution."""
 
     answer: Answer  # The answer, if this solution is a best one.
     cost: int | None  # What the kind minimises, and `lower_bound` bounds.
 
 
 class Cell(NamedTuple):
-    """One square of a drawing. The text alone must tell it: the tone only helps the eye."""
+    """One square of a drawing. The text must be enough, as some outputs have no colour."""
 
     text: str
     tone: Tone = "plain"
@@ -67,8 +68,8 @@ class Field:
     name: str
     help: str
     required: bool = True
-    # If the field is a list that may come an item a row: each set of columns that makes an item,
-    # as the names of a column, parted by "|". `parse` gets an item's cells joined by "=".
+    # For a list that may be given with one item in each row: the sets of columns that make an item.
+    # "|" separates the names that one column may have. `parse` gets an item's cells joined by "=".
     items: tuple[tuple[str, ...], ...] = ()
 
 
@@ -84,13 +85,45 @@ class Dial:
 
 @dataclass(frozen=True)
 class Notation(Generic[P]):
-    """Another way to spell a solution, which `--notation` names."""
+    """Another way to spell a solution, which the option `notation` selects."""
 
     name: str
     help: str
     write: Callable[[P, str | None], str]  # Gets None where the puzzle has no solution.
-    # Respells a solution for `check`, where that would not take it. May raise `BadSolution`.
+    # Converts a solution to what `check` reads. It may raise `IllegalMove`.
     read: Callable[[P, str], str] = lambda puzzle, solution: solution
+
+
+@dataclass(frozen=True)
+class Grid(Generic[P]):
+    """How to recognise a puzzle whose first field is written with one row on each line."""
+
+    split_row: Callable[[str], Sequence[str]]  # The cells of a line, or none if it is not a row.
+    size: Callable[[P], tuple[int, int]]  # The rows and the columns of a puzzle.
+    sides: range = range(2, 51)
+    has_unique_cells: bool = False  # If so, a row that repeats cells starts the next grid.
+
+
+class StateSpace(NamedTuple):
+    """A puzzle as a graph, which puzzleq can search with a user's heuristic.
+
+    States must be hashable and comparable, like bytes or tuples. Every move costs 1.
+    """
+
+    start: Any
+    goal: Any
+    # Takes a state and the move that led to it, or None. Returns each move with its next state.
+    successors: Callable[[Any, Any], Iterable[tuple[Any, Any]]]
+    as_array: Callable[[list[Any]], Any]  # Converts states to what the heuristic is given.
+
+
+@dataclass(frozen=True)
+class Credit:
+    """How reports and comparisons interpret the `algorithm` that is stored with a job."""
+
+    variant: re.Pattern[str] | None = None  # What the solver adds to an algorithm's name.
+    # Returns the algorithm that found an unproved solution, if an earlier version stored another.
+    finder: Callable[[Job], str | None] = lambda job: job.algorithm
 
 
 def _write_as_text(puzzle: object) -> tuple[str, ...]:
@@ -103,7 +136,7 @@ def _nothing(*_: object) -> Iterator[Any]:
 
 @dataclass(frozen=True, kw_only=True)
 class Kind(Generic[P]):
-    """A family of puzzles. docs/extending.md says which parts other packages can rely on."""
+    """A family of puzzles. docs/extending.md explains each part."""
 
     name: str
     summary: str
@@ -112,12 +145,12 @@ class Kind(Generic[P]):
     answer_type: type[int] | type[str] = int
     answer_label: str = "moves"  # What an answer is, as on the axis of a chart: "moves".
     cost_label: str | None = ""  # The unit of `Replay.cost`, in the plural; "" is `answer_label`.
-    place: int = 100  # In lists, and among the readings of a row that names no kind.
+    place: int = 100  # The order in lists, and in which kinds are tried for a row that names none.
 
     # Takes one text for each field, in order, as people write it; "" where it is left out.
     # Returns a hashable puzzle that is safe to solve, or raises `PuzzleError`.
     parse: Callable[..., P]
-    # The one spelling of each field. `parse(*write(puzzle)) == puzzle`, and no text holds "|".
+    # The canonical text of each field. `parse(*write(puzzle)) == puzzle`, and no text holds "|".
     write: Callable[[P], tuple[str, ...]] = _write_as_text
     # Reads an `expected` or a claimed answer, or raises `PuzzleError`.
     parse_answer: Callable[[str], Answer] = parse_move_count
@@ -132,14 +165,22 @@ class Kind(Generic[P]):
 
     dials: tuple[Dial, ...] = ()
     notations: tuple[Notation[P], ...] = ()
-    # Each way in which one move may stand in free text. Without any, a solution must be marked.
-    # What the group `picture` matches, such as a blank, shows that its neighbours are no moves.
+    # A pattern for each way to write one move in free text. Without any, a solution must be marked.
+    # A match of the group `picture`, such as a blank, shows that the run is a drawing, not moves.
     moves: tuple[re.Pattern[str], ...] = ()
-    # Looks at the first puzzles of an input, and says so if they seem to be meant otherwise.
+    # Looks at the first puzzles of an input, and returns a warning if they seem to be misread.
     doubt: Callable[[Iterator[P]], str | None] = lambda puzzles: None
-    # For `generate --answer`, where plain `generate` would do badly. Takes `Dice`, how many puzzles
-    # are wanted for each answer, and the dials. Raises `PuzzleError` for what can't be had.
+    # Generates puzzles with given answers, where `generate` would rarely meet them. Takes `Dice`,
+    # the number of puzzles wanted for each answer, and the dials. It may raise `PuzzleError`.
     aim: Callable[..., Draw[P]] | None = None
+    # Returns advice if a puzzle is likely to use up the default time limit. It runs for every row,
+    # so it gets the text of `encode`, which needs no parsing.
+    time_advice: Callable[[str], str | None] | None = None
+    accepts_any_solution: bool = False  # Whether `check` calls a valid but costlier solution right.
+    grid: Grid[P] | None = None
+    # Lets a user's heuristic guide a search. Returns None for a puzzle that is plainly unsolvable.
+    state_space: Callable[[P], StateSpace | None] | None = None
+    credit: Credit = Credit()
 
     def __post_init__(self) -> None:
         if self.cost_label == "":

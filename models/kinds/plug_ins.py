@@ -1,4 +1,4 @@
-"""Loading a kind from its package, and doing without one whose package is not here."""
+"""Loading a kind from its package, and standing in for one that is not installed."""
 
 import re
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -13,8 +13,9 @@ if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")
+_CHOICE = re.compile(r"(?!auto$)[a-z0-9][a-z0-9_.-]{0,39}")  # An algorithm or a notation.
 
-# The keywords that stand beside a kind's optional fields and dials, besides the declared options.
+# The names that an optional field or a dial can't have, besides those of the declared options.
 # A test compares these with every command, call and route.
 _KEYWORDS = """all_steps as_json by extract filename files format from_batch help json on_warning
     out progress puzzle puzzles resume self steps words"""
@@ -27,9 +28,9 @@ def load(entry: "EntryPoint") -> Kind[Any] | str:
     try:
         kind = entry.load()
         if not isinstance(kind, Kind):
-            raise TypeError(f"{entry.value} is no puzzleq.kinds.Kind")
+            raise TypeError(f"{entry.value} is not a puzzleq.kinds.Kind")
         if kind.name != entry.name:
-            raise ValueError(f"it calls itself {kind.name!r}, unlike its entry point")
+            raise ValueError(f"its name is {kind.name!r}, which differs from its entry point's")
         require_usable_names(kind)
     except (Exception, SystemExit) as error:
         return f"the kind {entry.name!r} of {describe(entry)} can't be loaded: {described(error)}"
@@ -51,7 +52,14 @@ def require_usable_names(kind: Kind[Any]) -> None:
     fields, dials = [f.name for f in kind.fields], [dial.name for dial in kind.dials]
     for name in (kind.name, *fields, *dials):
         if not _NAME.fullmatch(name):
-            raise ValueError(f"the name {name!r} must be small letters, digits and underscores")
+            raise ValueError(f"the name {name!r} must be lowercase letters, digits and underscores")
+    for name in (*kind.algorithms, *(notation.name for notation in kind.notations)):
+        if not _CHOICE.fullmatch(name):
+            raise ValueError(f"{name!r} must be lowercase letters, digits and _ . -, and not auto")
+    if kind.algorithms and not isinstance(kind.solve, str):
+        raise ValueError("it has algorithms, so solve must be the name of a solver module")
+    if not all(isinstance(move, re.Pattern) for move in kind.moves):
+        raise ValueError("each of its moves must be a compiled regular expression")
     required = [field.required for field in kind.fields]
     if not any(required) or required != sorted(required, reverse=True):
         raise ValueError("it needs a required field, and those must come first")
@@ -65,7 +73,7 @@ def require_usable_names(kind: Kind[Any]) -> None:
 
 
 def stand_in(name: str) -> Kind[tuple[str, ...]]:
-    """It takes a stored puzzle for what it says, and has answers of text."""
+    """A kind that accepts any stored puzzle as it is, and treats answers as text."""
 
     def refuse(*_: object) -> NoReturn:
         raise PuzzleError(f"The kind {name!r} is not installed here. Install its package.")

@@ -1,22 +1,9 @@
 """Bulls and Cows: score a guess against a secret."""
 
-from puzzleq.kinds import (
-    Dial,
-    Field,
-    Kind,
-)
-from puzzleq.puzzles.bulls.rules import (
-    Codes,
-    check,
-    doubt,
-    generate,
-    parse,
-    parse_answer,
-    render,
-    write,
-)
+from puzzleq.kinds import Dial, Field, Kind
+from puzzleq.puzzles.bulls import rules
 
-KIND: Kind[Codes] = Kind(
+KIND: Kind[rules.Codes] = Kind(
     name="bulls",
     place=3,
     summary="Score a guess in Bulls and Cows.",
@@ -24,18 +11,17 @@ KIND: Kind[Codes] = Kind(
         Field("secret", "The code to be guessed: digits such as 1807, letters or colours."),
         Field("guess", "A code as long as the secret."),
     ),
-    algorithms=(),
     answer_type=str,
     answer_label="score",
     cost_label=None,
-    parse=parse,
-    write=write,
-    parse_answer=parse_answer,
-    check=check,
+    parse=rules.parse,
+    write=rules.write,
+    parse_answer=rules.parse_answer,
+    check=rules.check,
     solve="puzzleq.puzzles.bulls.solver",
-    render=render,
-    generate=generate,
-    doubt=doubt,
+    render=rules.render,
+    generate=rules.generate,
+    doubt=rules.doubt,
     dials=(
         Dial("length", "Digits in a code.", int, 4),
         Dial("distinct", "Repeat no digit within a code.", bool, False),

@@ -55,7 +55,9 @@ def symbols_of(code: str) -> str:
     letters = with_letters(code)
     words = _NAME.findall(letters) if is_code(squeeze(letters)) else []
     if len(words) > 1 and len(unknown := max(words, key=len)) > 1:
-        raise PuzzleError(f"{quote(unknown.lower())} is no known colour; write one letter for it")
+        raise PuzzleError(
+            f"{quote(unknown.lower())} is not a known colour; write one letter for it"
+        )
     return squeeze(letters)
 
 

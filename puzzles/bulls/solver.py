@@ -37,7 +37,7 @@ def _result(score: int) -> Result:
 
 @kernel
 def _score(both: bytes) -> int:
-    """The bulls above the cows in one number, for a secret followed by its guess."""
+    """Takes a secret followed by its guess. Returns the bulls in the high bits, and the cows."""
     length = len(both) // 2
     surplus = np.zeros(_SYMBOLS, np.int32)  # How many more of each the secret has than the guess.
     bulls = 0

@@ -1,30 +1,12 @@
 """Codebreaker, the other side of Bulls and Cows: choose the next guess."""
 
-from __future__ import annotations
-
 import re
 
-from puzzleq.kinds import (
-    Dial,
-    Field,
-    Kind,
-)
+from puzzleq.kinds import Dial, Field, Kind
 from puzzleq.puzzles.bulls.codes import COLOURS
 from puzzleq.puzzles.bulls.rules import DIGITS
-from puzzleq.puzzles.codebreaker.rules import (
-    BULLS_NAMES,
-    COWS_NAMES,
-    SCORE_NAMES,
-    Game,
-    aim,
-    check,
-    doubt,
-    generate,
-    parse,
-    parse_answer,
-    render,
-    write,
-)
+from puzzleq.puzzles.codebreaker import drawing, generator, rules
+from puzzleq.puzzles.codebreaker.rules import BULLS_NAMES, COWS_NAMES, SCORE_NAMES, Game
 
 KIND: Kind[Game] = Kind(
     name="codebreaker",
@@ -34,28 +16,23 @@ KIND: Kind[Game] = Kind(
         Field(
             "clues",
             "Guesses with their scores, such as 1234=0A1B 5678=1A1B. May be empty.",
-            items=(
-                ("guess", SCORE_NAMES),
-                ("guess", BULLS_NAMES, COWS_NAMES),
-            ),
+            items=(("guess", SCORE_NAMES), ("guess", BULLS_NAMES, COWS_NAMES)),
         ),
         Field("length", "Places in a code: that of the clues, or 4.", required=False),
         Field("digits", "The digits or letters that a code may use: 0123456789.", required=False),
         Field("repeats", "Whether a code may repeat a digit: yes, or no.", required=False),
     ),
-    algorithms=(),
-    answer_type=int,
     answer_label="secrets",
     cost_label="secrets left",
-    parse=parse,
-    write=write,
-    parse_answer=parse_answer,
-    check=check,
+    parse=rules.parse,
+    write=rules.write,
+    parse_answer=rules.parse_answer,
+    check=rules.check,
     solve="puzzleq.puzzles.codebreaker.solver",
-    render=render,
-    generate=generate,
-    doubt=doubt,
-    aim=aim,
+    render=drawing.render,
+    generate=generator.generate,
+    doubt=rules.doubt,
+    aim=generator.aim,
     moves=(re.compile(r"[0-9]+"), re.compile(rf"[A-Z]+|(?i:{'|'.join(COLOURS)})")),
     dials=(
         Dial("clues", "Clues in a puzzle. Some secret always fits them.", int, 3),

@@ -8,16 +8,12 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from puzzleq.kinds import (
     NO_SOLUTION,
-    Cell,
-    Dice,
-    Draw,
-    Frame,
     GoalNotReached,
     IllegalMove,
     PuzzleError,
@@ -28,7 +24,7 @@ from puzzleq.kinds import (
     whole_number,
 )
 from puzzleq.puzzles.bulls.codes import COLOURS, is_code, score_at, symbols_of
-from puzzleq.puzzles.bulls.rules import DIGITS, random_code, score
+from puzzleq.puzzles.bulls.rules import DIGITS
 
 if TYPE_CHECKING:
     import numpy as np
@@ -38,8 +34,6 @@ MAX_CODES = 1_000_000
 MAX_LENGTH = 19  # Two digits in more places would make too many codes.
 MAX_CLUES = 10_000
 
-_DRAWN_CLUES = 12
-_DRAWN_ROWS, _DRAWN_COLUMNS = 4, 4
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _PUNCTUATION = r"\s,;/|\[\](){}\"'`\u201c\u201d\u2018\u2019"
 _BETWEEN_CLUES = re.compile(f"[{_PUNCTUATION}]*")
@@ -172,21 +166,21 @@ def parse_answer(text: str) -> int:
 def check(game: Game, solution: str) -> Replay:
     import numpy as np
 
-    guess = _read_guess(game, solution)
-    secrets = _secrets(game)
+    guess = read_guess(game, solution)
+    secrets = secrets_of(game)
     if secrets.size == 0:
         raise GoalNotReached("no secret fits the clues, so no guess can find one")
-    return Replay(secrets.shape[1], int(np.bincount(_scores(secrets, guess)).max()))
+    return Replay(secrets.shape[1], int(np.bincount(scores_of(secrets, guess)).max()))
 
 
-def _secrets(game: Game) -> NDArray[np.uint8]:
-    secrets = _all_codes(game.length, game.digits, game.repeats)
+def secrets_of(game: Game) -> NDArray[np.uint8]:
+    secrets = all_codes(game.length, game.digits, game.repeats)
     for clue in game.distinct_clues():
-        secrets = _fitting(secrets, clue)
+        secrets = fitting(secrets, clue)
     return secrets
 
 
-def _read_guess(game: Game, text: str) -> str:
+def read_guess(game: Game, text: str) -> str:
     guess = symbols_of(text).removesuffix(".0")
     if len(guess) != game.length or guess.strip(game.digits):
         is_cut = guess.isdigit() and len(guess) < game.length and "0" in game.digits
@@ -200,7 +194,7 @@ def _read_guess(game: Game, text: str) -> str:
 
 
 @lru_cache(maxsize=2)
-def _all_codes(length: int, digits: str, repeats: bool) -> NDArray[np.uint8]:
+def all_codes(length: int, digits: str, repeats: bool) -> NDArray[np.uint8]:
     """Every code in rising order, one to a column, in ASCII."""
     import numpy as np
 
@@ -214,7 +208,7 @@ def _all_codes(length: int, digits: str, repeats: bool) -> NDArray[np.uint8]:
     return codes
 
 
-def _scores(codes: NDArray[np.uint8], guess: str) -> NDArray[np.uint16]:
+def scores_of(codes: NDArray[np.uint8], guess: str) -> NDArray[np.uint16]:
     """100 times the bulls plus the cows, for each code."""
     import numpy as np
 
@@ -228,73 +222,16 @@ def _scores(codes: NDArray[np.uint8], guess: str) -> NDArray[np.uint16]:
     return scores
 
 
-def _fitting(codes: NDArray[np.uint8], clue: Clue) -> NDArray[np.uint8]:
-    return codes.compress(_scores(codes, clue.guess) == 100 * clue.bulls + clue.cows, axis=1)
-
-
-def render(game: Game, solution: str | None) -> Iterator[Frame]:
-    secrets = _all_codes(game.length, game.digits, game.repeats)
-    clues = [[Cell(str(clue))] for clue in game.clues] or [[Cell("no clues", "faint")]]
-    if len(clues) > _DRAWN_CLUES:
-        clues[_DRAWN_CLUES - 1 :] = [[Cell("...", "faint")]]
-    yield Frame(f"{secrets.shape[1]:,} codes", clues)
-    if solution is None:
-        return
-    for clue in game.distinct_clues():
-        secrets = _fitting(secrets, clue)
-        yield Frame(f"{clue} leaves {secrets.shape[1]:,}", _sample(secrets))
-    guess = _read_guess(game, solution)
-    yield Frame(f"then {guess} leaves", _split(secrets, guess))
-
-
-def _sample(secrets: NDArray[np.uint8]) -> list[list[Cell]]:
-    room = _DRAWN_ROWS * _DRAWN_COLUMNS
-    cells = [Cell(bytes(code).decode()) for code in secrets.T[:room]]
-    if secrets.shape[1] > room:
-        cells[-1] = Cell("...", "faint")
-    return [cells[at : at + _DRAWN_COLUMNS] for at in range(0, len(cells), _DRAWN_COLUMNS)]
-
-
-def _split(secrets: NDArray[np.uint8], guess: str) -> list[list[Cell]]:
-    import numpy as np
-
-    counts = np.bincount(_scores(secrets, guess)).tolist()
-    worst = max(counts)
-    return [
-        [Cell(f"{key // 100}A{key % 100}B"), Cell(f"{n:,}", "marked" if n == worst else "plain")]
-        for key, n in enumerate(counts)
-        if n
-    ]
-
-
-def generate(dice: Dice, clues: int, length: int, digits: str, repeats: str) -> Iterator[Game]:
-    if not 0 <= clues <= MAX_CLUES:
-        raise PuzzleError(f"{option('clues')} is {clues}; give a number from 0 to {MAX_CLUES:,}")
-    _, length, digits, may_repeat = parse("", str(length), digits, repeats)
-    while True:
-        secret, *guesses = (random_code(dice, digits, length, may_repeat) for _ in range(clues + 1))
-        given = tuple(Clue(guess, *score(secret, guess)) for guess in guesses)
-        yield Game(given, length, digits, may_repeat)
+def fitting(codes: NDArray[np.uint8], clue: Clue) -> NDArray[np.uint8]:
+    return codes.compress(scores_of(codes, clue.guess) == 100 * clue.bulls + clue.cows, axis=1)
 
 
 def doubt(games: Iterator[Game]) -> str | None:
     for game in games:
         won = [clue for clue in game.clues if clue.bulls == game.length]
-        if won and won[0] != game.clues[-1] and not _secrets(game).size:
+        if won and won[0] != game.clues[-1] and not secrets_of(game).size:
             return (
                 f"More clues follow the winning guess {won[0]}. If the rows are several games, "
-                f"part them with a column named game, or with empty lines under {option('fields')}."
+                f"separate them by a column named game, or by empty lines with {option('fields')}."
             )
     return None
-
-
-def aim(dice: Dice, wanted: Mapping[int, int], **dials: Any) -> Draw[Game]:
-    """Counting the secrets is far quicker than the search for a guess."""
-    games = generate(dice, **dials)
-    codes = _secrets(next(games)._replace(clues=())).shape[1]
-    least, most = (1, codes) if dials["clues"] else (codes, codes)
-    if not least <= min(wanted) <= max(wanted) <= most:
-        raise PuzzleError(
-            f"these games have from {least:,} to {most:,} secrets; change {option('answer')}"
-        )
-    return lambda answer, shortfall: (game := next(games), _secrets(game).shape[1])

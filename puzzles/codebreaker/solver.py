@@ -88,7 +88,7 @@ def _floor(length: int, secrets: int) -> int:
 
 
 def _contradiction(game: Game, broken: NDArray[np.int16]) -> str:
-    """Dropping a clue ends it exactly if some code breaks that clue alone."""
+    """Dropping a clue resolves the conflict exactly if some code breaks only that clue."""
     clues, copies = game.distinct_clues(), Counter(game.clues)
     broken_alone = [clues[number] for number in np.unique(broken[broken >= 0])]
     culprits = [str(clue) for clue in broken_alone if copies[clue] == 1]

@@ -1,22 +1,12 @@
 """Sliding tiles: slide one tile at a time into the blank, until the board shows its goal."""
 
-from puzzleq.kinds import Field, Kind, Notation, parse_move_count
-from puzzleq.puzzles.sliding.board import GOALS, Puzzle, is_solvable
-from puzzleq.puzzles.sliding.generator import DIALS, aim, generate
-from puzzleq.puzzles.sliding.goal_hint import doubt
-from puzzleq.puzzles.sliding.moves import (
-    MOVES,
-    check,
-    read_tile_directions,
-    render,
-    write_directions,
-    write_tile_directions,
-)
-from puzzleq.puzzles.sliding.text import parse, write
+from puzzleq.kinds import Credit, Field, Grid, Kind, Notation
+from puzzleq.puzzles.sliding import advice, drawing, fallback, generator, rules, text
+from puzzleq.puzzles.sliding.board import GOALS, SIDES, Puzzle, is_solvable
 
 __all__ = ["GOALS", "KIND", "Puzzle", "is_solvable"]
 
-KIND = Kind[Puzzle](
+KIND: Kind[Puzzle] = Kind(
     name="sliding",
     place=2,
     summary="Slide tiles into the blank until the board shows its goal, in the fewest moves.",
@@ -25,27 +15,27 @@ KIND = Kind[Puzzle](
         Field("goal", "The sliding goal: last (the default), first, snail or a board.", False),
     ),
     algorithms=("table", "ida-pdb", "ida-manhattan", "astar", "bfs", "beam"),
-    answer_type=int,
-    answer_label="moves",
-    cost_label="moves",
-    parse=parse,
-    write=write,
-    parse_answer=parse_move_count,
-    check=check,
+    parse=text.parse,
+    write=text.write,
+    check=rules.check,
     solve="puzzleq.puzzles.sliding.solver",
-    render=render,
-    generate=generate,
-    dials=DIALS,
+    render=drawing.render,
+    generate=generator.generate,
+    dials=generator.DIALS,
     notations=(
-        Notation("directions", "The blank's directions: RRDL.", write_directions),
+        Notation("directions", "The blank's directions: RRDL.", rules.write_directions),
         Notation(
             "tile-directions",
             "The tiles' directions: LLUR.",
-            write_tile_directions,
-            read_tile_directions,
+            rules.write_tile_directions,
+            rules.read_tile_directions,
         ),
     ),
-    moves=MOVES,
-    doubt=doubt,
-    aim=aim,
+    moves=rules.MOVES,
+    doubt=advice.doubt,
+    aim=generator.aim,
+    time_advice=advice.time_advice,
+    grid=Grid(text.split_row, lambda puzzle: puzzle[:2], SIDES, has_unique_cells=True),
+    state_space=rules.state_space,
+    credit=Credit(fallback.TABLE_SIZES, fallback.finder),
 )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 GOALS = ("last", "first", "snail")
 SIDES = range(2, 11)
 BLANK = 0
+QUICK_CELLS = 16  # On up to this many cells, an optimal solution is found quickly.
 
 
 class Puzzle(NamedTuple):

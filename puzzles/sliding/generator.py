@@ -72,7 +72,7 @@ def _shuffled(dice: Dice, like: Puzzle, solvable: bool) -> Iterator[Puzzle]:
 
 
 def walker(dice: Dice, shape: Shape, goal: bytes) -> Callable[[int], Puzzle]:
-    """What makes so many random moves from the goal, none of which undoes the last."""
+    """A function that makes a number of random moves from the goal, never undoing the last."""
     onward = {
         (cell, previous): [step for step in steps if step != previous]
         for cell, steps in enumerate(shape.neighbours)

@@ -11,13 +11,14 @@ from puzzleq.puzzles.sliding.board import BLANK, GOALS, SIDES, Puzzle, Shape, sh
 _MAX_CHARACTERS = 10_000
 _EXAMPLE = "1 2 3/4 0 5"
 
-# The first of these that occurs in a board parts its rows. The others then part tiles.
+# The first of these that occurs in a board separates its rows. The others then separate tiles.
 _ROW_BREAKS = [re.compile(pattern) for pattern in (r"[\])}][\s,;]*[\[({]", r"[/\r\n]", r";", r"\|")]
 _WORD = re.compile(r"[^\s,;|/\[\](){}\"'`\u201c\u201d\u2018\u2019\u200b]+")
 _BORDER = re.compile(r"\+[-=+]{2,}")  # Of a drawn grid.
 _BLANK_MARK = re.compile(r"_+|[-\u2013\u2014]+|[x.*]|null|none")
 _TILE = re.compile(r"([0-9]{1,3})(?:\.0*)?|([a-f])")
 _PACKED = re.compile(r"([0-9a-fx_.*-]{2,}?)(?:\.0)?")  # One character a tile.
+_PACKED_ROW = re.compile(r"[0-9a-fx_.*-]{2,5}")
 
 _NUMBERS = {str(tile): tile for tile in range(SIDES[-1] ** 2 + 1)}
 
@@ -59,9 +60,8 @@ def parse(board: str, goal: str = "") -> Puzzle:
     if shape is None or shape.cells.translate(None, tiles):  # What is left is a missing tile.
         shape, tiles = _read_ours(board) or _read(board, "the board")
     target = shape.goals.get(goal or "last") or _read_goal(goal, shape)
-    return tuple.__new__(
-        Puzzle, (shape.rows, shape.columns, tiles, target)
-    )  # `Puzzle(...)`, sooner.
+    # This is faster than calling `Puzzle`.
+    return tuple.__new__(Puzzle, (shape.rows, shape.columns, tiles, target))
 
 
 def write(puzzle: Puzzle) -> tuple[str, str]:
@@ -72,12 +72,23 @@ def write(puzzle: Puzzle) -> tuple[str, str]:
 
 
 def tile_number(word: str) -> int | None:
-    """The tile that a word in small letters names, if any."""
+    """The tile that a lowercase word names, if any."""
     if word in _NUMBERS:
         return _NUMBERS[word]
     if match := _TILE.fullmatch(word):
         return int(match[1]) if match[1] else int(match[2], 16)
     return BLANK if _BLANK_MARK.fullmatch(word) else None
+
+
+@lru_cache(64)
+def split_row(line: str) -> tuple[str, ...]:
+    """The words of a line that is mostly tiles, even if they are too large for any board."""
+    words = words_of(line.lower())
+    if len(words) == 1 and _PACKED_ROW.fullmatch(words[0]):
+        words = list(words[0])
+    tiles = [tile for tile in map(tile_number, words) if tile is not None]
+    is_row = 2 * len(tiles) > len(words) and max(tiles) <= (2 * SIDES[-1]) ** 2
+    return tuple(words) if is_row else ()
 
 
 def words_of(text: str) -> list[str]:
@@ -118,7 +129,7 @@ def _read(text: str, what: str, flat_as: Shape | None = None) -> tuple[Shape, by
     try:
         return _read_tiles(text, what, flat_as)
     except PuzzleError:
-        if filled := with_gap_filled(text):
+        if filled := _with_gap_filled(text):
             with suppress(PuzzleError):
                 return _read_tiles(filled, what, flat_as)
         raise
@@ -133,7 +144,7 @@ def _read_tiles(text: str, what: str, flat_as: Shape | None) -> tuple[Shape, byt
     if len(tiles) < len(words):
         word = next(word for word in words if tile_number(word) is None)
         raise PuzzleError(
-            f"{what} holds {quote(word)}, which is no tile; write numbers, and 0 for the blank"
+            f"{what} holds {quote(word)}, which is not a tile; write numbers, and 0 for the blank"
         )
     if "b" in words and BLANK not in tiles and len(tiles) not in tiles:  # Else it is tile 11.
         tiles[words.index("b")] = BLANK
@@ -172,10 +183,12 @@ def _square(tiles: list[int], what: str) -> Shape:
     if side * side == count:
         return _rectangle(side, [side], what)
     if math.isqrt(count + 1) ** 2 == count + 1 and BLANK not in tiles:
-        advice = "if a spreadsheet dropped a leading 0, put it back; else part the rows with /"
+        advice = (
+            "if a spreadsheet dropped a leading 0, put it back; otherwise separate the rows with /"
+        )
     else:
-        advice = f"part its rows with /, as in {_EXAMPLE}"
-    raise PuzzleError(f"{what} has {count} tiles in one row, which make no square; {advice}")
+        advice = f"separate its rows with /, as in {_EXAMPLE}"
+    raise PuzzleError(f"{what} has {count} tiles in one row, which do not make a square; {advice}")
 
 
 def _rectangle(rows: int, widths: list[int], what: str) -> Shape:
@@ -208,7 +221,7 @@ def _name(tile: int) -> str:
     return "the blank" if tile == BLANK else f"tile {tile}"
 
 
-def with_gap_filled(board: str) -> str | None:
+def _with_gap_filled(board: str) -> str | None:
     """The board with 0 in its empty cell, if it plainly has one."""
     lines = [line for line in board.splitlines() if _FILLED.search(line)]
     for gaps in (_INNER_GAP, _OUTER_GAP):

@@ -1,18 +1,9 @@
 """Zuma: clear a row of coloured balls with the fewest balls from a hand."""
 
-from puzzleq.kinds import Field, Kind, parse_move_count
-from puzzleq.puzzles.zuma.generator import DIALS, aim, generate
-from puzzleq.puzzles.zuma.rules import (
-    COLOURS,
-    MAX_BALLS,
-    MOVES,
-    RULE_HELP,
-    Zuma,
-    check,
-    parse,
-    render,
-    write,
-)
+from puzzleq.kinds import Credit, Field, Kind
+from puzzleq.puzzles.zuma import drawing, generator, rules
+from puzzleq.puzzles.zuma.rules import COLOURS, MAX_BALLS, RULE_HELP, Zuma
+from puzzleq.search import UNKNOWN
 
 __all__ = ["COLOURS", "KIND", "MAX_BALLS", "Zuma"]
 
@@ -26,17 +17,16 @@ KIND: Kind[Zuma] = Kind(
         Field("rule", RULE_HELP, required=False),
     ),
     algorithms=("ida", "bfs", "brute"),
-    answer_type=int,
     answer_label="balls",
-    cost_label="balls",
-    parse=parse,
-    write=write,
-    parse_answer=parse_move_count,
-    check=check,
+    parse=rules.parse,
+    write=tuple,
+    check=rules.check,
     solve="puzzleq.puzzles.zuma.solver",
-    render=render,
-    generate=generate,
-    dials=DIALS,
-    moves=MOVES,
-    aim=aim,
+    render=drawing.render,
+    generate=generator.generate,
+    dials=generator.DIALS,
+    moves=rules.MOVES,
+    aim=generator.aim,
+    # Up to database format 0003, a job named the last search. These two prove all that they find.
+    credit=Credit(finder=lambda job: UNKNOWN if job.algorithm in ("ida", "bfs") else job.algorithm),
 )

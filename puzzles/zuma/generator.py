@@ -18,16 +18,16 @@ DIALS = (
 )
 
 
-class Piece(NamedTuple):
+class Cluster(NamedTuple):
     """Balls that vanish together, and the balls from the hand that this takes."""
 
     size: int
     cost: int
 
 
-_PLAYED = (Piece(1, 2), Piece(2, 1))
-_CHAINED = (Piece(3, 0), Piece(4, 0))  # Two short runs that meet.
-_LONG = (Piece(3, 1), Piece(4, 1), Piece(5, 1))
+_PLAYED = (Cluster(1, 2), Cluster(2, 1))
+_CHAINED = (Cluster(3, 0), Cluster(4, 0))  # Two short runs that meet.
+_LONG = (Cluster(3, 1), Cluster(4, 1), Cluster(5, 1))
 
 
 def generate(
@@ -44,7 +44,7 @@ def generate(
     _require("colours", colours, 2, len(COLOURS))
     if runs and board < 3:
         raise PuzzleError(f"{option('runs')} needs a {option('board')} of 3 or more, not {board}")
-    if solvable and not _pieces(board, hand, runs):
+    if solvable and not _clusters(board, hand, runs):
         raise PuzzleError(
             f"a hand of {hand} clears no board of {board} that has no run of 3; "
             f"raise {option('hand')}"
@@ -67,7 +67,7 @@ def aim(dice: Dice, wanted: Mapping[int, int], **dials: Any) -> Draw[Zuma]:
     dials["solvable"] = True
     generate(dice, **dials)  # Refuses bad dials.
     board, hand, runs = dials["board"], dials["hand"], dials["runs"]
-    least = next(balls for balls in range(1, hand + 1) if _pieces(board, balls, runs))
+    least = next(balls for balls in range(1, hand + 1) if _clusters(board, balls, runs))
     most = min(hand, 2 * board)
     if not least <= min(wanted) <= max(wanted) <= most:
         raise PuzzleError(
@@ -126,13 +126,13 @@ def _fours(palette: str) -> list[str]:
 def _solvable_row(dice: Dice, length: int, hand: int, palette: str, runs: bool) -> tuple[str, str]:
     """Play a game backwards from the empty row. Returns the row and the balls that clear it.
 
-    A piece differs in colour from its neighbours, and the next piece splits a chained one in the
-    middle. So only the last piece, which the first move hits, can be a long run, and the same
-    moves work under both rules.
+    A cluster differs in colour from its neighbours, and the next cluster splits a chained one in
+    the middle. So only the last cluster, which the first move hits, can be a long run, and the
+    same moves work under both rules.
     """
     row, balls, gap = "", "", 0
     while len(row) < length:
-        size, cost = dice.pick(_pieces(length - len(row), hand - len(balls), runs))
+        size, cost = dice.pick(_clusters(length - len(row), hand - len(balls), runs))
         while not (unlike := _unlike_neighbours(row, gap, palette)):
             gap = dice.below(len(row) + 1)
         colour = dice.pick(unlike)
@@ -147,16 +147,16 @@ def _unlike_neighbours(row: str, gap: int, palette: str) -> str:
 
 
 @cache
-def _pieces(length: int, hand: int, runs: bool) -> tuple[Piece, ...]:
-    """The pieces that can come next, if `hand` balls must pay for exactly `length` more."""
+def _clusters(length: int, hand: int, runs: bool) -> tuple[Cluster, ...]:
+    """The clusters that can come next, if `hand` balls must pay for exactly `length` more."""
     last = [
-        piece
-        for piece in (_LONG if runs else _PLAYED)
-        if piece.size == length and piece.cost <= hand
+        cluster
+        for cluster in (_LONG if runs else _PLAYED)
+        if cluster.size == length and cluster.cost <= hand
     ]
     earlier = [
-        piece
-        for piece in _PLAYED + _CHAINED
-        if piece.size < length and _pieces(length - piece.size, hand - piece.cost, runs)
+        cluster
+        for cluster in _PLAYED + _CHAINED
+        if cluster.size < length and _clusters(length - cluster.size, hand - cluster.cost, runs)
     ]
     return (*last, *earlier)

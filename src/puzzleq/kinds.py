@@ -1,4 +1,4 @@
-"""All that a package needs to add a kind of puzzle. See docs/extending.md."""
+"""Everything that a package needs to add a kind of puzzle. See docs/extending.md."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -7,15 +7,18 @@ from puzzleq.models.errors import PuzzleError
 from puzzleq.models.kinds.dice import Dice
 from puzzleq.models.kinds.kind import (
     Cell,
+    Credit,
     Dial,
     Draw,
     Field,
     Frame,
     GoalNotReached,
+    Grid,
     IllegalMove,
     Kind,
     Notation,
     Replay,
+    StateSpace,
     Tone,
 )
 from puzzleq.models.kinds.text import (
@@ -28,22 +31,27 @@ from puzzleq.models.kinds.text import (
     whole_number,
 )
 from puzzleq.models.messages import option
+from puzzleq.models.records import Job
 
 __all__ = [
     "EMPTY_MARKS",
     "NO_SOLUTION",
     "Cell",
+    "Credit",
     "Dial",
     "Dice",
     "Draw",
     "Field",
     "Frame",
     "GoalNotReached",
+    "Grid",
     "IllegalMove",
+    "Job",
     "Kind",
     "Notation",
     "PuzzleError",
     "Replay",
+    "StateSpace",
     "Tone",
     "check_kind",
     "option",
@@ -58,7 +66,8 @@ __all__ = [
 def check_kind(kind: Kind[Any], examples: Iterable[str | tuple[str, ...]] = ()) -> None:
     """Raise `AssertionError` at the first promise that `kind` breaks.
 
-    It is tried on puzzles that it generates, and on `examples`: the text of each one's fields.
+    It is tested on the puzzles that it generates, and on `examples`. An example is the text of a
+    puzzle's only field, or a tuple with the text of each field.
     """
     from puzzleq.worker import contract
 

@@ -73,7 +73,7 @@ def test_dials_are_options():
         (["tilt", "--count", 0], "--count"),
         (["tilt", "-o", "puzzles.xlsx"], "End it in .csv"),
         (["tilt", "-o", "puzzles.tsv"], "End it in .csv"),
-        (["chess"], "no kind of puzzle"),
+        (["chess"], "not a kind of puzzle"),
     ],
 )
 def test_bad_options_are_refused_before_anything_is_written(arguments, message):

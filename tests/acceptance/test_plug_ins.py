@@ -8,10 +8,10 @@ from dataclasses import replace
 
 import pytest
 
-from puzzleq import kinds
+from puzzleq import kinds, search
 from puzzleq.api_cli.cli.main import _COMMANDS, cli
 from puzzleq.api_cli.output.formats import EXPORT_FORMATS
-from puzzleq.kinds import Field, Replay, check_kind
+from puzzleq.kinds import Field, Notation, Replay, check_kind
 from puzzleq.models.kinds import all_kinds
 from puzzleq.models.kinds.plug_ins import require_usable_names
 from puzzleq.models.options import Options
@@ -22,7 +22,7 @@ from tests.servers import eventually
 from tests.shared import ROOT
 
 PAGE = (ROOT / "docs/extending.md").read_text()
-MODULE, ITS_TEST = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+MODULE, ITS_SOLVER, ITS_TEST = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 EXAMPLE = ROOT / "examples/lights_out"
 
 
@@ -43,12 +43,19 @@ def lights_out(tmp_path_factory):
 
 
 def test_the_page_names_all_that_is_public():
-    assert [name for name in kinds.__all__ if f"`{name}" not in PAGE] == []
+    assert [name for name in kinds.__all__ + search.__all__ if f"`{name}" not in PAGE] == []
 
 
 @pytest.mark.parametrize("kind", all_kinds(), ids=lambda kind: kind.name)
 def test_our_kinds_pass_the_test_that_authors_get(kind):
     check_kind(kind)
+
+
+def test_the_solver_module_of_the_page_passes_that_test(default):
+    module = MODULE.replace("solve=solve", 'solve="countdown_solver", algorithms=("greedy",)')
+    install(default.folder, "countdown", "countdown", module)
+    (default.folder / "countdown_solver.py").write_text(ITS_SOLVER)
+    default.cli(ITS_TEST, program=[sys.executable, "-c"])
 
 
 def raising(*_):
@@ -64,6 +71,9 @@ def raising(*_):
         ({"solve": lambda number, step: "h"}, "a solution that replays"),
         ({"check": lambda number, moves: Replay(len(moves), len(moves))}, "is a best solution"),
         ({"answer_type": str}, "but answer_type is str"),
+        ({"algorithms": ("fast",)}, "must be the name of a solver module"),
+        ({"notations": (Notation("loud", "", lambda n, moves: moves.upper()),)}, "reads back"),
+        ({"time_advice": raising}, "time_advice return a text"),
         ({"render": raising}, "render draws"),
         ({"generate": lambda dice: iter([1])}, "without end"),
         ({"fields": (Field("answer", ""),)}, "already that of a column"),

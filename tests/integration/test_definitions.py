@@ -138,7 +138,7 @@ def test_a_name_that_only_workers_have_must_mean_one_thing(default):
 
 @pytest.mark.parametrize(
     ("slip", "cause"),
-    [('[bad]\nkind = "sliding"', "[bad]: give exactly one of"), ("[bad", "is no valid TOML")],
+    [('[bad]\nkind = "sliding"', "[bad]: give exactly one of"), ("[bad", "is not valid TOML")],
 )
 def test_a_bad_entry_is_named_and_refuses_only_a_batch_that_asks_for_it(default, slip, cause):
     default.env["PUZZLEQ_SOLVERS"] = project(default.folder / "lab", SHORT)

@@ -279,7 +279,7 @@ def test_a_heuristic_gets_many_boards_at_a_time_and_stays_loaded_past_a_limit(la
 
 def test_a_heuristic_must_score_every_board(lab):
     lab.module("def estimate(boards): return 3", heuristic="lab:estimate")
-    assert lab.failure().endswith("it must score each of 4 boards, but gave 1")
+    assert lab.failure().endswith("it must score each of 4 states, but gave 1")
 
 
 def test_a_batch_has_each_failure_as_a_reason_and_leaves_other_kinds_to_us(lab, default):

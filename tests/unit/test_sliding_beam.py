@@ -13,7 +13,7 @@ from puzzleq.models.kinds.dice import Dice
 from puzzleq.models.options import Options
 from puzzleq.puzzles.sliding import KIND, Puzzle, is_solvable, solver
 from puzzleq.puzzles.sliding.board import shape_of
-from puzzleq.puzzles.sliding.quick import quick_path, spell
+from puzzleq.puzzles.sliding.fallback import quick_path, spell
 from puzzleq.puzzles.sliding.solver import anytime, patterns
 from puzzleq.puzzles.sliding.solver.beam import layers, widths
 from puzzleq.puzzles.sliding.solver.beam.score import UNIT

@@ -19,10 +19,10 @@ from puzzleq.puzzles.sliding.solver.patterns.automaton import (
 from puzzleq.puzzles.sliding.solver.patterns.builder import build_pattern
 from puzzleq.puzzles.sliding.solver.patterns.database import LANES, open_database
 from puzzleq.puzzles.sliding.solver.patterns.layouts import (
-    Layout,
+    PatternLayout,
     default_layout,
     large_layout,
-    turn_of,
+    orientation_of,
 )
 from puzzleq.puzzles.sliding.solver.patterns.space import MAX_TILES, Space
 from tests.unit.sliding_oracle import beside, distances, goal_with_blank_at, swapped
@@ -69,7 +69,7 @@ def test_three_tiles_in_reverse_cost_two_detours_and_not_three():
     "drawing", ["_abb/abbb/bbbb/bbba", "ba/a_/aa/ab", "bab/a_b/bba/abb", "aaa/a_a/aaa"]
 )
 def test_a_pattern_table_holds_the_bit_worth_two_of_every_distance(drawing):
-    layout = Layout.drawn(drawing)
+    layout = PatternLayout.drawn(drawing)
     mask = layout.masks[0]
     space = Space(layout.shape, mask.bit_count())
     table = build_pattern(space, mask, layout.home, quiet)
@@ -85,7 +85,7 @@ def test_a_pattern_table_holds_the_bit_worth_two_of_every_distance(drawing):
 
 @pytest.mark.parametrize("drawing", ["aab/ab_/ccd", "aab/aa_/bbb", "aab/ab_/ccd aab/ac_/ccb"])
 def test_the_bound_is_the_best_sum_of_a_splits_distances_and_never_overestimates(drawing):
-    layout = Layout.drawn(*drawing.split())
+    layout = PatternLayout.drawn(*drawing.split())
     database, _ = open_database(layout, np.arange(9, dtype=np.uint8)[None], quiet)
     goal = b"\1\2\3\4\5\0\7\10\11"
     for tiles, distance in random.Random(1).sample(list(distances(3, 3, goal).items()), 1000):
@@ -123,7 +123,7 @@ def test_every_shape_and_home_has_a_layout_and_views_that_keep_neighbours_togeth
     sizes = [(r, c) for r in range(2, 11) for c in range(2, 11) if r * c <= 25]
     for shape in itertools.starmap(shape_of, sizes):
         for home in shape.cells:
-            turn = turn_of(shape, home)
+            turn = orientation_of(shape, home)
             for view in turn.view_cells.tolist():
                 cells = [view[cell] for cell in turn.cells]
                 assert cells[home] == turn.home

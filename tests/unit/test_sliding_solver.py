@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from puzzleq.models.kinds.dice import Dice
 from puzzleq.models.options import Options
 from puzzleq.puzzles.sliding import KIND, Puzzle, is_solvable, solver
-from puzzleq.puzzles.sliding.quick import quick_solution
+from puzzleq.puzzles.sliding.fallback import quick_solution
 from puzzleq.puzzles.sliding.solver import patterns, slices
-from puzzleq.puzzles.sliding.solver.patterns.layouts import Layout
+from puzzleq.puzzles.sliding.solver.patterns.layouts import PatternLayout
 from puzzleq.search.budget import Budget, Interrupted
 from puzzleq.worker.runner import Runner
 from tests.shared import case_rows
@@ -239,7 +239,7 @@ def test_the_easiest_published_5_by_5_boards_are_proved(number, algorithm):
 def test_a_collection_of_splits_gives_the_same_answers_in_fewer_nodes(monkeypatch):
     drawings = "_aa/abb/ccb", "_ab/abb/acc", "_aa/bba/bcc", "_aa/abb/cbc"  # Tiles differ in rounds.
     boards, results = scrambled("3x3", None, "first", 100), []
-    for layout in Layout.drawn(drawings[0]), Layout.drawn(*drawings):
+    for layout in PatternLayout.drawn(drawings[0]), PatternLayout.drawn(*drawings):
         monkeypatch.setattr(patterns, "default_layout", lambda *_, layout=layout: layout)
         results.append([solve(puzzle, "ida-pdb") for puzzle in boards])
         assert [result.answer for result in results[-1]] == [solve(p).answer for p in boards]

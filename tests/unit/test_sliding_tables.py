@@ -15,7 +15,7 @@ from puzzleq.models.options import Options
 from puzzleq.models.progress import Activity
 from puzzleq.puzzles.sliding import KIND, solver
 from puzzleq.puzzles.sliding.solver import lookup, patterns
-from puzzleq.puzzles.sliding.solver.patterns.layouts import Layout
+from puzzleq.puzzles.sliding.solver.patterns.layouts import PatternLayout
 from puzzleq.search.budget import Budget, Interrupted
 from puzzleq.search.tables import open_table, table_path
 from puzzleq.worker.runner import Runner
@@ -166,7 +166,7 @@ def test_only_the_tables_that_a_board_needs_are_built(folder):
 
 
 def test_large_tables_are_used_whenever_they_are_there_and_mended_if_damaged(monkeypatch):
-    layout = Layout.drawn("_aa/aaa/abb")
+    layout = PatternLayout.drawn("_aa/aaa/abb")
     monkeypatch.setattr(patterns, "large_layout", lambda shape, home: layout)
     default = solve()
     patterns.prepare(PUZZLE, lambda activity: None, large=True)

@@ -12,7 +12,7 @@ from puzzleq.models.search import Finding, Piece, Result, Turn
 from puzzleq.puzzles.sliding import KIND, solver
 from puzzleq.puzzles.sliding.solver import anytime, patterns
 from puzzleq.puzzles.sliding.solver.beam import widths
-from puzzleq.puzzles.sliding.solver.patterns.layouts import Layout
+from puzzleq.puzzles.sliding.solver.patterns.layouts import PatternLayout
 from puzzleq.search.budget import Budget
 from puzzleq.worker.runner import Runner
 
@@ -153,7 +153,7 @@ def test_pieces_generate_each_node_of_their_iteration_once(algorithm, shape, scr
 
 
 def test_a_piece_can_be_searched_with_other_tables_than_it_was_cut_with(monkeypatch):
-    layouts = [Layout.drawn("_aa/aaa/bbb/bbb"), Layout.drawn("_ab/cab/cab/cab")]
+    layouts = [PatternLayout.drawn("_aa/aaa/bbb/bbb"), PatternLayout.drawn("_ab/cab/cab/cab")]
     for seed in SEEDS:
         puzzle, options = board("4x3", None, seed), Options("ida-pdb")
         answer = alone(puzzle, Options("ida-manhattan")).answer

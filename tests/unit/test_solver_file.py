@@ -35,19 +35,19 @@ def test_only_a_file_that_was_named_must_exist(load, tmp_path, monkeypatch):
 
 
 def test_a_slip_in_the_syntax_is_refused_with_its_line(load):
-    with pytest.raises(UsageError, match=r"solvers\.toml is no valid TOML.*line 3"):
+    with pytest.raises(UsageError, match=r"solvers\.toml is not valid TOML.*line 3"):
         load(f"{SLIDING}command = ./mine").named("mine")
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("mine = 3", "this is no table"),
+        ("mine = 3", "this is not a table"),
         (SLIDING, "exactly one of"),
         (f'{SLIDING}python = "a:b"\ncommand = ["x"]', "exactly one of"),
         ('[mine]\npython = "a:b"', "which puzzles it solves"),
-        ('[mine]\nkind = "chess"\npython = "a:b"', "'chess' is no kind"),
-        ('[mine]\nkind = "zuma"\nheuristic = "a:b"', "scores sliding boards"),
+        ('[mine]\nkind = "chess"\npython = "a:b"', "'chess' is not a kind"),
+        ('[mine]\nkind = "zuma"\nheuristic = "a:b"', "can't be searched with a heuristic"),
         (f'{SLIDING}command = "./x --fast"', "command must be a list"),
         (f"{SLIDING}command = []", "command must be a list"),
         (f'{SLIDING}command = ["x", 3]', "command must be a list"),

@@ -36,7 +36,7 @@ def test_a_puzzle_has_one_spelling():
     [
         (("", "R", ""), "the board is empty"),
         (("R", "[]", ""), "the hand is empty"),
-        (("RXR", "R", ""), "the board 'RXR' holds 'X', which is no colour"),
+        (("RXR", "R", ""), "the board 'RXR' holds 'X', which is not a colour"),
         (("R", "R\x1b", ""), r"holds '\\x1b'"),
         (("R" * 17, "R", ""), "the board has 17 balls; give at most 16"),
         (("R", "R" * 17, ""), "the hand has 17 balls"),
@@ -56,10 +56,10 @@ def test_a_solution_is_read_however_it_is_written(solution):
 @pytest.mark.parametrize(
     ("solution", "message"),
     [
-        ("R2 X1", "move 2, 'X1', is no move"),
-        ("R-1", "move 1, 'R-1', is no move"),
-        ("R2 B", "move 2, 'B', is no move"),
-        ("R" + "1" * 5000, "move 1, .* is no move"),
+        ("R2 X1", "move 2, 'X1', is not a move"),
+        ("R-1", "move 1, 'R-1', is not a move"),
+        ("R2 B", "move 2, 'B', is not a move"),
+        ("R" + "1" * 5000, "move 1, .* is not a move"),
         ("G0", "move 1, 'G0', plays G, but the hand holds BRRWW"),
         ("B0 B0 X0", "move 2, 'B0', plays B, but the hand holds RRWW"),
         ("R2 B7", "move 2, 'B7', misses the row WWBBWW, whose gaps are 0 to 6"),

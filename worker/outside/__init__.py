@@ -1,7 +1,7 @@
-"""Other people's solvers, run in processes of their own and believed in nothing.
+"""Other people's solvers, which run in separate processes. Every claim of theirs is checked.
 
 ```text
-a slot, or a program that calls `solve`     `keepers`: waits, and stays open to a cancel
+a slot, or a program that calls `solve`     `keepers`: waits, and can be cancelled
 └── the keeper                              `keeper`: measures, limits and ends all below it
     └── a command, for one job; or
         `host`, which loads a Python function once and calls it for job after job
@@ -21,15 +21,15 @@ from puzzleq.models.solver_file import OutsideSolver
 from puzzleq.search import Notify, Search
 from puzzleq.search.budget import Budget
 from puzzleq.worker.outside import keepers
-from puzzleq.worker.outside.messages import Reply, Task
+from puzzleq.worker.outside.messages import UNSOLVABLE, Reply, Task
 
-_GLANCE_NODES = 10_000
+_BRIEF_NODES = 10_000
 
 
 def prepare(
     solver: OutsideSolver, kind: Kind[Any], notify: Notify, prepare_own: Callable[[], Search]
 ) -> Search:
-    """The search by `solver`. Ours is prepared only if it must confirm a claim of "unsolvable"."""
+    """The search by `solver`. Ours is prepared only to confirm a claim of "unsolvable"."""
     return partial(_search, solver, kind, notify, prepare_own)
 
 
@@ -41,7 +41,7 @@ def _search(
     puzzle: Any,
     budget: Budget,
 ) -> Result:
-    pulse = budget.pulse  # The keeper keeps the limits.
+    pulse = budget.pulse  # The keeper enforces the limits.
     fields = dict(zip((field.name for field in kind.fields), kind.write(puzzle), strict=True))
     loading = Activity(f"loading the solver {solver.name}")
     task = Task(fields, budget.time_limit, budget.node_limit)
@@ -51,11 +51,11 @@ def _search(
         raise SolverFailed(f"{solver.name} {solver.without_secrets(reply.failure)}")
     if reply.limit:
         result = Result("limit", solver.name, reason=reply.limit)
-    elif reply.solution.lower() == "unsolvable":
+    elif reply.solution.lower() == UNSOLVABLE:
         result = _confirmed(solver.name, prepare_own(), puzzle, budget.time_limit, pulse)
     else:
         result = _replayed(solver, kind, puzzle, reply)
-    budget.charge(reply.seconds - budget.seconds())  # What this thread did is no part of it.
+    budget.charge(reply.seconds - budget.seconds())  # This thread's own time does not count.
     return result._replace(
         nodes_expanded=reply.nodes_expanded, nodes_generated=reply.nodes_generated
     )
@@ -78,10 +78,10 @@ def _confirmed(
 ) -> Result:
     """Our own proof that there is no solution.
 
-    A glance comes first, as a search that has refuted the claim would go on for a better solution.
+    A brief search comes first, as a full one would refute the claim and then go on to optimise.
     """
     claim = f"{name} says that the puzzle is unsolvable, but puzzleq's solver"
-    for node_limit in (_GLANCE_NODES, None):
+    for node_limit in (_BRIEF_NODES, None):
         result = own(puzzle, Budget(Options("auto", time_limit, node_limit), pulse))
         assert isinstance(result, Result)  # Nothing asks this budget to pause.
         if result.outcome == "unsolvable":

@@ -13,14 +13,15 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+from puzzleq.models.kinds import kind_named
 from puzzleq.models.solver_file import OutsideSolver
-from puzzleq.worker.outside.messages import Reply, Task
+from puzzleq.worker.outside.messages import UNSOLVABLE, Reply, Task
 
 _KEYS = ("solution", "nodes_expanded", "nodes_generated")
 
 
 def main() -> None:
-    # The solver's own `print` and `input` must not reach the keeper's lines.
+    # The solver's own `print` and `input` must not use the pipes to the keeper.
     requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
@@ -45,16 +46,16 @@ def main() -> None:
 def _load(solver: OutsideSolver) -> Callable[[Task], Reply]:
     if solver.python:
         return partial(_call, _function(solver.python))
-    from puzzleq.puzzles.sliding.solver.heuristic import Guided
+    from puzzleq.worker.outside.heuristic import Guided
 
-    return Guided(solver, _function(solver.heuristic)).solve
+    return Guided(solver, kind_named(solver.kind), _function(solver.heuristic)).solve
 
 
 def _function(name: str) -> Callable[..., Any]:
-    sys.path.insert(0, str(Path.cwd()))  # Only now, so that no file there hides a module of ours.
+    sys.path.insert(0, str(Path.cwd()))  # After our imports, which no file there may hide.
     function: Callable[..., Any] = resolve_name(name)
     if not callable(function):
-        raise TypeError(f"{name} is no function")
+        raise TypeError(f"{name} is not a function")
     return function
 
 
@@ -66,14 +67,14 @@ def _call(function: Callable[..., Any], task: Task) -> Reply:
     solution, *counts = map(parts.get, _KEYS)
     expanded, generated = (None if count is None else int(count) for count in counts)
     if solution is None:
-        solution = "unsolvable"
+        solution = UNSOLVABLE
     elif isinstance(solution, Iterable) and not isinstance(solution, str):
         solution = " ".join(map(str, solution))
     return Reply(str(solution).strip(), nodes_expanded=expanded, nodes_generated=generated)
 
 
 def _explained(error: Exception) -> str:
-    """The error, with its last place that is neither in our code nor in the import system."""
+    """The error, with the innermost line that is neither in our code nor in the import system."""
     hidden = ("puzzleq.", "importlib", "_frozen_importlib", "pkgutil", "__main__")
     places = [
         f" ({Path(frame.f_code.co_filename).name}, line {line})"

@@ -1,4 +1,4 @@
-"""The keeper: a process that runs one solver for a slot, and keeps its limits from outside.
+"""The keeper: a process that runs one solver for a slot, and enforces its limits from outside.
 
 It is a process of its own so that it can end the solver after the slot has been killed.
 """
@@ -40,7 +40,7 @@ class Keeper:
         self._output, self._errors, self._printed = bytearray(), b"", 0
 
     def serve(self, task: Task) -> Reply:
-        """A host that has served other jobs may have leaked, so a fresh one has the last word."""
+        """If a host fails after serving other jobs, it may have leaked, so retry in a fresh one."""
         is_used = self._child is not None and not self._tree.has_ended()
         reply = self._attempt(task)
         has_crashed = reply.failure and self._child is None
@@ -130,7 +130,7 @@ class Keeper:
                 ready = selector.select(0 if has_ended else _POLL_SECONDS)
                 for key, _ in ready:
                     if key.fileobj is self._slot:
-                        raise EOFError  # It says nothing while it waits, so it has gone.
+                        raise EOFError  # A waiting slot sends nothing, so it has exited.
                     if key.fileobj is child.stdin:
                         if not (unsent := _write(key.fd, unsent)):
                             selector.unregister(child.stdin)

@@ -16,7 +16,7 @@ from puzzleq.worker.outside.messages import Reply, Task
 _POLL_SECONDS = 0.05
 _STOP_SECONDS = 1.0
 
-# All that a solver inherits. A list of what to hide would miss the next token.
+# The variables that a solver inherits. A list of those to hide would miss some new secret.
 _INHERITED = re.compile(
     r"PATH|HOME|USER|LOGNAME|LANG|LC_[A-Z]+|TZ|TMPDIR|PYTHONPATH|PYTHONHOME|VIRTUAL_ENV"
     r"|(DY)?LD_LIBRARY_PATH|CUDA_VISIBLE_DEVICES|[A-Z]+_NUM_THREADS"
@@ -44,7 +44,7 @@ class _Keeper:
         return reply
 
     def close(self) -> None:
-        """A keeper whose line closes, as it also does when we are killed, ends its solver."""
+        """A keeper ends its solver when its pipe closes, which also happens if we are killed."""
         self.line.close()
         _all.discard(self)
         with suppress(subprocess.TimeoutExpired):
@@ -68,7 +68,7 @@ def ask(
                 reply = keeper.receive(pulse)
         except (EOFError, ConnectionError):
             keeper.close()
-            return Reply(failure="was ended, as the process that watched over it died")
+            return Reply(failure="was ended, as the process that supervised it died")
     except BaseException:
         keeper.close()
         raise
@@ -96,5 +96,5 @@ def close_all() -> None:
         keeper.close()
 
 
-# A fork must not hold the lines open. It finds at once that the keepers are no children of its own.
+# A fork must not hold the pipes open. It does not wait, as the keepers are not its children.
 os.register_at_fork(after_in_child=close_all)

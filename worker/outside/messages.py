@@ -1,8 +1,10 @@
-"""What passes between a slot and its keeper, and what the keeper makes of a solver's output."""
+"""What passes between a slot and its keeper, and how the keeper reads a solver's output."""
 
 import json
 import re
 from typing import NamedTuple
+
+UNSOLVABLE = "unsolvable"  # In place of a solution.
 
 _STATISTIC = re.compile(r"(nodes_expanded|nodes_generated) ?= ?([0-9]{1,18})")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -18,7 +20,7 @@ class Task(NamedTuple):
 class Reply(NamedTuple):
     solution: str = ""  # As it was claimed.
     ends_blank: bool = False  # An empty line came after it.
-    limit: str = ""  # Which one ran out, if any.
+    limit: str = ""  # The limit that was reached, if any.
     failure: str = ""  # What went wrong, if anything, to follow the solver's name.
     nodes_expanded: int | None = None
     nodes_generated: int | None = None
@@ -42,7 +44,7 @@ def read_command(output: bytes) -> Reply:
 
 
 def read_host(output: bytes) -> Reply:
-    """The reply of a host, in whose process other people's code could have done anything."""
+    """The reply of a host. It is validated, as the user's code runs in that process."""
     try:
         solution, _, limit, failure, expanded, generated, _ = json.loads(output)
         counts = [count for count in (expanded, generated) if count is not None]

@@ -67,7 +67,7 @@ class ProcessTree:
         return root
 
     def has_ended(self) -> bool:
-        """Whether the process that was started has. Its `returncode` is then set."""
+        """Whether the process that was started has ended. Its `returncode` is then set."""
         self.reap()
         return self._root is None or self._root.returncode is not None
 
@@ -124,7 +124,7 @@ class ProcessTree:
         return max(total, self._sampled)
 
     def holds_more_than(self, size: float) -> bool:
-        """Whether so many bytes are in memory. Shared pages count once, which is slow to tell."""
+        """Whether the tree uses over `size` bytes. Counting shared pages once is slow to do."""
         if self._memory(shared_once=False) <= size:
             return False
         return not _IS_LINUX or len(self._members) == 1 or self._memory(shared_once=True) > size

@@ -23,7 +23,7 @@ _MOST_JOINED = 500
 
 class TextLine(NamedTuple):
     number: int
-    text: str  # Empty where the line only parts puzzles.
+    text: str  # Empty where the line only separates puzzles.
     indent: str = ""  # It may stand for a blank.
 
 
@@ -85,13 +85,13 @@ class Lines:
 
 
 def heading(text: str) -> str | None:
-    """The label in a line such as `Puzzle 3:`, or None if the line is no heading."""
+    """The label in a line such as `Puzzle 3:`, or None if the line is not a heading."""
     match = _HEADING.fullmatch(text)
     return (match[1] or match[2] or "") if match else None
 
 
 def _content(raw: str) -> str | None:
-    """What a line holds, or None if it neither holds nor parts anything."""
+    """What a line holds, or None if it is to be ignored altogether."""
     text = _PYTHON_PROMPT.sub("", raw.replace("\ufeff", "").strip(), 1)
     if text.startswith("#") or (("#" in text or "//" in text) and heading(text) is None):
         return _BEFORE_COMMENT.findall(text)[0].rstrip() or None

@@ -22,7 +22,7 @@ _NAMING_PROMPTS = {
     "expected": re.compile(_PROMPT.format("expected(?: output| answer| result)?")),
     "goal": re.compile(_PROMPT.format("(?:goal|target)(?: state| board)?")),
 }
-REMARK = re.compile(  # It may quote boards that are no puzzles.
+REMARK = re.compile(  # It may quote boards that are not puzzles.
     r"(?i)(?:^|(?<=\s)(?=\w+:))"
     r"(?:explanation|constraints|notes?|hints?|follow.up|stdout)\s*(?::|$)"
 )
@@ -99,7 +99,7 @@ def with_output_named(cells: Cells, column: Mapping[str, str]) -> Cells:
 
 
 def go_on(cells: Cells, more: Cells, after_gap: bool) -> bool:
-    """Whether further pairs go on with a puzzle, rather than start the next."""
+    """Whether further pairs continue a puzzle, rather than start the next."""
     if after_gap and next(iter(more)) in ("id", "kind"):
         return False
     fields = field_names() & (cells.keys() | more.keys())

@@ -13,8 +13,8 @@ from puzzleq.api_cli.input.rows import Bare, Cells, Garbled, Records, Rows
 from puzzleq.api_cli.input.text import grids, pasted
 from puzzleq.api_cli.input.text.lines import Lines, TextLine, heading
 from puzzleq.models.errors import PuzzleError
+from puzzleq.models.kinds import all_kinds
 from puzzleq.models.messages import Message, marked, option
-from puzzleq.puzzles import sliding
 
 _INNER_LIST = re.compile(r"\[(?:[^\[\]]++|\[[^\[\]]*+\])*+\]")
 
@@ -35,9 +35,10 @@ def headless_rows(lines: Iterator[str], guesser: Guesser) -> Rows:
     names = re.findall(r"[^\s,;]+", top)
     counting = list(map(str, range(len(names) + 1)))
     is_count = (names == counting[:-1] and names[3:]) or (names == counting[1:] and names[8:])
-    if is_count and not options.fields:  # A shorter count from 1 is a row of many a board.
-        advice = f"If it is a header, use {headers.flag('board', f'{names[0]}..{names[-1]}')}."
-        guesser.warn(f"starts with {', '.join(names[:3])}, ..., which was read as tiles. {advice}")
+    if is_count and not options.fields:  # A shorter count from 1 is often a row of a board.
+        flag = headers.flag(headers.default_column(options.kind), f"{names[0]}..{names[-1]}")
+        advice = f"If it is a header, use {flag}."
+        guesser.warn(f"starts with {', '.join(names[:3])}, ..., which was read as data. {advice}")
     return chain([first] if first else [], rows)
 
 
@@ -45,7 +46,8 @@ class _TextReader:
     def __init__(self, lines: Iterator[str], is_page: bool, guesser: Guesser) -> None:
         self._lines, self._is_page = Lines(lines), is_page
         self._guesser, self._options = guesser, guesser.options
-        self._has_grids = sliding.KIND in guesser.options.kinds
+        self._any_grids = grids.finders(all_kinds(), self._lines)
+        self._grids = grids.finders(guesser.options.kinds, self._lines)
         self._entry: Bare | None = None  # The latest.
         self._is_open = False  # Whether pairs may still join it.
         self._label: Cells = {}  # What a heading gives to the next entry.
@@ -115,7 +117,7 @@ class _TextReader:
         """Whether a line is a number above a page's examples that starts no grid."""
         if self._entry or not pasted.FIGURE.fullmatch(text):
             return False
-        return not (grids.size_ahead(self._lines) or grids.board_of(grids.rows_ahead(self._lines)))
+        return not any(grid.size_ahead() or grid.has_puzzle_ahead() for grid in self._any_grids)
 
     def _after_prompt(self) -> Bare | None:
         """The puzzle that follows `Input:`, unless it is made of pairs."""
@@ -147,29 +149,34 @@ class _TextReader:
         pairs = pasted.pairs_in(lines.take())
         name, value = pairs[-1]
         if not value and (below := lines.next_filled()) and not _says_something_else(below.text):
-            rows = grids.rows_ahead(lines) if name in headers.field_names() else []
-            pairs[-1] = name, lines.take(rows)
+            grid = grids.likeliest(self._any_grids) if name in headers.field_names() else None
+            pairs[-1] = name, lines.take(grid.rows_ahead() if grid else [])
         return pairs
 
     def _unnamed(self, number: int) -> Bare:
         """The grid that comes next, after its size if it has one, or else the next line."""
         lines, fields = self._lines, self._options.fields
-        rows = grids.rows_ahead(lines) if self._has_grids else []
-        size = grids.size_ahead(lines) if self._has_grids else None
-        if (size or lines.text().isdigit()) and grids.board_of(rows):
+        if not (grid := grids.likeliest(self._grids)):
+            return Bare(number, self._first_of_list(lines.take(), number), {})
+        rows, size = grid.rows_ahead(), grid.size_ahead()
+        if (size or lines.text().isdigit()) and grid.is_puzzle(rows):
             size = None  # `2 3` is the first row.
-        elif size and headers.field_names().issuperset(fields):  # Else `--fields` names that line.
+        elif size and headers.field_names().issuperset(fields):  # Else `fields` names that line.
             lines.drop()
             lines.next_filled()
-            rows = grids.rows_ahead(lines, max(size))
+            rows = grid.rows_ahead(max(size))
         elif size or (lines.text().isdigit() and (fields or not self._entry)):
             size, rows = None, []  # It may count the puzzles.
-        text = lines.take(rows)
-        if text.startswith("[[") and is_list_of_puzzles(text):  # A printed array of several.
+        text = self._first_of_list(lines.take(rows), number)
+        cells = {"kind": grid.kind.name} if size or len(rows) > 1 else {}
+        return Bare(number, text, cells, size and grid.size_fault(text, size))
+
+    def _first_of_list(self, text: str, number: int) -> str:
+        """The first puzzle of a printed array of several. The others are put back."""
+        if text.startswith("[[") and is_list_of_puzzles(text):
             text, *others = _INNER_LIST.findall(text, 1) or [text]
-            lines.put_back(number, others)
-        cells = {"kind": sliding.KIND.name} if size or len(rows) > 1 else {}
-        return Bare(number, text, cells, size and grids.size_fault(text, size))
+            self._lines.put_back(number, others)
+        return text
 
 
 def _says_something_else(text: str) -> bool:

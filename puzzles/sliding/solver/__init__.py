@@ -3,17 +3,15 @@
 import math
 from functools import partial
 
-from puzzleq.models.credit import FALLBACK, together
-from puzzleq.puzzles.sliding.board import GOALS, Puzzle, is_solvable, shape_of
-from puzzleq.puzzles.sliding.quick import quick_solution
+from puzzleq.puzzles.sliding.board import GOALS, QUICK_CELLS, Puzzle, is_solvable, shape_of
+from puzzleq.puzzles.sliding.fallback import quick_solution
 from puzzleq.puzzles.sliding.solver import anytime, best_first, iterations, lookup, patterns
 from puzzleq.puzzles.sliding.solver.depth_first import ManhattanWalk
 from puzzleq.puzzles.sliding.solver.patterns.space import MAX_CELLS
 from puzzleq.puzzles.sliding.solver.slices import UNSOLVABLE
-from puzzleq.search import Budget, Handover, Notify, Options, Result, Search
+from puzzleq.search import FALLBACK, Budget, Handover, Notify, Options, Result, Search, together
 from puzzleq.search.jit import compiling
 
-_ALWAYS_PROVED = 16  # On up to so many cells, a proof is too quick to need a solution first.
 _MAX_CELLS = {"table": lookup.MAX_CELLS, "ida-pdb": MAX_CELLS}
 _TABLELESS: dict[str, Search] = {
     "beam": partial(anytime.search, None),
@@ -50,14 +48,14 @@ def _with_fallback(search: Search, puzzle: Puzzle, budget: Budget) -> Result | H
 def _prepare(puzzle: Puzzle, algorithm: str, notify: Notify) -> Search:
     cells = len(puzzle.tiles)
     if cells <= lookup.MAX_CELLS and algorithm in ("auto", "table"):
-        return lookup.prepare(puzzle, notify)  # Its table tells the parity too, and sooner.
+        return lookup.prepare(puzzle, notify)  # Its table also shows the parity, and faster.
     if not is_solvable(puzzle):
         return lambda puzzle, budget: UNSOLVABLE
     if algorithm in _TABLELESS:
         return _prepare_tableless(algorithm, notify)
     if cells > MAX_CELLS:
         return _prepare_tableless("beam", notify)
-    if cells <= _ALWAYS_PROVED or algorithm == "ida-pdb":
+    if cells <= QUICK_CELLS or algorithm == "ida-pdb":
         search = partial(iterations.search, patterns.prepare(puzzle, notify))
     else:
         _prepare_tableless("beam", notify)

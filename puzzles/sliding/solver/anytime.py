@@ -17,11 +17,11 @@ from puzzleq.puzzles.sliding.solver.pieces import Work
 from puzzleq.puzzles.sliding.solver.slices import EXHAUSTED, PAUSED, SPENT
 from puzzleq.search import Budget, Handover, Result
 
-_PROOF_NODES_A_SECOND = 10e6  # What a proof may count on, for each second of the time limit.
+_PROOF_NODES_A_SECOND = 10e6  # The nodes that a proof can expect for each second of the time limit.
 _PROBE = 2_000_000  # An iteration that should be smaller than this is given up if it is not.
 _MEASURED = 2_000  # The nodes of an iteration that tell something about the next.
 _USUAL_GROWTH, _LEAST_GROWTH, _MOST_GROWTH = 6.0, 2.0, 8.0  # From one iteration to the next.
-_HOPE = 4  # By so many moves a wider beam may well shorten the solution.
+_HOPE = 4  # By this many moves a wider beam may well shorten the solution.
 # How large the next iteration may be, for each node of the beam so far.
 _IN_REACH, _HOPEFUL, _OUT_OF_REACH = 16, 1 / 2, 1 / 32
 # Tables are for a proof that is larger than this without them, once the beam has had its chance.
@@ -33,7 +33,7 @@ class _Plan:
     """The memo: what the next turn needs, besides the solution and the bound."""
 
     width: int = widths.FIRST_WIDTH  # Of the next pass.
-    seed: int = 0  # It changes once passes no longer widen, lest they repeat each other.
+    seed: int = 0  # It changes once passes no longer widen, so that they differ.
     beamed: int = 0  # The nodes of all passes.
     with_tables: bool = False
     level: int = 0  # The bound of the next iteration. After a retry, the first few are run again.

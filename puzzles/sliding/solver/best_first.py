@@ -17,7 +17,7 @@ from puzzleq.puzzles.sliding.solver.manhattan import (
     MAX_NEIGHBOURS,
     NEIGHBOURS,
     Board,
-    Grid,
+    CellTable,
     estimate,
     lay_out,
     slide,
@@ -99,7 +99,7 @@ def _trace(store: Store) -> list[int]:
 
 @kernel
 def _advance(
-    store: Store, index: NDArray[np.int32], grid: Grid, informed: bool, pause_at: int
+    store: Store, index: NDArray[np.int32], grid: CellTable, informed: bool, pause_at: int
 ) -> int:
     progress, counts = store.progress[0], store.counts[0]
     while counts.indexed < counts.stored:  # A new index is filled in slices too.
@@ -131,9 +131,9 @@ def _advance(
 
 @inlined
 def _generate(
-    store: Store, index: NDArray[np.int32], grid: Grid, informed: bool, cell: int
+    store: Store, index: NDArray[np.int32], grid: CellTable, informed: bool, cell: int
 ) -> None:
-    """Store the current node's child by the move to `cell`, unless its board is known as near."""
+    """Store the current node's child by the move to `cell`, unless it is known at that depth."""
     counts = store.counts[0]
     new = counts.stored + 1
     parent, child = store.nodes[counts.current], store.nodes[new]

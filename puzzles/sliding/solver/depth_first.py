@@ -11,7 +11,7 @@ from puzzleq.puzzles.sliding.solver.manhattan import (
     MAX_NEIGHBOURS,
     NEIGHBOURS,
     Board,
-    Grid,
+    CellTable,
     estimate,
     lay_out,
     slide,
@@ -78,7 +78,7 @@ class ManhattanWalk:
 
 @kernel
 def _follow(
-    board: Board, grid: Grid, path: NDArray[Any], saved: NDArray[Any], prefix: bytes
+    board: Board, grid: CellTable, path: NDArray[Any], saved: NDArray[Any], prefix: bytes
 ) -> int:
     """Make all moves of `prefix` but the last, which is left to try. Gives the estimate there."""
     saved[0].depth = max(len(prefix) - 1, 0)
@@ -98,7 +98,7 @@ def _follow(
 
 @kernel
 def _advance(
-    board: Board, grid: Grid, path: NDArray[Any], saved: NDArray[Any], pause_at: int
+    board: Board, grid: CellTable, path: NDArray[Any], saved: NDArray[Any], pause_at: int
 ) -> int:
     progress = saved[0]
     while path[progress.depth].estimate > 0:

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from puzzleq.models.credit import together
 from puzzleq.puzzles.sliding.board import Puzzle
-from puzzleq.puzzles.sliding.quick import spell
+from puzzleq.puzzles.sliding.fallback import spell
 from puzzleq.puzzles.sliding.solver.slices import FIRST_SLICE, FOUND, PAUSED, SPENT
-from puzzleq.search import Budget, Result
+from puzzleq.search import Budget, Result, together
 
 ENDLESS = 2**62  # As a number of nodes or of moves.
 
@@ -40,7 +39,7 @@ class Effort:
         return self.budget.turn.generated + self.generated
 
     def raise_bound(self, bound: int) -> None:
-        """Take in a bound that is even or odd as all solutions of the board are."""
+        """Raise the lower bound. All solutions of a board have the same parity as `bound`."""
         self.bound = max(bound, self.bound + (self.bound - bound) % 2)
 
     def run(self, search: Sliced, stop: Callable[[], bool], most: int = ENDLESS) -> int:
@@ -68,7 +67,7 @@ class Effort:
                 return end
 
     def end_slice(self) -> None:
-        """Have the next `run` ask the budget at once, as time has passed that no nodes show."""
+        """Have the next `run` ask the budget at once, as time has passed without new nodes."""
         self._slice_end = min(self._slice_end, self.generated)
 
     def count(self, search: Sliced) -> int:

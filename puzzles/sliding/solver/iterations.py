@@ -21,7 +21,7 @@ class Walk(Sliced, Protocol):
     estimate: int  # The lower bound of the start.
 
     def plant(self, bound: int, prefixes: Sequence[bytes] | None = None) -> None:
-        """Begin anew, with no nodes counted: from the start, or from what `branches` gave."""
+        """Start again, with no nodes counted: from the start, or from what `branches` gave."""
 
     def branches(self) -> list[Branch]:
         """All that is left. Planted in this order, the search goes on just as it would have."""

@@ -52,7 +52,9 @@ def _open(rows: int, columns: int, home: int, notify: Notify) -> NDArray[np.uint
         return [_build(shape, home, report)]
 
     stored = open_table(name, title, build, notify)
-    return stored.words.view(np.uint8).copy()  # It is small, and a copy needs no watching.
+    return stored.words.view(
+        np.uint8
+    ).copy()  # It is small, and a copy can't change under a kernel.
 
 
 def _search(table: NDArray[np.uint8], puzzle: Puzzle, budget: Budget) -> Result:

@@ -20,13 +20,13 @@ from puzzleq.search.machine import count_ones
 Board = NDArray[np.uint8]
 # By cell: its row, its column, and then its neighbours, filled up with -1. One more row stands
 # for the blank, which belongs to no line.
-Grid = NDArray[np.int64]
+CellTable = NDArray[np.int64]
 
 ROW, COLUMN, NEIGHBOURS = range(3)
 MAX_NEIGHBOURS = 4
 
 
-def lay_out(puzzle: Puzzle) -> tuple[Board, Grid]:
+def lay_out(puzzle: Puzzle) -> tuple[Board, CellTable]:
     rows, columns, tiles, goal = puzzle
     shape = shape_of(rows, columns)
     board = [len(tiles) if tile == BLANK else goal.index(tile) for tile in tiles]
@@ -37,7 +37,7 @@ def lay_out(puzzle: Puzzle) -> tuple[Board, Grid]:
 
 
 @kernel
-def estimate(board: Board, grid: Grid) -> int:
+def estimate(board: Board, grid: CellTable) -> int:
     total = 0
     for axis in (ROW, COLUMN):
         for cell, home in enumerate(board):
@@ -49,7 +49,7 @@ def estimate(board: Board, grid: Grid) -> int:
 
 
 @inlined
-def slide(board: Board, grid: Grid, cell: int, blank: int) -> int:
+def slide(board: Board, grid: CellTable, cell: int, blank: int) -> int:
     """Slide the tile on `cell` into the blank, and return how the estimate changes."""
     axis = COLUMN if grid[cell, ROW] == grid[blank, ROW] else ROW
     wanted = grid[board[cell], axis]
@@ -66,7 +66,7 @@ def slide(board: Board, grid: Grid, cell: int, blank: int) -> int:
 
 
 @inlined
-def _detours(board: Board, grid: Grid, axis: int, line: int) -> int:
+def _detours(board: Board, grid: CellTable, axis: int, line: int) -> int:
     """The moves that conflicts add in one row or column."""
     columns = grid[len(board) - 1, COLUMN] + 1
     if axis == ROW:

@@ -51,7 +51,7 @@ def weight_of(branches: Iterable[Branch]) -> float:
 
 
 def deal(branches: Sequence[Branch], hands: int) -> list[list[Branch]]:
-    """At most so many lists of about equal weight, none empty, each in the order of `branches`."""
+    """At most `hands` lists of about equal weight, none empty, each in the order of `branches`."""
     loads, owners = [0.0] * hands, {}
     for branch in sorted(branches, key=lambda branch: -branch.weight):
         owners[branch] = hand = loads.index(min(loads))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzleq.puzzles.sliding.board import Puzzle
-from puzzleq.puzzles.sliding.quick import spell
+from puzzleq.puzzles.sliding.fallback import spell
 from puzzleq.search import Budget, Result
 
 # How a slice ends. A search may fill its memory, run out of nodes to try, or spend its budget.

@@ -3,7 +3,7 @@
 This is a chart parser run like Dijkstra's algorithm. An *item* says that a symbol derives a span of
 the row for some balls. Items are settled in order of their number of balls, and each is combined
 with its settled neighbours. A span keeps, for each symbol, every cost that the hand holds and that
-no other undercuts in all colours. A dearer one could be swapped for that other in any derivation.
+no other undercuts in all colours. A costlier one could be swapped for the other in any derivation.
 """
 
 from collections.abc import Hashable, Sequence

@@ -2,7 +2,7 @@
 
 Each iteration looks for a solution of `tally.bound` balls, and tries every move that leads to a
 state whose bound allows one. A state's bound starts at the quick one of `grammars`, and only rises:
-to the tight one, or to one more than the least among its children. So the first solution is a best.
+to the tight one, or to one more than the least among its children. The first solution is optimal.
 
 The tight bound takes ten to a hundred times as long, and most puzzles are over at once without it.
 In the others, every state gets it before its moves are tried.

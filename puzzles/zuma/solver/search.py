@@ -1,4 +1,4 @@
-"""Running an algorithm's kernel slice by slice, and putting what it finds into words."""
+"""Running an algorithm's kernel slice by slice, and turning what it finds into a `Result`."""
 
 from collections.abc import Callable
 from typing import TypeAlias

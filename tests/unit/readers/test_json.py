@@ -84,14 +84,17 @@ def test_a_long_number_keeps_every_digit(files):
 def test_a_broken_line_of_json_lines_spoils_only_itself(files):
     jobs = files.jobs(f"{{oops\n{A}\n{A} {A}\n{B}\n", "in.jsonl", keep_going=True)
     assert [job.id for job in jobs] == [None, "a", None, "b"]
-    assert jobs[0].problem.startswith("in.jsonl:1: this is no JSON")
+    assert jobs[0].problem.startswith("in.jsonl:1: this is not valid JSON")
 
 
 @pytest.mark.parametrize(
     ("text", "problem"),
     [
-        (f"[{A},\n{B}", "in:2: this is no JSON: expecting a comma or ], not the end of the file"),
-        ("[\n{'moves': 'LU'}]", "in:2: this is no JSON: expecting property name"),
+        (
+            f"[{A},\n{B}",
+            "in:2: this is not valid JSON: expecting a comma or ], not the end of the file",
+        ),
+        ("[\n{'moves': 'LU'}]", "in:2: this is not valid JSON: expecting property name"),
         ('[{"id": "\\u0000", "moves": "LU"}]', "in:1: a value holds a NUL"),
         ('[{"id": "\\ud800", "moves": "LU"}]', "in:1: a value holds half of a surrogate pair"),
         ('[{"moves": "LU", "Moves": "LD"}]', "in:1: two columns are named moves"),

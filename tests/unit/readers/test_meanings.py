@@ -137,7 +137,7 @@ def test_fields_serve_for_lines_and_for_groups(files, text, flags, read):
 @pytest.mark.parametrize(
     ("text", "fields", "problem"),
     [
-        ("R R W W", "board,hand", "in:1: 'R R W W' should be board and hand, and can be parted in"),
+        ("R R W W", "board,hand", "in:1: 'R R W W' should be board and hand, and can be split in"),
         (f"{GRID_A}\n{GRID_B}\n{GRID_C}", "board,goal", "in:9: "),
         (f"{A},2\n{B},soon", "board,expected", "in:2: the answer is 'soon'"),
         ("1234 0A1B\n5678 ?", "guess,score", "in:2: "),
@@ -289,7 +289,7 @@ def test_dates_years_and_counts_are_not_taken_for_puzzles(files):
 
 
 def test_an_unknown_colour_is_not_spelled_out(files):
-    assert "'gold' is no known colour" in files.refusal("secret,guess\nred gold,gold red")
+    assert "'gold' is not a known colour" in files.refusal("secret,guess\nred gold,gold red")
 
 
 def test_marks_of_empty_cells_are_no_codes(files):

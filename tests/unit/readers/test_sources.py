@@ -118,9 +118,9 @@ UNREADABLE = {
     "binary data": lambda: bytes(range(256)),
     "in:3: it holds a NUL byte": lambda: b"id,moves\na,LU\nb\0,LD\n",
     "gzip file is damaged": lambda: gzip.compress(TABLE)[:-9],
-    "damaged or no .xlsx": lambda: CONTENTS["xlsx"][:500],
-    "damaged or no Parquet": lambda: CONTENTS["parquet"][:-20],
-    "ZIP archive but no .xlsx": lambda: zipped("a.csv", TABLE),
+    "damaged or not a valid .xlsx": lambda: CONTENTS["xlsx"][:500],
+    "damaged or not a Parquet": lambda: CONTENTS["parquet"][:-20],
+    "ZIP archive but not an .xlsx": lambda: zipped("a.csv", TABLE),
     "it is damaged, has a password": lambda: b"\xd0\xcf\x11\xe0" + bytes(99),
     "in:2: the line is longer than the limit": lambda: b"moves\n" + b"L" * LONG,
     "the empty space is longer": lambda: b"moves\n" + b"\n" * LONG,
@@ -151,7 +151,7 @@ def test_the_longest_codes_fit_within_the_limits(files):
 
 
 def test_input_format_overrides_the_content(files):
-    assert "'moves' is no puzzle" in files.refusal("moves\nLU", input_format="text")
+    assert "'moves' is not a puzzle" in files.refusal("moves\nLU", input_format="text")
     assert "it is xlsx, not csv" in files.refusal(CONTENTS["xlsx"], input_format="csv")
 
 

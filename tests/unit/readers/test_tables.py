@@ -167,7 +167,7 @@ def test_the_guard_against_formulas_is_taken_off(files):
         ("puzzle,balls\nRR,R\n", "in.csv:1: no column names a puzzle; the header needs board"),
         ("secret,guesses\n1,2\n", "in.csv:2: bulls needs a column named guess"),
         ("secret,guess\n1.2E+03,1234\n", "in.csv:2: the secret is '1.2E+03'"),
-        ("kind,moves\nchess,LU\n", "in.csv:2: 'chess' is no kind of puzzle"),
+        ("kind,moves\nchess,LU\n", "in.csv:2: 'chess' is not a kind of puzzle"),
         ("moves,expected\nLU,maybe\n", "in.csv:2: in expected, the answer is 'maybe'"),
         ("id,board,hand\na,,\n", "in.csv:2: the row holds no puzzle"),
         ("board,hand\n", "in.csv: it holds no puzzles"),

@@ -220,7 +220,7 @@ def test_a_line_of_two_kinds_is_read_with_a_warning(files):
         ("LU\n2. LLU", "in:2: as tilt, tilts 1 and 2 are both L"),
         ("1 2/3 0\n1 2/3 3", "in:2: as sliding, the board has tile 3 more than once"),
         ("WWRRBBWW WRBRW 2", "in:1: as zuma, 'WWRRBBWW WRBRW 2' should be board and hand"),
-        ("My puzzles\nLU", "in:1: 'My puzzles' is no puzzle"),
+        ("My puzzles\nLU", "in:1: 'My puzzles' is not a puzzle"),
         ('secret = "12"\nOutput: 1A0B', "in:1: bulls needs a column named guess"),
         ("moves = LU; moves = RD", "in:1: the line gives moves twice"),
         ("Input: LU\nOutput: yes\nOutput: no", "in:3: no puzzle goes with this"),

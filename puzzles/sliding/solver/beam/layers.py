@@ -26,7 +26,7 @@ from puzzleq.puzzles.sliding.solver.beam.score import (
 from puzzleq.puzzles.sliding.solver.beam.weights import Weights
 from puzzleq.puzzles.sliding.solver.effort import ENDLESS
 from puzzleq.puzzles.sliding.solver.slices import EXHAUSTED, FOUND, PAUSED
-from puzzleq.search.jit import inlined, kernel
+from puzzleq.search.jit import inlined, kernel, uncounted
 from puzzleq.search.machine import (
     BLOCK,
     copy_block,
@@ -34,7 +34,6 @@ from puzzleq.search.machine import (
     lowest_one,
     prefetch,
     signed,
-    uncounted,
     unsigned,
 )
 
@@ -44,7 +43,7 @@ _BUNDLE = 256
 _SAMPLE = 4096  # Candidates that place a layer's cut.
 _BINS = 1024
 _BIN_SHIFT = 3
-_TAPER = 40  # In so many last layers, the beam narrows.
+_TAPER = 40  # The beam narrows in this many final layers.
 _SEEN_PER_BOARD = 8
 _WORST = 2**30
 
@@ -64,7 +63,7 @@ _STATE = np.dtype(
         (name, "i8")
         for name in (
             *("width", "deepest"),
-            "allowance",  # The beam narrows so as to reach `deepest` within so many nodes.
+            "allowance",  # The beam narrows so as to reach `deepest` within this many nodes.
             *("depth", "expanded", "generated"),
             *("next", "waiting"),  # Of this layer's candidates: the next to take, and how many.
             *("kept", "children"),  # The boards and the new candidates that they have given.
@@ -235,7 +234,7 @@ def _keep(geometry: Geometry, beam: Beam, count: int) -> None:
     for index in range(count):
         node = waiting[beam.picked[index]]
         move, parent = signed(node.move), signed(node.parent)
-        for word in range(0, words, BLOCK):  # What is too much lands where no board is yet.
+        for word in range(0, words, BLOCK):  # Any excess lands in unused space.
             copy_block(old, parent * words + word, new, kept * words + word)
         end = signed(geometry.ends[unsigned(move)])
         one, other = unsigned(8 * kept * words + (move >> 2)), unsigned(8 * kept * words + end)
@@ -317,7 +316,7 @@ def _finish(
 def _target(
     geometry: Geometry, boards: NDArray[np.uint8], board: int, highest: int, finished: int
 ) -> tuple[int, int]:
-    """The rank and cell of the first tile astray from `highest` down, bar the one at `finished`."""
+    """The rank and cell of the first tile astray from `highest` down, except that at `finished`."""
     for rank in range(signed(highest), 0, -1):
         home = geometry.ranked[unsigned(rank)]
         code = geometry.codes[home]

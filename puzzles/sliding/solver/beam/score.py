@@ -1,4 +1,4 @@
-"""The beam's guess at how far a board is from its goal, as tables of what each move changes.
+"""The beam's heuristic for the distance to the goal, as tables of what each move changes.
 
 A board holds a *code* for the home of each tile. Codes are spaced so that the difference of two
 tells how their homes lie to each other, which keeps the tables of pairs small.

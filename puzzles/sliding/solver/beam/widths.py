@@ -9,14 +9,16 @@ from puzzleq.puzzles.sliding.solver.slices import PAUSED
 
 FIRST_WIDTH = 64
 _WIDENING = 4
-_LAST_PASS = 16  # A pass takes all that is left, if that is less than so many times its own need.
+_LAST_PASS = (
+    16  # A pass takes all that is left, if that is less than this multiple of what it needs.
+)
 _CHILDREN = 2  # Of a board, roughly.
 _JITTER = 0.1
 # The share of a limit that passes plan with. A pass finds its solution in its very last layers,
 # which it would often miss if it aimed at the limit itself.
 _PLANNED = 0.97
 
-# The one pass that had to give way, in case its next turn comes to this process.
+# The one pass that was paused, in case its next turn comes to this process.
 _suspended: dict[object, Pass] = {}
 
 
@@ -70,7 +72,7 @@ def _deepest(effort: Effort) -> int:
 
 
 def _nodes_left(effort: Effort, pace: float) -> int:
-    """Under a node limit the clock has no say, so that the result repeats."""
+    """Under a node limit the clock is ignored, so that the result is reproducible."""
     budget = effort.budget
     if budget.node_limit is not None:
         return int(_PLANNED * min(budget.node_limit, ENDLESS)) - effort.total

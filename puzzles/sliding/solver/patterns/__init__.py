@@ -8,18 +8,18 @@ import numpy as np
 
 from puzzleq.puzzles.sliding.board import BLANK, Puzzle, shape_of
 from puzzleq.puzzles.sliding.solver.patterns import ida
-from puzzleq.puzzles.sliding.solver.patterns.database import Database, open_database
+from puzzleq.puzzles.sliding.solver.patterns.database import PatternDatabase, open_database
 from puzzleq.puzzles.sliding.solver.patterns.layouts import (
-    Layout,
-    Turn,
+    Orientation,
+    PatternLayout,
     default_layout,
     large_layout,
-    turn_of,
+    orientation_of,
 )
 from puzzleq.puzzles.sliding.solver.pieces import Branch
 from puzzleq.search import Notify
 from puzzleq.search.jit import compiling, is_compiled
-from puzzleq.search.tables import Table, table_path
+from puzzleq.search.tables import MappedTable, table_path
 
 _MIN_BUNDLE = 16
 _USUAL_DEPTH = 80
@@ -31,34 +31,34 @@ class TableChanged(Exception):
 
 
 class _Tables(NamedTuple):
-    database: Database
-    file: Table
+    database: PatternDatabase
+    file: MappedTable
     algorithm: str
 
 
-_opened: dict[Layout, _Tables] = {}
+_opened: dict[PatternLayout, _Tables] = {}
 
 
 def prepare(puzzle: Puzzle, notify: Notify, large: bool = False) -> "Callable[[Puzzle], TableWalk]":
     """Open the best tables that are there. With `large`, build the large ones if they are not."""
-    turn = turn_of(shape_of(puzzle.rows, puzzle.columns), puzzle.goal.index(BLANK))
-    layout = large_layout(turn.shape, turn.home)
+    orientation = orientation_of(shape_of(puzzle.rows, puzzle.columns), puzzle.goal.index(BLANK))
+    layout = large_layout(orientation.shape, orientation.home)
     if layout is None or not (large or table_path(layout.name).exists()):
-        layout = default_layout(turn.shape, turn.home)
+        layout = default_layout(orientation.shape, orientation.home)
     if layout not in _opened or not _opened[layout].file.is_intact():
-        database, file = open_database(layout, turn.view_cells, notify)
+        database, file = open_database(layout, orientation.view_cells, notify)
         if not is_compiled(ida.trace):
-            _compile(database, turn, notify)
+            _compile(database, orientation, notify)
         _opened[layout] = _Tables(database, file, f"ida-pdb-{layout.title}")
-    return partial(TableWalk, _opened[layout], turn)
+    return partial(TableWalk, _opened[layout], orientation)
 
 
-def _compile(database: Database, turn: Turn, notify: Notify) -> None:
+def _compile(database: PatternDatabase, orientation: Orientation, notify: Notify) -> None:
     tree = ida.new_tree(database, 0, 1)
     with compiling(__name__, notify):
-        ida.measure(database, tree, turn.shape.cells, turn.home)
+        ida.measure(database, tree, orientation.shape.cells, orientation.home)
         ida.plant(database, tree, 0, _START)
-    with compiling(__name__, notify):  # Taken anew, to give notice between two long waits.
+    with compiling(__name__, notify):  # Locked again, to report progress between two long waits.
         ida.advance(database, tree, _MIN_BUNDLE, 0, 0)
         ida.trace(tree, 1, np.empty(0, np.uint8))
 
@@ -68,18 +68,18 @@ class TableWalk:
 
     with_tables = True
 
-    def __init__(self, tables: _Tables, turn: Turn, puzzle: Puzzle) -> None:
+    def __init__(self, tables: _Tables, orientation: Orientation, puzzle: Puzzle) -> None:
         self._database, self._file, self.algorithm = tables
-        self._turn = turn
-        turned = bytes([puzzle.tiles[cell] for cell in turn.origins])
-        self._homes = turned.translate(bytes.maketrans(puzzle.goal, turn.cells))
+        self._orientation = orientation
+        turned = bytes([puzzle.tiles[cell] for cell in orientation.origins])
+        self._homes = turned.translate(bytes.maketrans(puzzle.goal, orientation.cells))
         self._make_room(_USUAL_DEPTH, 1)
 
     def _make_room(self, deepest: int, planted: int) -> None:
         self._room = deepest, planted
         self._tree = ida.new_tree(self._database, deepest, planted)
         self.progress = self._tree.progress[0]
-        blank = self._homes.index(self._turn.home)
+        blank = self._homes.index(self._orientation.home)
         self.estimate = ida.measure(self._database, self._tree, self._homes, blank)
         self._check_file()
 
@@ -91,7 +91,7 @@ class TableWalk:
         self._prefixes, packed = [b""], _START
         if prefixes:
             self._prefixes = sorted(prefixes, key=len, reverse=True)
-            turned = bytes.maketrans(self._turn.origins, self._turn.shape.cells)
+            turned = bytes.maketrans(self._orientation.origins, self._orientation.shape.cells)
             packed = b"".join(bytes([len(p)]) + p.translate(turned) for p in self._prefixes)
         if bound > self._room[0] or len(self._prefixes) > self._room[1]:
             self._make_room(bound + _USUAL_DEPTH // 4, len(self._prefixes))
@@ -115,7 +115,7 @@ class TableWalk:
 
     def _paths(self, nodes: list[int]) -> list[tuple[bytes, int]]:
         """The prefix and the room of each node."""
-        unturned = bytes.maketrans(self._turn.shape.cells, self._turn.origins)
+        unturned = bytes.maketrans(self._orientation.shape.cells, self._orientation.origins)
         cells, paths = np.empty(len(self._tree.levels), np.uint8), []
         for node in nodes:
             prefix, moves, room = ida.trace(self._tree, node, cells)

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from puzzleq.puzzles.sliding.solver.patterns.automaton import open_automaton
 from puzzleq.puzzles.sliding.solver.patterns.builder import build_pattern, compile_builder
-from puzzleq.puzzles.sliding.solver.patterns.layouts import Layout
+from puzzleq.puzzles.sliding.solver.patterns.layouts import PatternLayout
 from puzzleq.puzzles.sliding.solver.patterns.space import (
     LOW_BITS,
     MAX_TILES,
@@ -30,7 +30,7 @@ from puzzleq.puzzles.sliding.solver.patterns.space import (
 from puzzleq.search import Notify
 from puzzleq.search.jit import inlined
 from puzzleq.search.machine import count_ones, signed, unsigned
-from puzzleq.search.tables import Table, open_table
+from puzzleq.search.tables import MappedTable, open_table
 
 LANES = 8
 ORDER_SHIFT, DISTANCE_SHIFT = 32, 48
@@ -49,7 +49,7 @@ _PATTERN = np.dtype(
 )
 
 
-class Database(NamedTuple):
+class PatternDatabase(NamedTuple):
     """Only `bits` is mapped, so nothing that serves as an index can change under a kernel."""
 
     bits: NDArray[np.int64]  # The tables of the patterns, end to end.
@@ -66,8 +66,8 @@ class Database(NamedTuple):
 
 
 def open_database(
-    layout: Layout, views: NDArray[np.uint8], notify: Notify
-) -> tuple[Database, Table]:
+    layout: PatternLayout, views: NDArray[np.uint8], notify: Notify
+) -> tuple[PatternDatabase, MappedTable]:
     """The database, built if need be, and the file behind it."""
     shape, cells = layout.shape, len(layout.shape.cells)
     title = f"the {shape} tables {layout.title}"
@@ -91,7 +91,7 @@ def open_database(
             word = view * len(layout.masks) + number
             patterns[view, number] = lanes, word, view, mask, *places
         start += zone_counts[index] * words
-    database = Database(
+    database = PatternDatabase(
         bits=table.words,
         patterns=patterns.ravel(),
         rounds=_rounds(patterns, views),
@@ -119,7 +119,7 @@ def _rounds(patterns: NDArray[Any], views: NDArray[np.uint8]) -> NDArray[Any]:
 
 
 def _build(
-    layout: Layout, notify: Notify, report: Callable[[float], object]
+    layout: PatternLayout, notify: Notify, report: Callable[[float], object]
 ) -> Iterator[NDArray[np.int64]]:
     compile_builder(notify)
     counts = [mask.bit_count() for mask in layout.masks]
@@ -134,7 +134,7 @@ def _build(
 
 
 @inlined
-def zone_key(database: Database, pattern: Any, mask: int, blank: int) -> int:
+def zone_key(database: PatternDatabase, pattern: Any, mask: int, blank: int) -> int:
     rank = signed(database.high_ranks[unsigned(pattern.ranks + (mask >> LOW_BITS))])
     rank += database.low_ranks[unsigned(mask & (1 << LOW_BITS) - 1)]
     return int(rank * database.views.shape[1] + blank)
@@ -142,7 +142,7 @@ def zone_key(database: Database, pattern: Any, mask: int, blank: int) -> int:
 
 @inlined
 def slide(
-    database: Database, pattern: Any, word: int, cell: int, blank: int
+    database: PatternDatabase, pattern: Any, word: int, cell: int, blank: int
 ) -> tuple[int, int, int]:
     """After a tile slides from `cell` to `blank`: the word with no order, and the two keys."""
     mask, order = word & MASK, word >> ORDER_SHIFT & ORDER
@@ -161,14 +161,16 @@ def place_of(pattern: Any, zone: int, order: int) -> int:
 
 
 @inlined
-def rises(database: Database, word: int, place: int) -> int:
+def rises(database: PatternDatabase, word: int, place: int) -> int:
     """1 if a move from the distance in `word` to the state at `place` is uphill, and else 0."""
     bit = database.bits[unsigned(place >> 6)] >> (place & 63)
     return int(~((word >> DISTANCE_SHIFT) + 1 >> 1 ^ bit) & 1)
 
 
 @inlined
-def step(database: Database, pattern: Any, word: int, cell: int, blank: int) -> tuple[int, int]:
+def step(
+    database: PatternDatabase, pattern: Any, word: int, cell: int, blank: int
+) -> tuple[int, int]:
     """The word after a tile slides from `cell` to `blank`, and what `rises` says of that."""
     word, zone, order_key = slide(database, pattern, word, cell, blank)
     order = signed(database.orders[order_key])
@@ -177,7 +179,7 @@ def step(database: Database, pattern: Any, word: int, cell: int, blank: int) -> 
 
 
 @inlined
-def distance_of(database: Database, pattern: Any, mask: int, order: int, blank: int) -> int:
+def distance_of(database: PatternDatabase, pattern: Any, mask: int, order: int, blank: int) -> int:
     """A pattern's distance, found by walking downhill. Only its goal has no move that does so."""
     zones = database.zones
     place = place_of(pattern, zones[zone_key(database, pattern, mask, blank)], order)

@@ -20,7 +20,7 @@ from puzzleq.puzzles.sliding.solver.patterns.database import (
     DISTANCE_SHIFT,
     LANES,
     ORDER_SHIFT,
-    Database,
+    PatternDatabase,
     distance_of,
     place_of,
     rises,
@@ -28,16 +28,8 @@ from puzzleq.puzzles.sliding.solver.patterns.database import (
     step,
 )
 from puzzleq.puzzles.sliding.solver.slices import EXHAUSTED, FOUND, PAUSED, new_progress
-from puzzleq.search.jit import inlined, kernel
-from puzzleq.search.machine import (
-    BLOCK,
-    copy_block,
-    count_ones,
-    prefetch,
-    signed,
-    uncounted,
-    unsigned,
-)
+from puzzleq.search.jit import inlined, kernel, uncounted
+from puzzleq.search.machine import BLOCK, copy_block, count_ones, prefetch, signed, unsigned
 
 MAX_BUNDLE = 96
 _MAX_CHILDREN = 4 * MAX_BUNDLE
@@ -66,7 +58,7 @@ class Tree(NamedTuple):
     progress: NDArray[Any]
 
 
-def new_tree(database: Database, deepest: int, planted: int) -> Tree:
+def new_tree(database: PatternDatabase, deepest: int, planted: int) -> Tree:
     words = _first_pattern.py_func(database) + len(database.patterns)  # type: ignore[attr-defined]
     nodes = np.empty((1 + planted + deepest * _MAX_CHILDREN, words + -words % BLOCK), np.int64)
     return Tree(
@@ -82,7 +74,7 @@ def new_tree(database: Database, deepest: int, planted: int) -> Tree:
 
 
 @kernel
-def measure(database: Database, tree: Tree, homes: bytes, blank: int) -> int:
+def measure(database: PatternDatabase, tree: Tree, homes: bytes, blank: int) -> int:
     """Make the start, from the home of the tile on each cell of the first view. Gives its bound."""
     start, seen = tree.nodes[0], np.empty(len(homes), np.int64)
     start[_LINK], estimates = blank << STATE_SHIFT, np.zeros(LANES, np.int64)
@@ -108,7 +100,7 @@ def measure(database: Database, tree: Tree, homes: bytes, blank: int) -> int:
 
 
 @kernel
-def plant(database: Database, tree: Tree, bound: int, prefixes: bytes) -> None:
+def plant(database: PatternDatabase, tree: Tree, bound: int, prefixes: bytes) -> None:
     """Begin an iteration from `prefixes`, which come longest first. Each starts with its length."""
     progress, first = tree.progress[0], _first_pattern(database)
     progress.bound, progress.depth, progress.expanded, progress.generated = bound, prefixes[0], 0, 0
@@ -149,7 +141,9 @@ def plant(database: Database, tree: Tree, bound: int, prefixes: bytes) -> None:
 
 @uncounted
 @kernel
-def advance(database: Database, tree: Tree, bundle: int, pause_at: int, node_limit: int) -> int:
+def advance(
+    database: PatternDatabase, tree: Tree, bundle: int, pause_at: int, node_limit: int
+) -> int:
     """Search on, in whole bundles. Only `node_limit` cuts one short, and that ends the search."""
     progress = tree.progress[0]
     while True:
@@ -180,7 +174,7 @@ def trace(tree: Tree, node: int, cells: NDArray[np.uint8]) -> tuple[int, int, in
 
 @uncounted
 @inlined
-def _descend(database: Database, tree: Tree, bundle: int, node_limit: int) -> bool:
+def _descend(database: PatternDatabase, tree: Tree, bundle: int, node_limit: int) -> bool:
     """Expand the next bundle, and go down to its children. False if the node limit falls in it."""
     progress = tree.progress[0]
     level, below = tree.levels[progress.depth], tree.levels[progress.depth + 1]
@@ -208,7 +202,7 @@ def _descend(database: Database, tree: Tree, bundle: int, node_limit: int) -> bo
 
 
 @inlined
-def _branch(database: Database, tree: Tree, start: int, parents: int) -> int:
+def _branch(database: PatternDatabase, tree: Tree, start: int, parents: int) -> int:
     """Make a child for each move that the automaton allows, and count them."""
     count = 0
     for parent in range(start, start + parents):
@@ -226,7 +220,7 @@ def _branch(database: Database, tree: Tree, start: int, parents: int) -> int:
 
 
 @inlined
-def _move(database: Database, tree: Tree, turn: int, count: int) -> None:
+def _move(database: PatternDatabase, tree: Tree, turn: int, count: int) -> None:
     """Slide each child's tile in this round's pattern."""
     view, first = unsigned(turn % len(database.views)), _first_pattern(database)
     for index in range(count):
@@ -246,7 +240,7 @@ def _move(database: Database, tree: Tree, turn: int, count: int) -> None:
 
 
 @inlined
-def _locate(database: Database, tree: Tree, turn: int, count: int) -> None:
+def _locate(database: PatternDatabase, tree: Tree, turn: int, count: int) -> None:
     """Fill in each child's new order, and find its bit in the table."""
     for index in range(count):
         lookup = tree.lookups[index]
@@ -258,7 +252,7 @@ def _locate(database: Database, tree: Tree, turn: int, count: int) -> None:
 
 
 @inlined
-def _sift(database: Database, tree: Tree, turn: int, count: int) -> int:
+def _sift(database: PatternDatabase, tree: Tree, turn: int, count: int) -> int:
     """List the children that are still within the bound, and count them."""
     kept = 0
     for index in range(count):
@@ -291,7 +285,7 @@ def _sort(tree: Tree, count: int) -> None:
 
 
 @inlined
-def _keep(database: Database, tree: Tree, top: int, count: int) -> None:
+def _keep(database: PatternDatabase, tree: Tree, top: int, count: int) -> None:
     """Make a node of each listed child."""
     first = _first_pattern(database)
     for index in range(count):
@@ -322,5 +316,5 @@ def _cells(move: int) -> tuple[int, int]:
 
 
 @inlined
-def _first_pattern(database: Database) -> int:
+def _first_pattern(database: PatternDatabase) -> int:
     return int(_BOARD + (database.views.shape[1] + 7) // 8)

@@ -40,14 +40,14 @@ _LARGE_FIVE_BY_FIVE = (
 
 
 @dataclass(frozen=True)
-class Layout:
+class PatternLayout:
     """Some splits of the tiles into patterns. A pattern that several have gets one table."""
 
     shape: Shape
     splits: tuple[str, ...]  # In each, for each home, the letter of its pattern or `_BLANK`.
 
     @classmethod
-    def drawn(cls, *drawings: str) -> "Layout":
+    def drawn(cls, *drawings: str) -> "PatternLayout":
         rows = drawings[0].split("/")
         splits = tuple(drawing.replace("/", "") for drawing in drawings)
         return cls(shape_of(len(rows), len(rows[0])), splits)
@@ -86,22 +86,24 @@ class Layout:
 
 
 @cache
-def large_layout(shape: Shape, home: int) -> Layout | None:
+def large_layout(shape: Shape, home: int) -> PatternLayout | None:
     """The layout that `puzzleq tables --large` builds, if the shape and home have one."""
     if shape is shape_of(4, 4):
-        return Layout.drawn(_LARGE_FOUR_BY_FOUR[home])
-    return Layout.drawn(*_LARGE_FIVE_BY_FIVE) if (shape, home) == (shape_of(5, 5), 0) else None
+        return PatternLayout.drawn(_LARGE_FOUR_BY_FOUR[home])
+    return (
+        PatternLayout.drawn(*_LARGE_FIVE_BY_FIVE) if (shape, home) == (shape_of(5, 5), 0) else None
+    )
 
 
 @cache
-def default_layout(shape: Shape, home: int) -> Layout:
-    """The layout for the shape and home of a `Turn`."""
+def default_layout(shape: Shape, home: int) -> PatternLayout:
+    """The layout for the shape and home of an `Orientation`."""
     if shape is shape_of(4, 4):
-        return Layout.drawn(_FOUR_BY_FOUR[home])
+        return PatternLayout.drawn(_FOUR_BY_FOUR[home])
     if shape is shape_of(5, 5):
         letters = list(_PINWHEEL.replace("/", ""))
         letters[letters.index(_BLANK)], letters[home] = letters[home], _BLANK
-        return Layout(shape, ("".join(letters),))
+        return PatternLayout(shape, ("".join(letters),))
     homes = [cell for cell in shape.cells if cell != home]
     first = min(len(homes) // 2, 7)
     names = "a" * first + "b" * 7 + "c"
@@ -110,10 +112,10 @@ def default_layout(shape: Shape, home: int) -> Layout:
     if shape.columns == 4:  # Down two columns and up the other two, so that patterns are blocks.
         homes.sort(key=lambda cell: (0, cell) if cell % 4 < 2 else (1, -cell))
     letter_of = dict(zip(homes, names, strict=False))
-    return Layout(shape, ("".join(letter_of.get(cell, _BLANK) for cell in shape.cells),))
+    return PatternLayout(shape, ("".join(letter_of.get(cell, _BLANK) for cell in shape.cells),))
 
 
-class Turn(NamedTuple):
+class Orientation(NamedTuple):
     """How a board is laid on an upright shape, so that the blank's home is as early as can be."""
 
     shape: Shape
@@ -125,7 +127,7 @@ class Turn(NamedTuple):
 
 
 @cache
-def turn_of(shape: Shape, home: int) -> Turn:
+def orientation_of(shape: Shape, home: int) -> Orientation:
     upright = shape_of(max(shape.rows, shape.columns), min(shape.rows, shape.columns))
     grid = np.arange(len(shape.cells)).reshape(upright.rows, upright.columns)
     flips = [grid, grid[:, ::-1], grid[::-1], grid[::-1, ::-1]]
@@ -137,4 +139,6 @@ def turn_of(shape: Shape, home: int) -> Turn:
     earliest = min(int(way[home]) for way in ways)
     views = np.array([way for way in ways if way[home] == earliest][:MAX_VIEWS], np.uint8)
     origins = views[0].argsort().tolist()
-    return Turn(upright, earliest, bytes(views[0]), bytes(origins), views.take(origins, axis=1))
+    return Orientation(
+        upright, earliest, bytes(views[0]), bytes(origins), views.take(origins, axis=1)
+    )

@@ -1,16 +1,17 @@
-"""Replaying a solution: to judge it, to draw it, and to spell it as directions."""
+"""The moves: checking a solution, spelling it as directions, and listing a board's successors."""
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 
-from puzzleq.kinds import Cell, Frame, GoalNotReached, IllegalMove, Replay, Tone, quote
-from puzzleq.puzzles.sliding.board import BLANK, Puzzle, Shape, shape_of
+from puzzleq.kinds import GoalNotReached, IllegalMove, Replay, StateSpace, quote
+from puzzleq.puzzles.sliding.board import BLANK, Puzzle, Shape, is_solvable, shape_of
 from puzzleq.puzzles.sliding.text import tile_number, words_of
 
-_DIRECTION_NAMES = {"U": "up", "D": "down", "L": "left", "R": "right"}
+DIRECTION_NAMES = {"U": "up", "D": "down", "L": "left", "R": "right"}
 _DIRECTION = re.compile("up|down|left|right|[udlr]")
 _ARROW = re.compile(r"(?<!-)-+>|\u2192|(?<=\w) ?- ?(?=\w)")  # Or a hyphen between two moves.
-_OPPOSITE = dict(zip("UDLR", "DURL", strict=True))
+OPPOSITE = dict(zip("UDLR", "DURL", strict=True))
 _NO_TILE = 255
 _DIGIT_TILES = bytes(b"0123456789".find(code) % 256 for code in range(256))  # Else `_NO_TILE`.
 
@@ -75,7 +76,7 @@ def _name_tiles(words: list[str]) -> Iterator[int]:
     for number, word in enumerate(words, 1):
         tile = tile_number(word)
         if tile is None or tile >= _NO_TILE:
-            raise IllegalMove(f"move {number}: {quote(word)} is no tile")
+            raise IllegalMove(f"move {number}: {quote(word)} is not a tile")
         yield tile
 
 
@@ -96,7 +97,7 @@ def _slide_as_told(shape: Shape, tiles: bytes, moves: list[tuple[str, str]]) -> 
         yield (tile := int(name))  # The caller stops at a tile that is not beside the blank.
         blank, cell = board.index(BLANK), board.index(tile)
         if shape.steps[cell].get(way[0].upper()) != blank:
-            said = _DIRECTION_NAMES[way[0].upper()]
+            said = DIRECTION_NAMES[way[0].upper()]
             raise IllegalMove(f"move {number}: tile {tile} can slide, but not {said}")
         board[blank], board[cell] = tile, BLANK
 
@@ -107,17 +108,17 @@ def _follow(shape: Shape, tiles: bytes, directions: str, of_tiles: bool) -> Iter
     blank = board.index(BLANK)
     for number, word in enumerate(re.findall(f"{_DIRECTION.pattern}|.", directions), 1):
         direction = word[0].upper()
-        if direction not in _DIRECTION_NAMES:
-            raise IllegalMove(f"move {number}: {quote(word)} is none of U, D, L and R")
-        cell = shape.steps[blank].get(_OPPOSITE[direction] if of_tiles else direction)
+        if direction not in DIRECTION_NAMES:
+            raise IllegalMove(f"move {number}: {quote(word)} is not U, D, L or R")
+        cell = shape.steps[blank].get(OPPOSITE[direction] if of_tiles else direction)
         if cell is None:
             cause = "no tile can go" if of_tiles else "the blank is at the edge and can't go"
-            raise IllegalMove(f"move {number}: {cause} {_DIRECTION_NAMES[direction]}")
+            raise IllegalMove(f"move {number}: {cause} {DIRECTION_NAMES[direction]}")
         yield board[cell]
         board[blank], blank = board[cell], cell
 
 
-def _play(puzzle: Puzzle, solution: str) -> Iterator[tuple[int, str, bytes]]:
+def play(puzzle: Puzzle, solution: str) -> Iterator[tuple[int, str, bytes]]:
     """For each move of a valid solution: its tile, the blank's direction and the board after."""
     shape = shape_of(puzzle.rows, puzzle.columns)
     board = bytearray(puzzle.tiles)
@@ -131,11 +132,11 @@ def _play(puzzle: Puzzle, solution: str) -> Iterator[tuple[int, str, bytes]]:
 def write_directions(puzzle: Puzzle, solution: str | None) -> str:
     if solution is None:
         return "unsolvable"
-    return "".join(direction for _, direction, _ in _play(puzzle, solution))
+    return "".join(direction for _, direction, _ in play(puzzle, solution))
 
 
 def write_tile_directions(puzzle: Puzzle, solution: str | None) -> str:
-    return write_directions(puzzle, solution).translate(str.maketrans(_OPPOSITE))
+    return write_directions(puzzle, solution).translate(str.maketrans(OPPOSITE))
 
 
 def read_tile_directions(puzzle: Puzzle, solution: str) -> str:
@@ -145,20 +146,23 @@ def read_tile_directions(puzzle: Puzzle, solution: str) -> str:
     return " ".join(map(str, _read_moves(shape, puzzle.tiles, solution, of_tiles=True)))
 
 
-def render(puzzle: Puzzle, solution: str | None) -> Iterator[Frame]:
-    yield _frame("start", puzzle, puzzle.tiles, moved=BLANK)
-    for number, (tile, direction, board) in enumerate(_play(puzzle, solution or ""), 1):
-        tile_goes = _DIRECTION_NAMES[_OPPOSITE[direction]]
-        yield _frame(f"{number}. {tile} {tile_goes}", puzzle, board, moved=tile)
+def state_space(puzzle: Puzzle) -> StateSpace | None:
+    """A state is an arrangement, and a move is the tile that slides."""
+    import numpy as np
 
+    rows, columns, tiles, goal = puzzle
+    neighbours = shape_of(rows, columns).neighbours
+    # For each tile, the translation that swaps it with the blank.
+    slides = [bytes.maketrans(bytes([BLANK, t]), bytes([t, BLANK])) for t in range(len(tiles))]
 
-def _frame(caption: str, puzzle: Puzzle, board: bytes, moved: int) -> Frame:
-    def draw(tile: int, wanted: int) -> Cell:
-        if tile == BLANK:
-            return Cell("_", "faint")
-        tone: Tone = "marked" if tile == moved else "green" if tile == wanted else "plain"
-        return Cell(str(tile), tone)
+    def successors(board: bytes, last: int | None) -> Iterator[tuple[int, bytes]]:
+        for cell in neighbours[board.index(BLANK)]:
+            if (tile := board[cell]) != last:
+                yield tile, board.translate(slides[tile])
 
-    cells = list(map(draw, board, puzzle.goal))
-    width = puzzle.columns
-    return Frame(caption, [cells[start : start + width] for start in range(0, len(cells), width)])
+    def as_array(boards: list[bytes]) -> Any:
+        """The numbers are signed and wide, so that a heuristic can subtract and index with them."""
+        flat = np.frombuffer(b"".join(boards), np.uint8)
+        return flat.reshape(-1, rows, columns).astype(np.int64)
+
+    return StateSpace(tiles, goal, successors, as_array) if is_solvable(puzzle) else None

@@ -1,9 +1,31 @@
-"""A solution in a blink, though not a short one: finish the board line by line, as people do."""
+"""The fallback of `auto`: a fast but long solution that finishes the board line by line."""
 
+import re
 from collections import deque
 from collections.abc import Collection, Iterable, Sequence
 
+from puzzleq.kinds import Job
 from puzzleq.puzzles.sliding.board import BLANK, Puzzle, shape_of
+from puzzleq.puzzles.sliding.text import parse
+from puzzleq.search import FALLBACK, UNKNOWN, together
+
+TABLE_SIZES = re.compile(r"(?<=ida-pdb)-[0-9x-]+")
+# These searches prove every solution that they find optimal.
+_EXACT = re.compile(rf"table|astar|bfs|ida-manhattan|ida-pdb{TABLE_SIZES.pattern}")
+_BEAM_NODES_A_MOVE = 1_000  # With this many, the beam has long had a solution of its own.
+
+
+def finder(job: Job) -> str:
+    """Up to database format 0003, a job named the last search even if the fallback solved it."""
+    ran = str(job.algorithm)
+    is_exact = _EXACT.fullmatch(ran)
+    if is_exact and job.attempts == 1:
+        return together(FALLBACK, ran)
+    was_brief = (job.nodes_generated or 0) < _BEAM_NODES_A_MOVE * (job.solution_cost or 0)
+    may_be_quick = is_exact or (ran == "beam" and was_brief)
+    if may_be_quick and job.solution == quick_solution(parse(*str(job.puzzle).split("|"))):
+        return together(FALLBACK, ran)
+    return UNKNOWN if is_exact else ran
 
 
 def quick_solution(puzzle: Puzzle) -> str:

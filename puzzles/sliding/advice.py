@@ -1,14 +1,18 @@
-"""Noticing sliding boards that were made for another goal."""
+"""Warnings about an input: boards that were made for another goal, and boards that take long."""
 
 from collections.abc import Iterator
 from itertools import islice
 from operator import eq
 
 from puzzleq.kinds import option
-from puzzleq.puzzles.sliding.board import GOALS, Puzzle, is_solvable, shape_of
+from puzzleq.puzzles.sliding.board import GOALS, QUICK_CELLS, Puzzle, is_solvable, shape_of
 
 _SAMPLE = 500
 _NEARLY_ALL = 0.9
+_TIME_ADVICE = (
+    f"Their boards have over {QUICK_CELLS} cells, and {option('time_limit', 1)} gives solutions "
+    "that are only a few percent longer."
+)
 
 
 def doubt(puzzles: Iterator[Puzzle]) -> str | None:
@@ -33,3 +37,10 @@ def doubt(puzzles: Iterator[Puzzle]) -> str | None:
 
 def _with_goal(board: Puzzle, name: str) -> Puzzle:
     return board._replace(goal=shape_of(board.rows, board.columns).goals[name])
+
+
+def time_advice(stored: str) -> str | None:
+    if len(stored) <= 2 * QUICK_CELLS:  # Most boards are small, and their length shows it.
+        return None
+    cells = stored.partition("|")[0].replace("/", " ").split()
+    return _TIME_ADVICE if len(cells) > QUICK_CELLS else None

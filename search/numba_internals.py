@@ -1,0 +1,109 @@
+"""Everything that depends on Numba's private interface, and why the public one is not enough.
+
+- `njit` obeys the user's settings, such as `NUMBA_DISABLE_JIT`, under which kernels can't run.
+- `cache=True` has one folder setting for the whole process, so ours would move the user's too.
+- Its cache is keyed by processor, but not by settings such as the bounds check.
+- There is no public way to turn off reference counting.
+
+`tests/unit/test_numba_internals.py` fails if Numba changes anything that is used here.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from numba.core import caching, config
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher
+
+from puzzleq.search import code_cache
+from puzzleq.search.locks import unless_read_only
+
+# The settings that kernels need, whatever the user has chosen for their own code.
+_NEEDED = {"DISABLE_JIT": 0, "OPT": config._OptLevel(3), "CACHE_LOCATOR_CLASSES": ""}
+_IRRELEVANT_SETTINGS = re.compile("CACHE|CUDA|GDB|THREAD")
+_ENGINE_LEVEL = config.OPT  # Numba's last pass keeps the level that it was first used with.
+
+
+@contextmanager
+def _our_settings() -> Iterator[None]:
+    """Apply `_NEEDED`, while no other thread can compile."""
+    with global_compiler_lock:
+        config.reload_config()  # Otherwise the compiler reloads it, which may undo our settings.
+        theirs = {name: value for name, value in vars(config).items() if name in _NEEDED}
+        vars(config).update({name: _NEEDED[name] for name in theirs})
+        try:
+            yield
+        finally:
+            vars(config).update(theirs)
+
+
+class Dispatcher(CPUDispatcher):  # type: ignore[misc]
+    """The result of `numba.njit`, but compiled under our settings."""
+
+    def __init__(self, function: Any, **options: Any) -> None:
+        options |= {"nopython": True, "error_model": "numpy", "debug": False}
+        super().__init__(function, {}, options)
+
+    def compile(self, signature: Any) -> Any:
+        with _our_settings():
+            return super().compile(signature)
+
+    def enable_caching(self) -> None:
+        with _our_settings():
+            self._cache = _Cache(self.py_func)
+
+    def disable_reference_counts(self) -> None:
+        self.targetoptions["_nrt"] = False
+
+
+class _Locator(caching._CacheLocator):  # type: ignore[misc]
+    """Tells Numba in which folder a kernel is cached."""
+
+    def __init__(self, function: Any) -> None:
+        self._folder = code_cache.folder_for(function.__module__) / function.__module__
+        self._py_file = function.__code__.co_filename  # For Numba's warnings.
+
+    @classmethod
+    def from_function(cls, function: Any, file: str) -> "_Locator":
+        return cls(function)
+
+    def get_cache_path(self) -> str:
+        return str(self._folder)
+
+    def get_source_stamp(self) -> int:
+        return 0  # The folder's name already has a digest of the source.
+
+    def get_disambiguator(self) -> str:
+        return "kernel"
+
+
+class _CacheImpl(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    _locator_classes = (_Locator,)
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    _impl_class = _CacheImpl
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        is_trusted = Path(self.cache_path) not in code_cache.damaged
+        return super().load_overload(signature, context) if is_trusted else None
+
+    def save_overload(self, signature: Any, code: Any) -> None:
+        with unless_read_only():
+            super().save_overload(signature, code)
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        settings = sorted(
+            f"{name}={value!r}"
+            for name, value in vars(config).items()
+            if name.isupper() and not _IRRELEVANT_SETTINGS.search(name)
+        )
+        return super()._index_key(signature, codegen), repr(_ENGINE_LEVEL), *settings
+
+
+def is_compiled(kernel: Any) -> bool:
+    """Whether this process has already called a kernel."""
+    return bool(kernel.overloads)  # Solvers ask for every job, and `signatures` would build a list.
