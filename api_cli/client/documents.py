@@ -4,12 +4,11 @@ import html
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
-from importlib import import_module
+from functools import partial
 from typing import Any, TypeAlias, cast
 
 from rich.console import RenderableType
 
-from puzzleq.api_cli.output import compare as comparisons
 from puzzleq.api_cli.output import export
 from puzzleq.api_cli.output.files import (
     Out,
@@ -24,7 +23,7 @@ from puzzleq.api_cli.output.notations import notations_named, respelled
 from puzzleq.api_cli.output.terminal import plain, show
 from puzzleq.models.errors import UsageError
 from puzzleq.models.kinds import all_kinds
-from puzzleq.models.messages import Mention, as_flag
+from puzzleq.models.messages import Mention, as_flag, option
 from puzzleq.models.options import JobFilter
 from puzzleq.models.records import Batch, Job, blocks
 
@@ -39,15 +38,13 @@ class Report:
 
     def __init__(
         self,
-        content: object,
-        renderers: str,
+        render: Callable[[str], object],
         format: str = "text",
         extensions: Mapping[str, str] = REPORT_EXTENSIONS,
     ) -> None:
-        """`renderers` is a package with a module for each format, which renders `content`."""
+        """`render` takes the name of a format. `format` is the one that `str` gives."""
         self._extensions = extensions
-        self._content = content
-        self._renderers = renderers
+        self._render = render
         self._format = format
 
     def to_dict(self) -> dict[str, Any]:
@@ -58,7 +55,7 @@ class Report:
         return plain(self.__rich__()).removesuffix("\n")
 
     def to_html(self) -> str:
-        """One page with charts, which needs nothing but itself."""
+        """One self-contained page with charts."""
         return cast(str, self._render("html"))
 
     def save(self, out: Out, format: str | None = None) -> None:
@@ -74,7 +71,8 @@ class Report:
             return
         rendered = self._as(chosen)
         if isinstance(rendered, bytes) and is_terminal(target):
-            raise UsageError(f"A terminal can't show {chosen}. Name a file: -o plot.{chosen}.")
+            advice = option("out", f"plot.{chosen}")
+            raise UsageError(f"A terminal can't show {chosen}. Name a file with {advice}.")
         with writing(target) as file:
             file.write(rendered if isinstance(rendered, bytes) else f"{rendered}\n".encode())
 
@@ -98,14 +96,11 @@ class Report:
             return json.dumps(self.to_dict(), indent=2)
         return self.to_text() if format == "text" else cast(str | bytes, self._render(format))
 
-    def _render(self, format: str) -> object:
-        return import_module(f"{self._renderers}.{format}").render(self._content)
-
 
 def plan_export(
     out: Out, format: str | None, wanted: JobFilter | None = None, notation: str | None = None
 ) -> Export:
-    """What writes jobs to `out` and counts them. A bad `out` is refused now, before any work."""
+    """A function that writes jobs to `out` and counts them. A bad `out` is refused at once."""
     target = as_target(out)
     chosen = export.choose_format(target, format)
     picks = [(name, value) for name, value in asdict(wanted or JobFilter()).items() if value]
@@ -118,22 +113,20 @@ def plan_export(
 
 def report(
     batch: Batch, jobs: Iterable[Job], format: str = "text", export: Export | None = None
-) -> "Report":
-    """The summary of `jobs`, which `export` gets too as they pass."""
-    from puzzleq.api_cli.output import report
-    from puzzleq.api_cli.output.report.summariser import Summariser
+) -> Report:
+    """The summary of `jobs`. `export` gets the same jobs, so that they are read only once."""
+    from puzzleq.api_cli.output.report import Summary, render
 
-    if export is None:
-        return Report(report.summarise(batch, jobs), report.__name__, format)
-    summariser = Summariser(batch)
+    summary = Summary(batch, () if export else jobs)
 
     def counted() -> Iterator[Job]:
         for block in blocks(jobs):
-            summariser.add(block)
+            summary.add(block)
             yield from block
 
-    export(batch, counted())
-    return Report(summariser.summary(), report.__name__, format)
+    if export:
+        export(batch, counted())
+    return Report(partial(render, summary), format)
 
 
 def choose_format(out: Out | None, format: str | None) -> str:
@@ -142,4 +135,6 @@ def choose_format(out: Out | None, format: str | None) -> str:
 
 
 def compare(runs: Sequence[tuple[Batch, Iterable[Job]]], format: str) -> Report:
-    return Report(comparisons.compare(runs), comparisons.__name__, format, COMPARISON_EXTENSIONS)
+    from puzzleq.api_cli.output.compare import Comparison, render
+
+    return Report(partial(render, Comparison(runs)), format, COMPARISON_EXTENSIONS)

@@ -24,9 +24,7 @@ Target: TypeAlias = Path | BinaryIO
 _STANDARD_OUTPUT = (Path("-"), Path("/dev/stdout"), Path("/dev/fd/1"), Path("/proc/self/fd/1"))
 _DESCRIPTOR_FOLDERS = (Path("/dev/fd"), Path("/proc/self/fd"))
 _DATABASE_ENDINGS = ("", "-wal", "-shm", "-journal", "-reserve")
-
-
-_NAME = ".puzzleq-{}.part"
+_SCRATCH_NAME = ".puzzleq-{}.part"
 
 
 def as_target(out: Out) -> Target:
@@ -47,7 +45,7 @@ def is_terminal(out: Target) -> bool:
 
 
 def replaced_file(out: Out) -> Path | None:
-    """The file that is there, if writing to `out` puts a new one in its place."""
+    """The existing file that writing to `out` would replace, if there is one."""
     if not isinstance(path := as_target(out), Path) or is_standard_output(path):
         return None
     return path if path.exists() and not _is_stream(path) else None
@@ -60,7 +58,7 @@ def name_of(out: Target) -> str:
 
 
 def file_identity(file: Path | IO[Any]) -> tuple[int, int] | None:
-    """What is the same by every path, link and descriptor. None unless it is a regular file."""
+    """The device and inode, which every path and link to a file share. None if not a file."""
     with suppress(OSError, ValueError, AttributeError):
         file = sys.stdout if file in _STANDARD_OUTPUT else file
         found = file.stat() if isinstance(file, Path) else os.fstat(file.fileno())
@@ -70,7 +68,7 @@ def file_identity(file: Path | IO[Any]) -> tuple[int, int] | None:
 
 
 def format_for(out: Target, format: str | None, extensions: Mapping[str, str]) -> str:
-    """`format`, else the one that `out` ends in. A stream gets the first of `extensions`.
+    """`format`, or else the one for `out`'s extension. A stream gets the first of `extensions`.
 
     Refuses an `out` that can't be written, so that nobody finds out after the work is done.
     """
@@ -113,7 +111,7 @@ def writing(out: Target) -> Iterator[BinaryIO]:
 
 
 class _Screen:
-    """Stands in for the file when a person is watching, and spells out control codes."""
+    """Takes the place of the file on a terminal, and spells out control codes."""
 
     def write(self, lines: bytes) -> None:
         print(*map(printable, lines.decode().split("\n")), sep="\n", end="")
@@ -151,9 +149,9 @@ def _refuse_our_own_file(out: Target) -> None:
 
 
 def _our_own_files(near: Path | None) -> Iterator[tuple[Path, str]]:
-    """Those of the settings, and of any other home that `near` is in.
+    """The database and the solvers file, of the settings and of any other home that `near` is in.
 
-    None is opened, as closing a database's file would drop this process's locks on it.
+    No file is opened, as closing a database's file would drop this process's locks on it.
     """
     databases, solvers = [], [os.environ.get("PUZZLEQ_SOLVERS")]
     with suppress(UsageError):
@@ -197,19 +195,19 @@ def _explaining(place: Path | str) -> Iterator[None]:
 
 @contextmanager
 def scratch_folder(parent: Path) -> Iterator[Path]:
-    """A new folder in `parent`. It is locked while in use, and any that is not is removed first."""
-    for path in parent.glob(_NAME.format("?" * 12)):
+    """A temporary folder in `parent`, locked while in use. Unlocked leftovers are removed."""
+    for path in parent.glob(_SCRATCH_NAME.format("?" * 12)):
         with suppress(OSError), _locked(path):
             shutil.rmtree(path, ignore_errors=True)
     while True:
-        folder = parent / _NAME.format(secrets.token_hex(6))
+        folder = parent / _SCRATCH_NAME.format(secrets.token_hex(6))
         folder.mkdir(0o700)
         descriptor = None
         try:
-            with suppress(OSError):  # If the file system has no locks, nobody clears it away.
+            with suppress(OSError):  # If the file system has no locks, no other process removes it.
                 descriptor = os.open(folder, os.O_RDONLY)
                 fcntl.flock(descriptor, fcntl.LOCK_EX)
-            if folder.exists():  # Or else another process took it for a leftover just now.
+            if folder.exists():  # Another process may have removed it before it was locked.
                 yield folder
                 return
         finally:

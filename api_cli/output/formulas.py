@@ -1,4 +1,4 @@
-"""Keeping a spreadsheet from running the text in a CSV file as a formula."""
+"""The guard that stops a spreadsheet from running the text in a CSV file as a formula."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Solutions in another notation than that in which they are stored."""
+"""Solutions in a notation other than the stored one."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -10,7 +10,7 @@ from puzzleq.models.records import Job
 
 
 def notations_named(name: str | None, kinds: Iterable[str]) -> dict[str, Notation[Any]]:
-    """The notation of this name, for each kind that has one. Some kind must."""
+    """The notation of this name, for each kind that has one. At least one must have it."""
     ways = [(kind, way) for kind in kinds for way in kind_named(kind).notations] if name else []
     found = {kind: way for kind, way in ways if name and way.name == name.lower()}
     if name and not found:

@@ -1,4 +1,4 @@
-"""Showing `Progress`: as a bar in a terminal or a notebook, and as a few lines in a log."""
+"""The progress of a call: a bar in a terminal or a notebook, and a few lines in a log."""
 
 import time
 from importlib import import_module
@@ -64,7 +64,7 @@ class _InTerminal:
                 console=messages(), auto_refresh=False, transient=True, **keep_streams
             )
             self._live.start()
-            messages().show_cursor()  # Nothing would bring it back after a kill or a Ctrl-Z.
+            messages().show_cursor()  # Or it would stay hidden after a kill or a Ctrl-Z.
         self._live.update(_with_bar(progress), refresh=True)
 
     def clear(self) -> None:
@@ -92,7 +92,7 @@ class _InNotebook:
 
 
 class _InLog:
-    """A line for each new step and now and then while it lasts; none if all is over in a second."""
+    """A line for each new step, and one every ten seconds. The first second prints nothing."""
 
     def __init__(self) -> None:
         self._next_line_at = time.monotonic() + _QUIET_SECONDS

@@ -3,7 +3,6 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from puzzleq.api_cli.output import phrases
-from puzzleq.api_cli.output.report import wording
 
 
 def environment(package: str, **names: object) -> Environment:
@@ -19,8 +18,8 @@ def environment(package: str, **names: object) -> Environment:
         lstrip_blocks=True,
         finalize=lambda value: phrases.printable(value) if type(value) is str else value,
     )
-    pages.globals.update(phrases=phrases, words=wording, **names)
+    pages.globals.update(phrases=phrases, words=phrases, **names)
     pages.filters.update(
-        amount=wording.amount, clip=phrases.clip, grouped="{:,}".format, seconds=wording.seconds
+        amount=phrases.amount, clip=phrases.clip, grouped="{:,}".format, seconds=phrases.seconds
     )
     return pages

@@ -1,6 +1,6 @@
 """The two streams: data goes to standard output, and messages to standard error.
 
-Rich is imported only where it draws, as `puzzleq --help` has no time for it.
+Rich is imported only where it draws, so that `puzzleq --help` starts quickly.
 """
 
 import json
@@ -20,7 +20,7 @@ _ANY_WIDTH = 1_000_000
 
 
 class _Messages:
-    """Standard error, as it is at each moment. A message that can't be shown stops no work."""
+    """The current `sys.stderr`. Write errors are ignored, so that a message never stops work."""
 
     def write(self, text: str) -> None:
         with suppress(AttributeError, OSError, ValueError):
@@ -60,12 +60,12 @@ def output_width() -> int:
 
 
 def show(renderable: "RenderableType", fit: bool = False) -> None:
-    """Print on standard output, in colour on a terminal. With `fit`, within that one's width."""
+    """Print on standard output, in colour on a terminal. `fit` wraps it to the terminal."""
     sys.stdout.write(_rendered(renderable, _console(width=None if fit else _ANY_WIDTH)))
 
 
 def coloured(words: str, colour: str) -> str:
-    """`words` as `show` would print them in that colour, for lines that come by the million."""
+    """`words` as `show` would print them in that colour, to reuse in millions of lines."""
     from rich.text import Text
 
     return _rendered(Text(words, colour), _console(width=_ANY_WIDTH)).removesuffix("\n")
@@ -73,7 +73,7 @@ def coloured(words: str, colour: str) -> str:
 
 @contextmanager
 def redrawing() -> Iterator[Callable[[str], None]]:
-    """Yield a function that prints text in place of the text before, on a terminal."""
+    """Yield a function that prints text over the previous text, on a terminal."""
     from rich.live import Live
 
     live = Live(console=_console(), auto_refresh=False)
@@ -100,7 +100,7 @@ def _rendered(renderable: "RenderableType", console: "Console") -> str:
 
 
 def print_json_array(items: Iterable[object]) -> None:
-    """Stream a JSON array, an item a line."""
+    """Stream a JSON array, with one item on each line."""
     opening = "["
     for item in items:
         sys.stdout.write(f"{opening}\n{json.dumps(item)}")

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from puzzleq.api_cli.output.compare import compare, pdf, svg, tex
+from puzzleq.api_cli.client import documents
 from tests.samples import batch_of, job
 from tests.shared import missing
 
@@ -16,9 +16,10 @@ NAMES = [
 ]  # fmt: skip
 
 
-def compared(names):
+def compared(names, format):
     setups = ({"version": "1.0", "cpu": "龙芯®\x1b", "solver": "python3 解.py --ε\r"},)
-    return compare([(batch_of([job()], name=name, setups=setups), [job()]) for name in names])
+    runs = [(batch_of([job()], name=name, setups=setups), [job()]) for name in names]
+    return documents.compare(runs, format)
 
 
 def run(folder, program, *arguments):
@@ -30,7 +31,7 @@ def run(folder, program, *arguments):
 
 
 def compile_table(folder, names):
-    table = tex.render(compared(names))
+    table = str(compared(names, "tex"))
     (folder / "table.tex").write_text(table, encoding="utf-8")
     notes = "\n".join(line[2:] for line in table.splitlines() if line.startswith("% "))
     paper = rf"\documentclass{{article}}\begin{{document}}\input{{table}}\par {notes}"
@@ -53,16 +54,18 @@ def test_every_letter_and_sign_compiles(tmp_path):
 
 @pytest.mark.filterwarnings("error")  # Matplotlib warns of each box that it draws.
 def test_a_plot_draws_each_character_or_spells_it_out(tmp_path):
-    comparison = compared(["ε ≤ 0.5", "束搜索", "🚀", "\U0010fffd"])
-    (tmp_path / "plot.pdf").write_bytes(pdf.render(comparison))
+    comparison = compared(["ε ≤ 0.5", "束搜索", "🚀", "\U0010fffd"], "svg")
+    comparison.save(tmp_path / "plot.pdf")
     words = run(tmp_path, "pdftotext", "plot.pdf", "-")
     assert "ε ≤ 0.5" in words
     assert "束搜索" in words or "<U+675F><U+641C><U+7D22>" in words
     assert "<U+10FFFD>" in words
     assert "LastResort" not in run(tmp_path, "pdffonts", "plot.pdf")
-    assert "束搜索" in svg.render(comparison)
+    assert "束搜索" in str(comparison)
 
 
 def test_long_names_that_begin_alike_differ_in_a_plot():
     runs = [(batch_of([job()], id=n, name=f"{'x' * 40}{n}"), [job()]) for n in (1, 2)]
-    assert len({name for name, _ in compare(runs).curves()}) == 2
+    plot = str(documents.compare(runs, "svg"))
+    assert "x… #1" in plot
+    assert "x… #2" in plot

@@ -4,19 +4,22 @@ import random
 
 import pytest
 
-from puzzleq.api_cli.output.compare import compare
-from puzzleq.api_cli.output.compare import html as comparison_html
-from puzzleq.api_cli.output.report import html, summarise
+from puzzleq.api_cli.client import documents
 from puzzleq.models.kinds import all_kinds
 from puzzleq.models.kinds.dice import Dice
 from tests.samples import at_limit, batch_of, found, job, mismatch, not_done, random_jobs, unproved
 
 MARKUP = '"><img src=x><script>document.title="run"</script>$\\frac$ {{ 7 * 7 }}'
+LABEL = f"{MARKUP[:14]}… #7"
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 720}
 
 
 def report_of(jobs, **changes):
-    return html.render(summarise(batch_of(jobs, **changes), jobs))
+    return documents.report(batch_of(jobs, **changes), jobs).to_html()
+
+
+def comparison_of(runs):
+    return documents.compare(runs, "html").to_html()
 
 
 @pytest.fixture(scope="module")
@@ -39,16 +42,16 @@ def pages():
         job(2, puzzle="q", seconds=0.000108),
         at_limit(3, puzzle="r"),
     ]
-    comparison = compare([(batch_of(a, **names), a), (batch_of(b, id=8), b)])
+    comparison = comparison_of([(batch_of(a, **names), a), (batch_of(b, id=8), b)])
     c = [found(1, 8, puzzle="p"), unproved(2, 6, puzzle="q"), found(3, 4, puzzle="r")]
     runs = [(batch_of(a, **names), a), (batch_of(c, id=9), c), (batch_of(b, id=8), b)]
     close = [job(1, expected="2"), *(found(row, 102, expected="100") for row in range(2, 1002))]
     return {
         "report": report_of(jobs, crashes=1, **names),
         "unproved": report_of(close, **names),
-        "comparison": comparison_html.render(comparison),
-        "costs": comparison_html.render(compare(runs[:2])),
-        "many": comparison_html.render(compare(runs)),
+        "comparison": comparison,
+        "costs": comparison_of(runs[:2]),
+        "many": comparison_of(runs),
     }
 
 
@@ -82,15 +85,17 @@ def test_the_first_screen_says_whether_it_finished_what_went_wrong_and_how_hard_
 
 def test_a_kind_has_labelled_charts_drawn_boards_and_its_problems(show, pages):
     section = show(pages["report"]).locator("#sliding")
-    charts = [set(svg.locator("text").all_text_contents()) for svg in section.locator("svg").all()]
+    charts = [
+        set(svg.locator("text").all_text_contents()) for svg in section.locator(".grid svg").all()
+    ]
     axes = [
         {"moves", "jobs"},
-        {"jobs decided within that time", "CPU time of a job"},
+        {"jobs finished within that time", "CPU time of a job"},
         {"moves", "nodes generated"},
         {"seconds since the batch started", "jobs a second"},
     ]
     assert all(labels <= texts for labels, texts in zip(axes, charts, strict=True))
-    tiles = section.locator(".drawing").first.locator("span").all_inner_texts()
+    tiles = section.locator(".drawing").first.locator("text").all_text_contents()
     assert "".join(tiles) == "1234_5786"
     assert section.locator(".badge").all_inner_texts() == ["1 mismatched", "1 failed"]
 
@@ -132,13 +137,14 @@ def test_a_report_with_every_chart_and_list_full_stays_under_two_megabytes():
 
 def test_a_comparison_gives_disagreements_first_and_then_scatter_plots(show, pages):
     page = show(pages["comparison"])
-    assert page.locator(".figure").all_inner_texts() == ["No", "A by 1", "A is 3× as fast"]
-    assert page.locator("section > h2").all_inner_texts()[:3] == [
+    assert page.inner_text("#verdict .figure") == "No"
+    assert f"{LABEL} is 3× as fast" in page.inner_text(".measures")
+    assert page.locator(".subhead").all_inner_texts() == [
         "Answers that disagree 1 puzzle",
-        "Only A solved 1 puzzle",
+        f"Only {LABEL} solved 1 puzzle",
         "sliding 2 puzzles that both searched",
     ]
-    assert page.get_by_label("CPU time in B against CPU time in A").count() == 1
+    assert page.get_by_label(f"CPU time in auto #8 against CPU time in {LABEL}").count() == 1
 
 
 def test_unproved_solutions_are_no_failures_and_their_quality_comes_first(show, pages):
@@ -150,16 +156,19 @@ def test_unproved_solutions_are_no_failures_and_their_quality_comes_first(show, 
 
 def test_two_runs_show_whose_solutions_are_better(show, pages):
     page = show(pages["costs"])
-    assert page.inner_text("#quality .note") == "A wins 3."
-    assert page.get_by_label("moves in B against moves in A").count() == 1
+    assert page.locator(".measures b").first.inner_text() == f"{LABEL} wins 3"
+    assert page.get_by_label(f"moves in auto #9 against moves in {LABEL}").count() == 1
 
 
 def test_many_runs_have_a_table_a_cactus_plot_and_scatter_plots_against_the_first(show, pages):
     page = show(pages["many"])
-    assert page.inner_text("#verdict") == "The answers disagree on 1 puzzle."
+    assert page.inner_text("#verdict .note") == "The answers disagree on 1 puzzle."
     assert page.locator(".runs td:first-child").all_inner_texts()[1:] == ["auto #9", "auto #8"]
     assert {" auto #8", " auto #9"} <= set(page.locator("#runs text").all_text_contents())
-    assert page.locator(".thirds svg").count() == 6
+    assert page.locator(".duel > h2").all_inner_texts() == [
+        f"auto #{id} against {LABEL}" for id in (9, 8)
+    ]
+    assert [duel.locator("svg").count() for duel in page.locator(".duel").all()] == [3, 2]
 
 
 @pytest.mark.parametrize("name", ["report", "unproved", "comparison", "costs", "many"])
@@ -180,6 +189,8 @@ class TestEveryPage:
         reds = {}
         for media, scheme in (("screen", "light"), ("screen", "dark"), ("print", "dark")):
             page.emulate_media(media=media, color_scheme=scheme)
-            fill = page.locator("svg text").last.evaluate("text => getComputedStyle(text).fill")
+            fill = page.locator(".grid svg text").last.evaluate(
+                "text => getComputedStyle(text).fill"
+            )
             reds[media, scheme] = int(fill.removeprefix("rgb(").split(",")[0])
         assert reds["print", "dark"] == reds["screen", "light"] < 128 < reds["screen", "dark"]

@@ -8,20 +8,18 @@ import numpy as np
 import pytest
 
 from puzzleq.api_cli.client import documents
-from puzzleq.api_cli.output.compare import compare, text
-from puzzleq.api_cli.output.compare import json as json_report
 from puzzleq.api_cli.output.formats import COMPARISON_FORMATS
-from puzzleq.api_cli.output.terminal import plain
 from tests.samples import at_limit, batch_of, found, job, not_done, random_jobs, unproved
 from tests.shared import ROOT
 
 
 def compared(*runs):
-    return compare([(batch_of(jobs, id=id), iter(jobs)) for id, jobs in enumerate(runs, 7)])
+    batches = [batch_of(jobs, id=7 + n, name="ABC"[n]) for n, jobs in enumerate(runs)]
+    return documents.compare(list(zip(batches, map(iter, runs), strict=True)), "json")
 
 
 def report_of(*runs):
-    return json.loads(json.dumps(json_report.render(compared(*runs))))
+    return json.loads(str(compared(*runs)))
 
 
 def rows(finding):
@@ -55,25 +53,32 @@ def test_jobs_are_matched_by_kind_and_puzzle_not_by_row(runs):
 
 
 def test_the_text_gives_disagreements_then_one_sided_results_then_ratios(runs):
-    assert plain(text.render(compared(*runs))).splitlines()[3:] == [
+    assert compared(*runs).to_text().splitlines()[6:21] == [
         "The answers disagree on 1 puzzle.",
-        "5 puzzles in common; 1 solved by neither; 1 in A alone; 1 in B alone.",
-        "",
-        "Answers that disagree: 1",
         "  sliding  A row 2: 2 moves  B row 4: 4 moves  q",
         "",
+        "B against A (factors are geometric means)",
+        "5 puzzles in common; 1 solved by both; 1 solved by neither; 1 only in A; 1 only",
+        "  in B.",
         "Only A solved: 1",
         "  sliding  A row 3: 2 moves  B row 3: at a limit  r",
-        "",
         "Only B solved: 1",
         "  sliding  A row 4: at a limit  B row 2: unsolvable  s",
-        "",
         "sliding: 2 puzzles that both searched",
-        "  A by ida-pdb; B by bfs",
-        "         total A  total B  B/A, geometric mean",
-        "  time   24 µs    120 µs   4 (A is 4× as fast)",
-        "  nodes  14       70       3 (B generates 3× the nodes)",
+        "               A        B",
+        "  algorithm    ida-pdb  bfs",
+        "  total time   24 µs    120 µs  A is 4× as fast",
+        "  total nodes  14       70      B generates 3× the nodes",
     ]
+
+
+def test_each_of_many_runs_is_compared_with_the_first_as_two_runs_are(runs):
+    a, b = runs
+    two, three = report_of(a, b), report_of(a, b, a)
+    assert three["pairs"][0] == {key: two[key] for key in three["pairs"][0]}
+    assert three["pairs"][1]["kinds"]["sliding"]["time_ratio"] == 1
+    [duel] = [p for p in compared(a, b).to_text().split("\n\n") if p.startswith("B against A")]
+    assert f"{duel}\n\nC against A" in compared(a, b, a).to_text()
 
 
 def test_the_docs_name_every_key_of_the_json_comparison(runs):
@@ -81,7 +86,7 @@ def test_the_docs_name_every_key_of_the_json_comparison(runs):
     example = report["disagree"]["examples"][0]
     objects = [report, report["counts"], report["kinds"]["sliding"], example, example["a"]]
     objects += [report["runs"][0], report_of([job()], [found(1, 4)])["costs"]["sliding"]]
-    objects += [report_of(*runs, [])["disagree"]["examples"][0]]
+    objects += [report_of(*runs, [])]
     docs = (ROOT / "docs/output.md").read_text()
     assert [key for keys in objects for key in keys if f"`{key}`" not in docs] == []
 
@@ -121,9 +126,9 @@ def test_the_examples_are_the_first_rows_of_a_and_the_count_is_whole():
 
 
 def test_batches_with_nothing_in_common_or_unfinished_say_so():
-    report = plain(text.render(compared([job(puzzle="p")], [not_done(1, "queued", puzzle="q")])))
+    report = compared([job(puzzle="p")], [not_done(1, "queued", puzzle="q")]).to_text()
     assert "The batches have no puzzle in common" in report
-    assert "B: Batch 8, unfinished" in report
+    assert "B: batch 8, unfinished" in report
 
 
 UNSOLVABLE = job(outcome="unsolvable", answer=-1, solution=None, solution_cost=None, optimal=None)
@@ -157,10 +162,14 @@ def test_two_runs_set_their_unproved_costs_side_by_side():
     assert (rows(costs["a_cheaper"]), rows(costs["b_cheaper"])) == ([(1, 1)], [(2, 2)])
     assert """
 sliding: 3 puzzles with two solutions, not both proved
-  mean moves: A 64, B 64.67; A wins 1, B wins 1, 1 level
-  A row 1: ≤ 100 moves  B row 1: ≤ 104 moves  p
-  A row 2: ≤ 90 moves   B row 2: ≤ 88 moves   q
-""" in plain(text.render(compared(a, b)))
+               A        B
+  algorithm    ida-pdb  ida-pdb
+  mean moves   64       64.67    A wins 1, B wins 1, 1 tie
+  total time   120 s    180 s    A is 171× as fast
+  total nodes  21       21       a tie
+  sliding  A row 1: ≤ 100 moves  B row 1: ≤ 104 moves  p
+  sliding  A row 2: ≤ 90 moves   B row 2: ≤ 88 moves   q
+""" in compared(a, b).to_text()
 
 
 def test_a_repeated_puzzle_counts_by_its_cheapest_solution():

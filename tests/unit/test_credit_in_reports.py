@@ -8,12 +8,8 @@ import pytest
 import puzzleq
 from puzzleq.api_cli.cli.show import result_facts
 from puzzleq.api_cli.client import documents
-from puzzleq.api_cli.output.compare import compare
-from puzzleq.api_cli.output.compare import json as compared_json
+from puzzleq.api_cli.output.compare import Comparison
 from puzzleq.api_cli.output.formats import COMPARISON_FORMATS
-from puzzleq.api_cli.output.report import html, json, text
-from puzzleq.api_cli.output.report.summariser import summarise
-from puzzleq.api_cli.output.terminal import plain
 from puzzleq.models.findings import improved
 from puzzleq.models.options import Options
 from puzzleq.models.store.results import failure
@@ -47,13 +43,12 @@ def test_a_job_names_the_finder_and_then_an_algorithm_that_raised_the_bound(cost
 
 
 def comparison(*runs):
-    return compared_json.render(
-        compare([(batch_of(jobs, options=Options(name)), jobs) for name, jobs in runs])
-    )
+    batches = [(batch_of(jobs, options=Options(name)), jobs) for name, jobs in runs]
+    return documents.compare(batches, "json").to_dict()
 
 
 def report(jobs):
-    return summarise(batch_of(jobs), jobs)
+    return documents.report(batch_of(jobs), jobs)
 
 
 @pytest.mark.parametrize(
@@ -65,7 +60,7 @@ def test_a_fallback_that_was_stored_under_the_name_of_a_search_is_not_its_own(na
     )
     own, auto = comparison((named, [stored]), ("auto", [stored]))["runs"]
     assert (own["solutions"], own["ran_out"], auto["solutions"]) == (0, 1, 1)
-    assert report([stored]).kinds[0].algorithms == {f"line-by-line+{ran}": 1}
+    assert report([stored]).to_dict()["kinds"]["sliding"]["credited"] == {f"line-by-line+{ran}": 1}
     assert dict(result_facts(stored))["algorithm"] == f"line-by-line+{ran}"
 
 
@@ -85,7 +80,7 @@ def test_the_hardest_jobs_are_those_with_the_most_nodes_whatever_the_clock_said(
             job(row, nodes_generated=row % 1000, seconds=noise.randint(1, 50) / 1e6)
             for row in range(1, 3001)
         ]
-        hardest = [job.row for job in report(jobs).kinds[0].hardest]
+        hardest = [job["row"] for job in report(jobs).to_dict()["kinds"]["sliding"]["hardest"]]
         assert hardest == [999, 1999, 2999, 998, 1998, 2998]
 
 
@@ -102,12 +97,12 @@ def test_a_report_covers_the_nodes_of_the_jobs_that_count_them():
     uncounted = [job(row, nodes_expanded=None, nodes_generated=None) for row in (1, 2)]
     for jobs, total in ((uncounted, None), ([*uncounted, job(3)], 7)):
         summary = report(jobs)
-        nodes = json.render(summary)["kinds"]["sliding"]["nodes_generated"]
+        nodes = summary.to_dict()["kinds"]["sliding"]["nodes_generated"]
         assert (nodes and nodes["total"]) == total
-        screen = plain(text.render(summary))
+        screen = summary.to_text()
         assert "median" in screen
         assert "0 nodes" not in screen
-        assert ">nan<" not in html.render(summary)
+        assert ">nan<" not in summary.to_html()
 
 
 @pytest.mark.parametrize("counted", [0, 1])
@@ -121,3 +116,28 @@ def test_a_run_that_lacks_node_counts_is_compared_by_time_alone(counted):
     assert result["kinds"]["sliding"] == pytest.approx(ratios)
     for format in COMPARISON_FORMATS:
         documents.compare([(batch_of(a), a), (batch_of(b), b)], format).save(io.BytesIO(), format)
+
+
+@pytest.mark.parametrize(
+    ("asked", "algorithm", "optimal", "is_timed"),
+    [
+        ("beam beam", "beam", False, False),
+        ("beam beam", "beam", True, False),  # The retry may only have proved it.
+        ("auto auto", "beam+ida-pdb-4-4", True, False),
+        ("auto beam", "beam", False, False),
+        ("beam bfs beam", "beam", False, False),
+        ("bfs beam", "beam", False, True),
+        ("auto auto", "ida-pdb-4-4", True, True),
+        ("beam", "beam", False, True),  # Its second attempt followed a crash.
+    ],
+)
+def test_a_second_attempt_is_timed_only_if_it_must_have_found_the_solution(
+    asked, algorithm, optimal, is_timed
+):
+    first, *retries = map(Options, asked.split())
+    jobs = [job(algorithm=algorithm, optimal=optimal, attempts=2, nodes_generated=9_000)]
+    runs = [(batch_of(jobs, options=first, retries=tuple(retries)), jobs)] * 2
+    run = documents.compare(runs, "json").to_dict()["runs"][0]
+    assert [run[key] is not None for key in ("geomean_seconds", "geomean_nodes")] == [is_timed] * 2
+    [(_, cactus), _] = Comparison(runs).curves()
+    assert len(cactus) == is_timed

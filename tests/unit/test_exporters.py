@@ -119,7 +119,7 @@ def test_a_terminal_gets_no_control_code_and_no_binary_format(monkeypatch, capsy
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     export(batch_of([job()]), [job(id="\x1b[2J")], Path("-"), "csv")
     assert capsys.readouterr().out.split("\n")[1].startswith(r"1,\x1b[2J,sliding")
-    with pytest.raises(UsageError, match=r"-o results\.xlsx"):
+    with pytest.raises(UsageError, match=r'out="results\.xlsx"'):
         choose_format(Path("-"), "xlsx")
 
 

@@ -1,13 +1,12 @@
 import pytest
 
-from puzzleq.api_cli.output.report import summarise, text
-from puzzleq.api_cli.output.report.wording import amount, seconds
-from puzzleq.api_cli.output.terminal import plain
+from puzzleq.api_cli.client import documents
+from puzzleq.api_cli.output.phrases import amount, seconds
 from tests.samples import at_limit, batch_of, found, job, mismatch, not_done, random_jobs, unproved
 
 
 def lines_of(jobs, **changes):
-    return plain(text.render(summarise(batch_of(jobs, **changes), jobs))).splitlines()
+    return documents.report(batch_of(jobs, **changes), jobs).to_text().splitlines()
 
 
 def test_the_report_gives_the_verdict_the_figures_the_problems_and_what_to_do():
@@ -74,7 +73,9 @@ def test_a_longer_valid_solution_is_no_fault_but_one_shorter_than_expected_is():
 
 
 def test_crashes_that_were_made_good_are_counted():
-    assert "2 crashes of a process, made good by a later attempt" in lines_of([job()], crashes=2)
+    assert "2 crashes of a process, on jobs that a later attempt finished" in lines_of(
+        [job()], crashes=2
+    )
 
 
 def test_a_group_of_reasons_that_differ_shows_the_first_in_full():

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from puzzleq.api_cli.output.report.statistics import (
+from puzzleq.api_cli.output.statistics import (
     MAX_EXACT_VALUES,
     MAX_POINTS,
     Cloud,

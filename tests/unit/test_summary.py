@@ -6,12 +6,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from puzzleq.api_cli.output.report import Summary
 from puzzleq.api_cli.output.report import json as json_report
-from puzzleq.api_cli.output.report import summarise
-from puzzleq.api_cli.output.report.advice import next_step
-from puzzleq.api_cli.output.report.histogram import histogram
 from puzzleq.api_cli.output.report.problems import MAX_EXAMPLES, MAX_REASONS
-from puzzleq.api_cli.output.report.summariser import MAX_ANSWERS
+from puzzleq.api_cli.output.report.sentences import next_step
+from puzzleq.api_cli.output.report.summary import MAX_ANSWERS
 from puzzleq.models.options import Options
 from puzzleq.models.records import blocks
 from tests.samples import START, at_limit, batch_of, found, job, mismatch, not_done, random_jobs
@@ -19,7 +18,7 @@ from tests.shared import ROOT
 
 
 def summary_of(jobs, **changes):
-    return summarise(batch_of(jobs, **changes), iter(jobs))
+    return Summary(batch_of(jobs, **changes), iter(jobs))
 
 
 def report_of(jobs, **changes):
@@ -129,7 +128,7 @@ def test_no_solution_is_no_number_of_moves_but_it_is_an_answer_in_words():
 
 def test_the_cactus_plot_leaves_out_the_jobs_at_a_limit():
     [kind] = summary_of([job(1, seconds=3.0), at_limit(2), job(3, seconds=1.0)]).kinds
-    assert kind.cactus == [(1, 1.0), (2, 3.0)]
+    assert kind.cactus.curve() == [(1, 1.0), (2, 3.0)]
 
 
 def test_each_workers_rate_is_its_jobs_over_the_time_that_passed():
@@ -142,7 +141,7 @@ def test_each_workers_rate_is_its_jobs_over_the_time_that_passed():
 
 
 def test_results_saved_after_the_counts_were_read_are_summarised_too():
-    summary = summarise(batch_of([not_done(1, "queued")]), [job(1)])
+    summary = Summary(batch_of([not_done(1, "queued")]), [job(1)])
     assert summary.succeeded
     assert summary.kinds[0].workers[0].jobs == 1
 
@@ -150,14 +149,14 @@ def test_results_saved_after_the_counts_were_read_are_summarised_too():
 def test_numbers_fall_into_round_ranges_with_the_empty_ones_kept():
     [kind] = summary_of([job(answer=answer) for answer in (41, 44, 45, 66)]).kinds
     bars = {"40–44": 2, "45–49": 1, "50–54": 0, "55–59": 0, "60–64": 0, "65–69": 1}
-    assert dict(histogram(kind, 6)) == bars
+    assert dict(kind.histogram(6)) == bars
 
 
 def test_the_rarer_texts_share_one_bar_however_many_there_are():
     jobs = [bulls(1, "1A0B")] * 3 + [bulls(1, f"0A{n}B") for n in range(MAX_ANSWERS + 10)]
     [kind] = summary_of(jobs).kinds
     assert len(kind.answers) == MAX_ANSWERS
-    assert histogram(kind, 3) == [("1A0B", 3), ("0A0B", 1), ("others", MAX_ANSWERS + 9)]
+    assert kind.histogram(3) == [("1A0B", 3), ("0A0B", 1), ("others", MAX_ANSWERS + 9)]
 
 
 def test_reasons_that_differ_in_place_number_or_quotation_make_one_group():

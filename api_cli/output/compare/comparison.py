@@ -1,63 +1,59 @@
-"""Two or more runs of the same puzzles, in one pass over their jobs."""
+"""Two or more runs of the same puzzles, compared in one pass over their jobs.
 
+Every count is of distinct puzzles. "Solved" includes "proved unsolvable".
+"""
+
+import math
+from bisect import insort
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from puzzleq.api_cli.output.compare.duel import MAX_EXAMPLES, Duel
-from puzzleq.api_cli.output.compare.pairing import Puzzle, line_up
-from puzzleq.api_cli.output.compare.standing import Standing
-from puzzleq.api_cli.output.report.statistics import Curve
-from puzzleq.api_cli.output.report.wording import cost_unit
+from puzzleq.api_cli.output.compare.puzzles import Lineup, Pair, line_up
+from puzzleq.api_cli.output.compare.run import Run
+from puzzleq.api_cli.output.phrases import cost_unit
+from puzzleq.api_cli.output.statistics import Cloud, Curve
 from puzzleq.models.records import Batch, Job
+
+MAX_EXAMPLES = 10
 
 
 class Comparison:
-    """All counts are of distinct puzzles."""
-
-    def __init__(self, batches: Sequence[Batch]) -> None:
-        self.runs = [Standing(batch) for batch in batches]
-        self.duels = [Duel(batches[0], batch) for batch in batches[1:]]
+    def __init__(self, runs: Sequence[tuple[Batch, Iterable[Job]]]) -> None:
+        self.runs = [Run(batch) for batch, _ in runs]
+        self.duels = [Duel(self.runs[0], run) for run in self.runs[1:]]
         self.common = 0  # The puzzles that every run has a solution for.
-        self.disputed = 0  # Those on which some two runs disagree.
-        self.disputes: list[tuple[Puzzle, int, int]] = []  # A few, with the places of the two.
+        self.shared = 0  # Those that are in at least two runs.
+        self.checked = 0  # Those that at least two runs have an answer or a solution for.
+        self.disagree = Examples()
         self._costed_kinds: set[str] = set()
+        own = [run.own(jobs) for run, (_, jobs) in zip(self.runs, runs, strict=True)]
+        for puzzle in line_up(own):
+            self._add(puzzle)
 
-    def add(self, puzzle: Puzzle) -> None:
-        best = {side: puzzle.best(side) for side, runs in enumerate(puzzle.runs) if runs}
-        is_common = sum(run.has_solution for run in best.values()) == len(self.runs)
+    def _add(self, puzzle: Lineup) -> None:
+        best = {side: puzzle.best(side) for side, entries in enumerate(puzzle.entries) if entries}
+        is_common = sum(entry.has_solution for entry in best.values()) == len(self.runs)
         self.common += is_common
+        self.shared += len(best) > 1
+        self.checked += is_common or sum(e.has_solution or e.decided for e in best.values()) > 1
         if is_common and best[0].cost is not None:
             self._costed_kinds.add(puzzle.kind)
-        for side, run in best.items():
-            self.runs[side].add(run, is_common)
+        for side, entry in best.items():
+            self.runs[side].add(entry, is_common)
         pairs = {sides: puzzle.pair(*sides) for sides in combinations(best, 2)}
         for side, duel in enumerate(self.duels, 1):
             if (0, side) in pairs:
                 duel.add(pairs[0, side])
             else:
-                duel.only_in_a += 0 in best
-                duel.only_in_b += side in best
-        if sides := next((sides for sides, pair in pairs.items() if pair.disagrees), None):
-            self.disputed += 1
-            if len(self.disputes) < MAX_EXAMPLES:
-                self.disputes.append((puzzle, *sides))
-
-    @property
-    def finished(self) -> bool:
-        return all(run.batch.finished for run in self.runs)
-
-    @property
-    def has_unproved(self) -> bool:
-        return any(run.counts["solutions"] > run.counts["proved"] for run in self.runs)
-
-    @property
-    def needs_table(self) -> bool:
-        """Whether the table has something to add to a duel."""
-        return self.has_unproved or any(run.is_mixed or run.left_out for run in self.runs)
+                duel.counts["only_in_a"] += 0 in best
+                duel.counts["only_in_b"] += side in best
+        if dispute := next((pair for pair in pairs.values() if pair.disagrees), None):
+            self.disagree.add(dispute)
 
     @property
     def unit(self) -> str:
-        """That of the mean costs."""
+        """The unit of the mean costs."""
         units = {cost_unit(kind) for kind in self._costed_kinds}
         return units.pop() if len(units) == 1 else "cost"
 
@@ -65,9 +61,118 @@ class Comparison:
         return [run.curve() for run in self.runs]
 
 
-def compare(runs: Sequence[tuple[Batch, Iterable[Job]]]) -> Comparison:
-    comparison = Comparison([batch for batch, _ in runs])
-    own = [run.own(jobs) for run, (_, jobs) in zip(comparison.runs, runs, strict=True)]
-    for puzzle in line_up(own):
-        comparison.add(puzzle)
-    return comparison
+class Duel:
+    """One run, `b`, against the first, `a`."""
+
+    def __init__(self, a: Run, b: Run) -> None:
+        self.a, self.b = a, b
+        self.labels = a.label, b.label
+        names = "shared", "agree", "neither_solved", "only_in_a", "only_in_b"
+        self.counts = dict.fromkeys(names, 0)
+        self.only_a_solved, self.only_b_solved = Examples(), Examples()
+        # By kind: the puzzles that both solved by a search, and those where both have a solution
+        # but one is unproved. An outside solver's puzzles are in both.
+        self.searched: dict[str, Contest] = defaultdict(Contest)
+        self.unproved: dict[str, Contest] = defaultdict(Contest)
+        self._in_both: Counter[str] = Counter()
+        # The scatter plots of all those puzzles, by kind and by `cost`, `time` or `nodes`.
+        self.plots: dict[tuple[str, str], Cloud] = defaultdict(Cloud)
+
+    def add(self, pair: Pair) -> None:
+        kind, a, b = pair.kind, pair.a, pair.b
+        self.counts["shared"] += 1
+        if pair.disagrees:
+            pass  # The comparison lists these, for any two runs.
+        elif a.decided == b.decided:
+            self.counts["agree" if a.decided else "neither_solved"] += 1
+        else:
+            (self.only_a_solved if a.decided else self.only_b_solved).add(pair)
+        if is_searched := all(e.decided and e.seconds and e.nodes != 0 for e in (a, b)):
+            self.searched[kind].add(pair)
+        is_plotted = is_searched
+        if not (a.proved and b.proved) and a.cost is not None and b.cost is not None:
+            self.unproved[kind].add(pair)
+            self.unproved[kind].add_costs(pair, a.cost, b.cost)
+            self._in_both[kind] += is_searched
+            self.plots[kind, "cost"].add_point(a.cost, b.cost)
+            is_plotted = True
+        if is_plotted:
+            self.plots[kind, "time"].add_point(a.seconds, b.seconds)
+            self.plots[kind, "nodes"].add_point(a.nodes, b.nodes)
+
+    def contests(self) -> list[tuple[str, "Contest"]]:
+        """Each contest with its kind. If two have the same puzzles, only the one with costs."""
+        shown = list(self.unproved.items())
+        for kind, contest in self.searched.items():
+            both = self._in_both[kind]
+            if not (both and both == contest.puzzles == self.unproved[kind].puzzles):
+                shown.append((kind, contest))
+        return sorted(shown, key=lambda item: self.a.batch.kinds.index(item[0]))
+
+
+class Contest:
+    """The times, nodes and perhaps costs of two runs, on some puzzles of one kind."""
+
+    def __init__(self) -> None:
+        self.puzzles = 0
+        self.algorithms_a: set[str] = set()
+        self.algorithms_b: set[str] = set()
+        self.seconds, self.nodes, self.costs = Measure(), Measure(), Measure()
+        self.a_cheaper, self.b_cheaper, self.unequal = Examples(), Examples(), Examples()
+
+    def add(self, pair: Pair) -> None:
+        a, b = pair.a, pair.b
+        self.puzzles += 1
+        self.algorithms_a.add(a.algorithm)
+        self.algorithms_b.add(b.algorithm)
+        if a.seconds and b.seconds:
+            self.seconds.add(a.seconds, b.seconds)
+        if a.nodes and b.nodes:
+            self.nodes.add(a.nodes, b.nodes)
+
+    def add_costs(self, pair: Pair, a: int, b: int) -> None:
+        self.costs.add(a, b)
+        if a != b:
+            self.unequal.add(pair)
+            (self.a_cheaper if a < b else self.b_cheaper).add(pair)
+
+
+class Examples:
+    """How many puzzles have some property, and the first few of them by row."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.pairs: list[Pair] = []
+
+    def add(self, pair: Pair) -> None:
+        self.count += 1
+        insort(self.pairs, pair, key=lambda example: example.a.row)
+        del self.pairs[MAX_EXAMPLES:]
+
+
+class Measure:
+    """The time, nodes or cost of two runs, over the same puzzles."""
+
+    def __init__(self) -> None:
+        self.total_a = self.total_b = 0.0
+        self.count = 0
+        self._log_ratios = 0.0
+
+    def add(self, a: float, b: float) -> None:
+        self.total_a += a
+        self.total_b += b
+        self.count += 1
+        self._log_ratios += math.log(b / a) if a and b else 0
+
+    @property
+    def ratio(self) -> float | None:
+        """The geometric mean of `b` over `a`."""
+        return math.exp(self._log_ratios / self.count) if self.count else None
+
+    @property
+    def mean_a(self) -> float:
+        return self.total_a / self.count
+
+    @property
+    def mean_b(self) -> float:
+        return self.total_b / self.count

@@ -1,74 +1,49 @@
-"""The table of a comparison, in the words that its formats share."""
+"""The table of a comparison: its cells, and the same as Markdown, LaTeX and CSV."""
 
+import csv
+import io
+import re
 from collections.abc import Callable
-from typing import NamedTuple
 
+from puzzleq.api_cli.output import phrases
+from puzzleq.api_cli.output.compare import latex
 from puzzleq.api_cli.output.compare.comparison import Comparison
-from puzzleq.api_cli.output.compare.standing import COUNTS, Standing
-from puzzleq.api_cli.output.phrases import plural, printable
-from puzzleq.api_cli.output.report import wording
+from puzzleq.api_cli.output.compare.json import figures
+from puzzleq.api_cli.output.compare.run import COUNTS, Run
+from puzzleq.api_cli.output.compare.sentences import provenance
+from puzzleq.api_cli.output.formulas import guard
+
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$]")
 
 
-class Table(NamedTuple):
-    header: list[str]
-    rows: list[list[str]]  # A run's name, and then its numbers.
-    caption: str
-
-
-def table(comparison: Comparison, for_paper: bool = False) -> Table:
-    """For a paper, the numbers of a column have one unit and the costs two decimals."""
+def cells(comparison: Comparison, for_paper: bool = False) -> list[list[str]]:
+    """The header, and a row for each run. For a paper, the numbers of a column have one unit."""
     runs = comparison.runs
-    counts = [c for c in COUNTS if c != "unsolvable" or any(run.counts[c] for run in runs)]
-    header = ["run", *(name.replace("_", " ") for name in counts), comparison.unit]
-    header += ["time (s)" if for_paper else "time", "nodes"]
-    time, nodes = (_digits, _digits) if for_paper else (wording.seconds, wording.amount)
-    rows = [
-        [
-            printable(run.name),
-            *(f"{run.counts[name]:,}" for name in counts),
-            _cell(run.mean_cost, "{:,.2f}".format),
-            _cell(run.seconds, time),
-            _cell(run.nodes, nodes),
-        ]
-        for run in runs
+    time, nodes = (_digits, _digits) if for_paper else (phrases.seconds, phrases.amount)
+    columns = [
+        ["run", *(phrases.printable(run.name) for run in runs)],
+        *(
+            [name.replace("_", " "), *(f"{run.counts[name]:,}" for run in runs)]
+            for name in COUNTS
+            if name != "unsolvable" or any(run.counts[name] for run in runs)
+        ),
+        [comparison.unit, *(_cell(run.mean_cost, "{:,.2f}".format) for run in runs)],
+        ["time (s)" if for_paper else "time", *(_cell(run.seconds, time) for run in runs)],
+        ["nodes", *(_cell(run.nodes, nodes) for run in runs)],
     ]
     if any(run.left_out for run in runs):
-        _add_column(header, rows, "left out", [f"{run.left_out:,}" for run in runs])
+        columns.append(["left out", *(f"{run.left_out:,}" for run in runs)])
     if any(run.is_mixed for run in runs):
-        _add_column(header, rows, "found by", [", ".join(run.finders) or "-" for run in runs])
-    return Table(header, rows, _caption(comparison))
+        columns.append(["found by", *(", ".join(run.finders) or "-" for run in runs)])
+    return list(map(list, zip(*columns, strict=True)))
 
 
-def provenance(run: Standing) -> str:
-    """What a reader needs to repeat the run."""
-    batch = run.batch
-    state = "" if batch.finished else ", unfinished"
-    facts = [f"batch {batch.id}{state}", *method(run), *wording.setups(batch)]
-    return printable("; ".join(facts))
-
-
-def method(run: Standing) -> list[str]:
-    """The run's options, and whose its results are where those leave it open."""
-    facts = [wording.search(run.batch)]
-    if run.is_mixed and run.found_by:
-        finders = (f"{name} ({count:,})" for name, count in run.found_by.most_common())
-        facts.append(f"results by {', '.join(finders)}")
-    if run.left_out:
-        facts.append(f"left out: {plural(run.left_out, 'job')} that auto ran in its place")
-    return facts
-
-
-def _add_column(header: list[str], rows: list[list[str]], name: str, cells: list[str]) -> None:
-    for row, cell in zip((header, *rows), (name, *cells), strict=True):
-        row.append(cell)
-
-
-def _caption(comparison: Comparison) -> str:
+def caption(comparison: Comparison) -> str:
     if not comparison.common:
         return "There are no means, as no puzzle has a solution in every run."
     return (
         f"Mean {comparison.unit}, and geometric means of CPU time and nodes generated, over the "
-        f"{plural(comparison.common, 'puzzle')} that every run has a solution for."
+        f"{phrases.plural(comparison.common, 'puzzle')} that every run has a solution for."
     )
 
 
@@ -80,3 +55,55 @@ def _digits(value: float) -> str:
     """At least three significant digits, with no exponent."""
     exponent = int(f"{value:.2e}".partition("e")[2])
     return f"{value:,.{max(2 - exponent, 0)}f}"
+
+
+def as_markdown(comparison: Comparison) -> str:
+    """The table, and under it how each run was made."""
+    header, *rows = [list(map(_escaped, row)) for row in cells(comparison, for_paper=True)]
+    rule = ["---", *["---:"] * (len(header) - 1)]
+    lines = [f"| {' | '.join(row)} |" for row in (header, rule, *rows)]
+    notes = [f"- Run {_escaped(_note(run))}" for run in comparison.runs]
+    return "\n".join([*lines, "", _escaped(caption(comparison)), "", *notes])
+
+
+def as_latex(comparison: Comparison) -> str:
+    """A `tabular` that needs no package. Its comments say how each run was made."""
+    table = cells(comparison, for_paper=True)
+    header, *rows = (" & ".join(map(latex.escaped, row)) + r" \\" for row in table)
+    notes = [f"% {latex.escaped(n)}" for n in (caption(comparison), *map(_note, comparison.runs))]
+    begin, rule = rf"\begin{{tabular}}{{l{'r' * (len(table[0]) - 1)}}}", r"\hline"
+    return "\n".join([*notes, begin, rule, header, rule, *rows, rule, r"\end{tabular}"])
+
+
+def _note(run: Run) -> str:
+    return f"{phrases.printable(run.name)}: {provenance(run)}."
+
+
+def _escaped(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", text)
+
+
+def as_csv(comparison: Comparison) -> str:
+    """The table for a spreadsheet or a script, with its numbers unrounded."""
+    rows = [_csv_row(run, comparison.common) for run in comparison.runs]
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(rows[0])
+    for row in rows:
+        writer.writerow(guard(value) if isinstance(value, str) else value for value in row.values())
+    return text.getvalue().removesuffix("\n")
+
+
+def _csv_row(run: Run, common: int) -> dict[str, object]:
+    batch, options = run.batch, run.batch.latest_options
+    finders = run.finders if run.is_mixed else []
+    return figures(run) | {
+        "common": common,
+        "batch": batch.id,
+        "finished": str(batch.finished).lower(),
+        "algorithm": "; ".join(finders or [options.algorithm]),
+        "time_limit": options.time_limit,
+        "node_limit": options.node_limit,
+        **{key: "; ".join(values) for key, values in phrases.setup_values(batch).items()},
+        "left_out": run.left_out,
+    }

@@ -11,6 +11,7 @@ from puzzleq.api_cli.output.export.table import BatchTable, Table
 from puzzleq.api_cli.output.files import Target, format_for, is_terminal, writing
 from puzzleq.api_cli.output.formats import EXPORT_EXTENSIONS
 from puzzleq.models.errors import UsageError
+from puzzleq.models.messages import option
 from puzzleq.models.records import Batch, Job
 
 _BINARY = ("xlsx", "parquet")
@@ -20,7 +21,8 @@ def choose_format(out: Target, format: str | None) -> str:
     """The format to export in. Raises `UsageError` if the export could not be written."""
     chosen = format_for(out, format, EXPORT_EXTENSIONS)
     if chosen in _BINARY and is_terminal(out):
-        raise UsageError(f"A terminal can't show {chosen}. Add `-o results.{chosen}`.")
+        advice = option("out", f"results.{chosen}")
+        raise UsageError(f"A terminal can't show {chosen}. Name a file with {advice}.")
     if chosen == "parquet" and find_spec("pyarrow") is None:
         raise UsageError(
             'Parquet needs the extra `parquet`. Run `pip install ".[parquet]"` in a clone.'
@@ -31,7 +33,7 @@ def choose_format(out: Target, format: str | None) -> str:
 def export(batch: Batch, jobs: Iterable[Job], out: Target, format: str, filters: str = "") -> int:
     """Write `jobs` to `out`, and return how many there were.
 
-    `filters` says, as options, how the jobs were picked, if they are not the whole batch.
+    `filters` holds the options that picked the jobs, if they are not the whole batch.
     """
     return write(BatchTable(batch, jobs, filters), out, format)
 

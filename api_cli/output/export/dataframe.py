@@ -9,7 +9,7 @@ from puzzleq.models.errors import UsageError
 from puzzleq.models.records import Batch, Job
 
 LIBRARIES = ("pandas", "polars")
-_NULLABLE = {float: "Float64", bool: "boolean", str: "string"}  # As pandas says.
+_NULLABLE = {float: "Float64", bool: "boolean", str: "string"}  # The names of pandas.
 
 
 def as_frame(batch: Batch, jobs: Iterable[Job], library: str) -> Any:
@@ -28,7 +28,7 @@ def as_frame(batch: Batch, jobs: Iterable[Job], library: str) -> Any:
 
 
 def _gather(table: BatchTable) -> list[list[Any]]:
-    """The values of each column. `expected` is read as the answer is, so that the two compare."""
+    """The values of each column. `expected` gets the answer's type, so the two can be compared."""
     gathered: list[list[Any]] = [[] for _ in table.columns]
     is_count = Column("answer", int) in table.columns
     for block in table.blocks():
@@ -53,7 +53,7 @@ def _typed(column: Column, values: list[Any]) -> tuple[list[Any], type]:
 
 
 def _integer_type(values: list[int | None]) -> str | None:
-    """The name, in both libraries, of the type that holds them all."""
+    """The 64-bit type that holds all the values, by the name that both libraries use."""
     least, most = (pick(filter(None, values), default=0) for pick in (min, max))
     if least >= -(2**63) and most < 2**63:
         return "Int64"

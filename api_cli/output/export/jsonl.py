@@ -10,7 +10,7 @@ from puzzleq.api_cli.output.export.table import Table
 
 def write(table: Table, file: BinaryIO) -> None:
     for block in table.blocks():
-        lines = bytearray()  # Not a list: each result of orjson holds far more room than it fills.
+        lines = bytearray()  # Not a list, as each result of orjson holds on to a large buffer.
         for row in zip(*table.values(block), strict=True):
             lines += _line(dict(zip(table.header, row, strict=True)))
         file.write(lines)
@@ -19,5 +19,5 @@ def write(table: Table, file: BinaryIO) -> None:
 def _line(row: dict[str, Any]) -> bytes:
     try:
         return orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
-    except TypeError:  # orjson takes no integer beyond 64 bits, and no lone surrogate.
+    except TypeError:  # orjson rejects integers beyond 64 bits, and lone surrogates.
         return json.dumps(row, separators=(",", ":")).encode() + b"\n"

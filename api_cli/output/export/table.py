@@ -51,7 +51,7 @@ class BatchTable(Table):
         types = RESULT_COLUMNS | ({"answer": answer_types.pop()} if len(answer_types) == 1 else {})
         columns = [
             *map(Column._make, _LEADING_COLUMNS.items()),
-            # A batch may be older than a result column that has the name of one of its own.
+            # An old batch may have an input column with the name of a newer result column.
             *(Column("input_" * (name in types) + name, object) for name in batch.columns),
             *map(Column._make, types.items()),
         ]

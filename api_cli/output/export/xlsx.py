@@ -12,10 +12,9 @@ from xlsxwriter.exceptions import FileCreateError
 
 from puzzleq.api_cli.output.export.table import BatchTable, Table, as_text
 from puzzleq.api_cli.output.files import scratch_folder
-from puzzleq.api_cli.output.report.advice import as_flags
-from puzzleq.api_cli.output.report.summariser import Summariser
+from puzzleq.api_cli.output.phrases import moment
+from puzzleq.api_cli.output.report.sentences import as_flags
 from puzzleq.api_cli.output.report.summary import STATES, KindSummary, Summary
-from puzzleq.api_cli.output.report.wording import moment
 from puzzleq.models.errors import UsageError
 from puzzleq.models.kinds.text import quote
 
@@ -37,9 +36,8 @@ def write(table: Table, file: BinaryIO) -> None:
         sheet = book.add_worksheet("Results")
         with closing(sheet.row_data_fh):  # A refusal must not wait for `book.close`.
             if isinstance(table, BatchTable):
-                summariser = Summariser(table.batch)
-                _write_rows(book, sheet, table, summariser.add)
-                summary = summariser.summary()
+                summary = Summary(table.batch)
+                _write_rows(book, sheet, table, summary.add)
                 _write_summary(book, book.add_worksheet("Summary"), summary, table.filters)
             else:
                 _write_rows(book, sheet, table, lambda block: None)
@@ -84,7 +82,7 @@ def _write_header(book: Any, sheet: Any, table: Table, first_values: list[Sequen
 
 
 def _write_row(sheet: Any, row: int, values: Sequence[Any]) -> int | None:
-    """Give each value a cell of its type. Returns the column of a text that fits in none."""
+    """Give each value a cell of its type. Returns the column of a text that is too long, if any."""
     for column, value in enumerate(values):
         if value is None or value == "":
             continue
@@ -100,7 +98,7 @@ def _write_row(sheet: Any, row: int, values: Sequence[Any]) -> int | None:
 def _write_text(sheet: Any, row: int, column: int, text: str) -> bool:
     if len(text) > MAX_CELL_LENGTH // 2 and len(text.encode("utf-16-le")) > 2 * MAX_CELL_LENGTH:
         return False
-    if text.startswith("<r>"):  # XlsxWriter would take it for markup of its own, unescaped.
+    if text.startswith("<r>"):  # XlsxWriter would treat it as its own markup, and not escape it.
         sheet.write_rich_string(row, column, text[0], text[1], text[2:])
     else:
         sheet.write_string(row, column, text)

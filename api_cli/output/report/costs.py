@@ -9,15 +9,15 @@ from puzzleq.models.records import Job
 
 
 class Gap:
-    """Some costs, each against a figure that it may come down to."""
+    """How far costs are above a reference: their lower bounds, or their `expected` values."""
 
     def __init__(self) -> None:
-        self.sizes: Counter[int] = Counter()  # The number of jobs, by cost less figure.
-        self._figures = 0
+        self.sizes: Counter[int] = Counter()  # The number of jobs, by cost minus reference.
+        self._references = 0
 
-    def add(self, cost: int, figure: int) -> None:
-        self.sizes[cost - figure] += 1
-        self._figures += figure
+    def add(self, cost: int, reference: int) -> None:
+        self.sizes[cost - reference] += 1
+        self._references += reference
 
     @property
     def jobs(self) -> int:
@@ -28,12 +28,12 @@ class Gap:
         return mean_of(self.sizes)
 
     @property
-    def mean_figure(self) -> float:
-        return self._figures / self.jobs
+    def mean_reference(self) -> float:
+        return self._references / self.jobs
 
     @property
     def mean_cost(self) -> float:
-        return self.mean_figure + self.mean
+        return self.mean_reference + self.mean
 
 
 class Costs:
@@ -42,7 +42,7 @@ class Costs:
         self.proved: Counter[int] = Counter()  # The number of jobs, by cost.
         self.unproved: Counter[int] = Counter()
         self.to_bound = Gap()  # Of the unproved solutions.
-        self.to_expected = Gap()  # Of all solutions, where the answer is the least cost.
+        self.to_expected = Gap()  # Of all solutions, if the kind's answer is the least cost.
         self.is_the_answer = kind.answer_label == kind.cost_label
 
     def add(self, jobs: Iterable[Job]) -> None:

@@ -4,24 +4,16 @@ from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
-from puzzleq.api_cli.output.report.advice import next_step
 from puzzleq.api_cli.output.report.costs import Costs, Gap, mean_of
-from puzzleq.api_cli.output.report.statistics import Spread
-from puzzleq.api_cli.output.report.summary import Counts, KindSummary, Problem, Summary, elapsed
+from puzzleq.api_cli.output.report.problems import Problem
+from puzzleq.api_cli.output.report.sentences import next_step
+from puzzleq.api_cli.output.report.summary import Counts, KindSummary, Summary, elapsed
+from puzzleq.api_cli.output.statistics import Spread
 from puzzleq.models.records import Batch, Job
 
 _JOB_KEYS = (
-    "row",
-    "id",
-    "puzzle",
-    "outcome",
-    "answer",
-    "expected",
-    "reason",
-    "seconds",
-    "nodes_generated",
-    "solution_cost",
-    "lower_bound",
+    *("row", "id", "puzzle", "outcome", "answer", "expected", "reason"),
+    *("seconds", "nodes_generated", "solution_cost", "lower_bound"),
 )
 
 
@@ -68,7 +60,7 @@ def _kind(summary: KindSummary) -> dict[str, Any]:
     others = {"others": summary.other_answers} if summary.other_answers else {}
     return {
         "counts": _counts(summary.counts),
-        "algorithms": summary.stored_algorithms,
+        "algorithms": dict(summary.stored_algorithms.most_common()),
         "credited": summary.algorithms,
         "answers": {str(answer): jobs for answer, jobs in summary.answers.items()} | others,
         "costs": _costs(summary.costs),

@@ -1,10 +1,13 @@
-"""Grouping the jobs that went wrong by their reasons."""
+"""The jobs that went wrong, grouped by their reasons."""
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
+from typing import Literal, TypeAlias, get_args
 
-from puzzleq.api_cli.output.report.summary import TROUBLES, Problem, Trouble
 from puzzleq.models.records import Job
+
+Trouble: TypeAlias = Literal["mismatch", "failed", "limit", "invalid"]  # The most serious first.
 
 MAX_EXAMPLES = 10
 MAX_REASONS = 10  # For each kind and trouble.
@@ -12,6 +15,18 @@ _MAX_REASON_LENGTH = 500
 
 _PLACE = re.compile(r"^.*?:\d+: ")
 _PARTICULARS = re.compile(r"""(?<!\w)'[^']*'|"[^"]*"|\d+(?:[.,]\d+)*""")
+
+
+@dataclass
+class Problem:
+    """Jobs of one kind that went wrong for one reason."""
+
+    trouble: Trouble
+    kind: str | None
+    reason: str
+    jobs: int
+    examples: list[Job]  # The first few.
+    has_solution: bool  # Their solutions are valid, though perhaps not optimal.
 
 
 class ProblemGroups:
@@ -35,7 +50,8 @@ class ProblemGroups:
 
     def problems(self) -> list[Problem]:
         found = [problem for group in self._groups.values() for problem in group.values()]
-        return sorted(found, key=lambda problem: (TROUBLES.index(problem.trouble), -problem.jobs))
+        order = get_args(Trouble)
+        return sorted(found, key=lambda problem: (order.index(problem.trouble), -problem.jobs))
 
     def _count(self, job: Job, trouble: Trouble, reason: str, has_solution: bool = False) -> None:
         groups = self._groups.setdefault((trouble, job.kind, has_solution), {})
@@ -54,7 +70,7 @@ class ProblemGroups:
 
 
 def _is_only_longer(job: Job) -> bool:
-    """Whether the answer is the cost of an unproved solution, and so leaves `expected` possible."""
+    """Whether the answer is only the cost of an unproved solution, so `expected` may be right."""
     cost, expected = job.solution_cost, job.expected or ""
     if job.optimal or cost is None or str(job.answer) != str(cost):
         return False

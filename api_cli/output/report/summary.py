@@ -1,37 +1,64 @@
-"""What a report says about a batch. Text, JSON and HTML all render this one object."""
+"""The summary of a batch, which the text, the JSON and the HTML all render.
 
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, TypeAlias
+It is built in one pass over the jobs, a block at a time, in bounded memory.
+"""
+
+import heapq
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
 
 from puzzleq.api_cli.output.report.costs import Costs
-from puzzleq.api_cli.output.report.statistics import Point, Spread
-from puzzleq.models.kinds.kind import Kind
-from puzzleq.models.records import Batch, Job
+from puzzleq.api_cli.output.report.problems import Problem, ProblemGroups
+from puzzleq.api_cli.output.statistics import Bar, Cloud, Distribution, Floats, Spread, ranges
+from puzzleq.models.credit import algorithm_of
+from puzzleq.models.kinds import stored_kind
+from puzzleq.models.records import Batch, Job, blocks, by_field
 from puzzleq.models.search import Answer
 
-Trouble: TypeAlias = Literal["mismatch", "failed", "limit", "invalid"]
-
-TROUBLES: tuple[Trouble, ...] = ("mismatch", "failed", "limit", "invalid")  # The gravest first.
+MAX_ANSWERS = 5_000
+MAX_HARDEST = 6
+_MAX_STEPS = 40  # Of the throughput chart.
+_MIN_STEP_SECONDS = 0.5  # Results are saved in bursts, which shorter steps would show as peaks.
 
 # A job's state is its outcome if it is done, and otherwise its status.
 STATES = ("solved", "unsolvable", "limit", "failed", "invalid", "cancelled", "running", "queued")
 
 
-def state_of(job: Job) -> str:
-    return job.outcome or job.status
+def elapsed(batch: Batch) -> float | None:
+    """The seconds from the start of work to the latest result."""
+    if batch.started_at is None or batch.saved_at is None:
+        return None
+    return max(batch.saved_at - batch.started_at, 0.0)
 
 
-@dataclass(frozen=True)
 class Counts:
-    states: dict[str, int]  # Has each of `STATES`.
-    matches: int
-    mismatches: int
-    unproved: int  # Solved, but not proved best.
-    limit_with_solution: int
+    """How many jobs are in each state."""
+
+    def __init__(self) -> None:
+        self.states = dict.fromkeys(STATES, 0)
+        self.matches = self.mismatches = 0
+        self.unproved = 0  # Solved, but not proved best.
+        self.limit_with_solution = 0
+
+    def add(self, jobs: Iterable[Job]) -> None:
+        alike = Counter(
+            (j.outcome or j.status, j.matches, j.optimal, j.solution is not None) for j in jobs
+        )
+        for (state, matches, optimal, has_solution), count in alike.items():
+            self.states[state] += count
+            self.matches += count * (matches is True)
+            self.mismatches += count * (matches is False)
+            self.unproved += count * (state == "solved" and optimal is False)
+            self.limit_with_solution += count * (state == "limit" and has_solution)
 
     @property
     def shown(self) -> dict[str, int]:
-        """The states that occur. Jobs at a limit that have a solution stand apart, as `found`."""
+        """The states that occur. Jobs at a limit with a solution are counted apart, as `found`."""
         found = self.limit_with_solution
         states = {"solved": 0, "found": found} | self.states
         states["limit"] -= found
@@ -50,51 +77,185 @@ class Counts:
         return self.states["queued"] + self.states["running"]
 
 
-@dataclass
-class Problem:
-    """Jobs of one kind that went wrong for one reason."""
-
-    trouble: Trouble
-    kind: str | None
-    reason: str
-    jobs: int
-    examples: list[Job]  # The first few.
-    has_solution: bool  # Their solutions are valid, and at worst not the best.
-
-
 class WorkerShare(NamedTuple):
     name: str
     jobs: int
-    seconds: float  # Of search.
+    seconds: float  # Its CPU time in searches.
     rates: list[float]  # Its jobs a second, in each step since the batch started.
     step: float  # In seconds.
 
 
-@dataclass(frozen=True)
+class Throughput:
+    """How many jobs each worker finished, and when."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._start = batch.started_at or batch.submitted_at
+        self._span = max(elapsed(batch) or 0, 0.001)
+        steps = min(_MAX_STEPS, math.sqrt(batch.total), self._span / _MIN_STEP_SECONDS)
+        self._steps = max(int(steps), 1)
+        self._jobs: dict[str, Floats] = defaultdict(lambda: np.zeros(self._steps))
+        self._seconds: dict[str, float] = defaultdict(float)
+
+    def add(self, workers: Sequence[str], finished_at: Sequence[float], seconds: Floats) -> None:
+        steps = (np.array(finished_at) - self._start) * (self._steps / self._span)
+        # A result saved since the batch's counts were read goes into the last step.
+        steps = steps.clip(0, self._steps - 1).astype(int)
+        names = np.array(workers, dtype=object)
+        for name in set(workers):
+            own = names == name
+            self._jobs[name] += np.bincount(steps[own], minlength=self._steps)
+            self._seconds[name] += float(seconds[own].sum())
+
+    def shares(self) -> list[WorkerShare]:
+        step = self._span / self._steps
+        shares = [
+            WorkerShare(name, int(jobs.sum()), self._seconds[name], (jobs / step).tolist(), step)
+            for name, jobs in self._jobs.items()
+        ]
+        return sorted(shares, key=lambda share: (-share.jobs, share.name))
+
+
 class KindSummary:
-    kind: Kind[Any]
-    counts: Counts
-    algorithms: dict[str, int]  # Those that found the results, the most used first.
-    stored_algorithms: dict[str, int]  # The same by the column, which in old jobs may differ.
-    answers: dict[Answer, int]  # Numbers ascending; texts, the commonest first.
-    other_answers: int  # Jobs whose answers found no room in `answers`.
-    costs: Costs
-    seconds: Spread | None  # Over the jobs that are done.
-    nodes: Spread | None  # Over those of them that count nodes.
-    cactus: list[tuple[int, float]]  # (n, seconds): n jobs were each decided within that time.
-    effort: list[Point]  # Nodes against the answer or, where that is text, the lower bound.
-    workers: list[WorkerShare]  # The busiest first.
-    hardest: list[Job]  # Those with the most nodes first.
+    """The jobs of one kind. All but `counts` covers only the jobs that are done."""
+
+    def __init__(self, name: str, batch: Batch) -> None:
+        self.kind = stored_kind(name)
+        self.counts = Counts()
+        self.other_answers = 0  # The jobs whose answers came after `MAX_ANSWERS` different ones.
+        self.costs = Costs(self.kind)
+        self.cactus = Distribution()  # The times of the jobs that are solved or unsolvable.
+        self.effort = Cloud()  # Nodes against the answer or, if that is text, the lower bound.
+        self.hardest: list[Job] = []  # Those with the most nodes first.
+        self.stored_algorithms: Counter[str] = Counter()  # As in the column `algorithm`.
+        self._algorithms: Counter[str] = Counter()
+        self._answers: Counter[Answer] = Counter()
+        self._seconds, self._nodes = Distribution(), Distribution()
+        self._throughput = Throughput(batch)
+
+    def add_done(self, jobs: list[Job]) -> tuple[Floats, Floats]:
+        """Add `jobs`. Returns their seconds, and the nodes of those that count them."""
+        fields = by_field(jobs)
+        seconds = np.array(fields["seconds"], dtype=float)
+        nodes = np.array(fields["nodes_generated"], dtype=float)
+        counted = nodes[~np.isnan(nodes)]
+        outcomes = np.array(fields["outcome"], dtype=object)
+        solved, decided = outcomes == "solved", outcomes != "limit"
+        numeric = self.kind.answer_type is int
+
+        self._algorithms.update(filter(None, map(algorithm_of, jobs)))
+        self.stored_algorithms.update(fields["algorithm"])
+        self.costs.add(jobs)
+        self._seconds.add(seconds)
+        self._nodes.add(counted)
+        self.cactus.add(seconds[decided])
+        # A number such as -1, which means "no solution", would distort the histogram.
+        self._add_answers(compress(fields["answer"], (solved if numeric else decided).tolist()))
+        if counted.any():
+            sizes = np.array(fields["answer" if numeric else "lower_bound"], dtype=float)
+            self.effort.add(np.column_stack([sizes, nodes])[solved])
+        self._throughput.add(fields["worker"], fields["finished_at"], seconds)
+        self.hardest = heapq.nlargest(MAX_HARDEST, self.hardest + jobs, _hardness)
+        return seconds, counted
+
+    def _add_answers(self, answers: Iterable[Answer]) -> None:
+        for answer, jobs in Counter(answers).items():
+            if answer in self._answers or len(self._answers) < MAX_ANSWERS:
+                self._answers[answer] += jobs
+            else:
+                self.other_answers += jobs
+
+    @property
+    def algorithms(self) -> dict[str, int]:
+        """The algorithms that found the results, the most used first."""
+        return dict(self._algorithms.most_common())
+
+    @property
+    def answers(self) -> dict[Answer, int]:
+        """The number of jobs by answer. Numbers ascend, and texts start with the most common."""
+        answers = sorted(self._answers.items())
+        if self.kind.answer_type is str:
+            answers.sort(key=lambda item: -item[1])
+        return dict(answers)
+
+    @property
+    def seconds(self) -> Spread | None:
+        return self._seconds.spread()
+
+    @property
+    def nodes(self) -> Spread | None:
+        return self._nodes.spread()
+
+    @property
+    def workers(self) -> list[WorkerShare]:
+        """The busiest first."""
+        return self._throughput.shares()
+
+    def histogram(self, most: int) -> list[Bar]:
+        """The answers in at most `most` bars: equal ranges of numbers, or the commonest texts."""
+        others = self.other_answers
+        if self.kind.answer_type is int and self.answers:
+            numbers = {int(answer): jobs for answer, jobs in self.answers.items()}
+            bars = ranges(numbers, most - bool(others))
+        else:
+            bars = [Bar(str(answer), jobs) for answer, jobs in self.answers.items()]
+            if len(bars) + bool(others) > most:
+                others += sum(bar.jobs for bar in bars[most - 1 :])
+                del bars[most - 1 :]
+        return [*bars, Bar("others", others)] if others else bars
 
 
-@dataclass(frozen=True)
+def _hardness(job: Job) -> tuple[int, ...]:
+    """The sort key of the hardest jobs. It ignores time, which differs from run to run."""
+    nodes = job.nodes_generated or 0, job.nodes_expanded or 0
+    return *nodes, job.outcome == "limit", job.solution_cost or 0, -job.row
+
+
 class Summary:
-    batch: Batch
-    counts: Counts
-    seconds: Spread | None
-    nodes: Spread | None
-    kinds: list[KindSummary]
-    problems: list[Problem]  # The gravest first.
+    """All the jobs of a batch: `jobs`, and then any blocks that are added."""
+
+    def __init__(self, batch: Batch, jobs: Iterable[Job] = ()) -> None:
+        self.batch = batch
+        self.counts = Counts()
+        self._kinds: dict[str, KindSummary] = {}
+        self._problems = ProblemGroups()
+        self._seconds, self._nodes = Distribution(), Distribution()
+        for block in blocks(jobs):
+            self.add(block)
+
+    def add(self, block: Sequence[Job]) -> None:
+        by_kind = defaultdict(list)
+        for job in block:
+            by_kind[job.kind].append(job)
+            if job.outcome != "solved" or job.matches is False:
+                self._problems.add(job)
+        self.counts.add(block)
+        for name, jobs in by_kind.items():
+            if name is None:
+                continue
+            if name not in self._kinds:
+                self._kinds[name] = KindSummary(name, self.batch)
+            self._kinds[name].counts.add(jobs)
+            if done := [job for job in jobs if job.status == "done"]:
+                seconds, nodes = self._kinds[name].add_done(done)
+                self._seconds.add(seconds)
+                self._nodes.add(nodes)
+
+    @property
+    def kinds(self) -> list[KindSummary]:
+        return [self._kinds[name] for name in self.batch.kinds if name in self._kinds]
+
+    @property
+    def seconds(self) -> Spread | None:
+        return self._seconds.spread()
+
+    @property
+    def nodes(self) -> Spread | None:
+        return self._nodes.spread()
+
+    @property
+    def problems(self) -> list[Problem]:
+        """The most serious first."""
+        return self._problems.problems()
 
     @property
     def faults(self) -> list[Problem]:
@@ -108,10 +269,3 @@ class Summary:
     @property
     def succeeded(self) -> bool:
         return self.counts.decided == self.counts.total and not self.counts.mismatches
-
-
-def elapsed(batch: Batch) -> float | None:
-    """The seconds from the start of work to the latest result."""
-    if batch.started_at is None or batch.saved_at is None:
-        return None
-    return max(batch.saved_at - batch.started_at, 0.0)

@@ -1,19 +1,23 @@
-"""A report for the terminal."""
+"""A report for the terminal, and the layout that the text of a comparison shares with it."""
 
-from collections.abc import Iterable, Iterator
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
-from rich.console import RenderableType
+from rich.console import Group, RenderableType
+from rich.constrain import Constrain
+from rich.padding import Padding
+from rich.table import Table
 from rich.text import Text
 
-from puzzleq.api_cli.output.phrases import clip, plural, title
-from puzzleq.api_cli.output.report import wording
-from puzzleq.api_cli.output.report.advice import next_step
-from puzzleq.api_cli.output.report.histogram import Bar, histogram, ranges
-from puzzleq.api_cli.output.report.screen import WIDTH, aligned, joined, wrapped
-from puzzleq.api_cli.output.report.summary import KindSummary, Problem, Summary, state_of
-from puzzleq.api_cli.output.report.wording import amount, seconds
+from puzzleq.api_cli.output import phrases
+from puzzleq.api_cli.output.phrases import amount, clip, plural, seconds, title
+from puzzleq.api_cli.output.report import sentences
+from puzzleq.api_cli.output.report.problems import Problem
+from puzzleq.api_cli.output.report.summary import KindSummary, Summary
+from puzzleq.api_cli.output.statistics import Bar, ranges
 
+WIDTH = 80
 _BARS = 6
 _BAR_WIDTH = 16
 _HARDEST = 3
@@ -23,7 +27,7 @@ _PROBLEM_LINES = 5  # For each kind.
 
 def render(summary: Summary) -> RenderableType:
     """The report. A batch of one kind takes at most 24 lines of 80 columns."""
-    step, solvers = next_step(summary), wording.setup_values(summary.batch)["solver"]
+    step, solvers = sentences.next_step(summary), phrases.setup_values(summary.batch)["solver"]
     paragraphs: list[Iterable[RenderableType]] = [
         _heading(summary),
         *(_kind(kind, len(summary.kinds) == 1, solvers) for kind in summary.kinds),
@@ -36,9 +40,9 @@ def render(summary: Summary) -> RenderableType:
 def _heading(summary: Summary) -> Iterator[RenderableType]:
     batch, counts = summary.batch, summary.counts
     colour = "green" if summary.succeeded else "red" if summary.faults else "yellow"
-    heading = f"{title(batch)} {wording.progress(summary)}: {wording.extent(summary)}"
+    heading = f"{title(batch)} {sentences.progress(summary)}: {sentences.extent(summary)}"
     yield Text(clip(heading, WIDTH), f"bold {colour}")
-    tally, agreement = wording.tally(counts), wording.agreement(counts)
+    tally, agreement = sentences.tally(counts), sentences.agreement(counts)
     if agreement and len(together := f"{tally}; {agreement}") <= WIDTH:
         yield together
     else:
@@ -47,7 +51,7 @@ def _heading(summary: Summary) -> Iterator[RenderableType]:
 
 def _kind(summary: KindSummary, alone: bool, solvers: list[str]) -> Iterator[RenderableType]:
     name = summary.kind.name
-    facts = [] if alone else [wording.tally(summary.counts)]
+    facts = [] if alone else [sentences.tally(summary.counts)]
     if summary.algorithms:
         facts.append(f"by {', '.join(summary.algorithms)}")
     if alone:
@@ -55,7 +59,7 @@ def _kind(summary: KindSummary, alone: bool, solvers: list[str]) -> Iterator[Ren
     if alone and not facts:
         return
     yield Text.assemble((name, "bold"), " ", clip("; ".join(facts), WIDTH - len(name) - 1))
-    closeness = wording.closeness(summary.costs)
+    closeness = sentences.closeness(summary.costs)
     for line in closeness:
         yield Text(f"  {clip(line, WIDTH - 2)}", "bold")
     for left, right in zip_longest(_percentiles(summary), _histogram(summary), fillvalue=""):
@@ -69,7 +73,7 @@ def _percentiles(summary: KindSummary) -> list[str]:
     if time is None:
         return []
     rows = [("", "time", "nodes")]
-    for name, field in wording.PERCENTILES.items():
+    for name, field in sentences.PERCENTILES.items():
         rows.append((name, seconds(getattr(time, field)), amount(getattr(nodes, field, 0))))
     return [f"{a:6}{b:>12}{c if nodes and nodes.max else '':>8}" for a, b, c in rows]
 
@@ -78,7 +82,7 @@ def _histogram(summary: KindSummary) -> Iterator[Text]:
     costs = summary.costs
     if costs.unproved and (costs.is_the_answer or not summary.answers):
         return _bars(costs.unit, ranges(costs.all, _BARS))
-    return _bars(summary.kind.answer_label, histogram(summary, _BARS))
+    return _bars(summary.kind.answer_label, summary.histogram(_BARS))
 
 
 def _bars(heading: str, bars: list[Bar]) -> Iterator[Text]:
@@ -97,11 +101,13 @@ def _hardest(summary: KindSummary, most: int) -> RenderableType:
     rows = [
         (
             "" if place else "hardest",
-            wording.job_name(job.row, job.id),
-            wording.result(summary.kind.name, state_of(job), job.answer, job.solution_cost),
+            phrases.job_name(job.row, job.id),
+            phrases.result(
+                summary.kind.name, job.outcome or job.status, job.answer, job.solution_cost
+            ),
             seconds(job.seconds or 0),
-            wording.nodes(job.nodes_generated),
-            wording.puzzle(job.puzzle, WIDTH),
+            phrases.nodes(job.nodes_generated),
+            phrases.puzzle(job.puzzle, WIDTH),
         )
         for place, job in enumerate(summary.hardest[:most])
     ]
@@ -109,16 +115,16 @@ def _hardest(summary: KindSummary, most: int) -> RenderableType:
 
 
 def _problems(summary: Summary) -> Iterator[RenderableType]:
-    """Every problem gets a line while there is room, and more if all of them can."""
+    """Each problem gets a line while there is room, and up to three if there is room for all."""
     problems = summary.faults
     room = _PROBLEM_LINES * max(len(summary.kinds), 1)
     if summary.batch.crashes:
         room -= 1
-        yield Text(wording.crashes(summary.batch), "yellow")
+        yield Text(sentences.crashes(summary.batch), "yellow")
     shown = problems if len(problems) <= room else problems[: room - 1]
     for problem in shown:
         kind = f" {problem.kind}" if problem.kind and len(summary.kinds) > 1 else ""
-        lead = f"{problem.jobs:,}{kind} {wording.label(problem.trouble)}"
+        lead = f"{problem.jobs:,}{kind} {phrases.label(problem.trouble)}"
         first, *rest = wrapped(lead + _details(problem), min(room // len(shown), 3))
         yield Text.assemble((lead, "bold red"), first.removeprefix(lead))
         yield from rest
@@ -131,9 +137,30 @@ def _details(problem: Problem) -> str:
     more = ", …" if problem.jobs > len(jobs) else ""
     if problem.trouble == "mismatch":
         cases = [
-            f"{wording.job_name(j.row, j.id)} is {j.answer}, expected {j.expected}" for j in jobs
+            f"{phrases.job_name(j.row, j.id)} is {j.answer}, expected {j.expected}" for j in jobs
         ]
         return f": {'; '.join(cases)}{more}"
     rows = f"{'row' if problem.jobs == 1 else 'rows'} {', '.join(str(job.row) for job in jobs)}"
     alike = problem.jobs == 1 or jobs[0].reason == problem.reason
     return f" ({rows}{more}){'' if alike else ', the first'}: {jobs[0].reason}"
+
+
+def joined(paragraphs: Iterable[Iterable[RenderableType]]) -> Group:
+    """The lines, with an empty one between paragraphs."""
+    filled = filter(None, map(list, paragraphs))
+    return Group(*[line for paragraph in filled for line in ("", *paragraph)][1:])
+
+
+def wrapped(text: str, lines: int) -> list[str]:
+    text = clip(text, WIDTH * (lines + 1))
+    return textwrap.wrap(text, WIDTH, subsequent_indent="  ", max_lines=lines, placeholder=" …")
+
+
+def aligned(rows: Sequence[Sequence[str]], wrap: bool = False) -> RenderableType:
+    """Indented columns. At the edge of the screen the last is cut off, or wrapped with `wrap`."""
+    table = Table.grid(padding=(0, 2), expand=True)
+    for place in reversed(range(len(rows[0]))):
+        table.add_column(no_wrap=bool(place) or not wrap, ratio=None if place else 1)
+    for row in rows:
+        table.add_row(*row)
+    return Constrain(Padding.indent(table, 2), WIDTH)

@@ -10,7 +10,7 @@ function showLocalTimes(root) {
   }
 }
 
-// Each part marked data-live is replaced by its twin in a fresh copy of the page.
+// Each part marked data-live is replaced by the same part of a fresh copy of the page.
 function keepLive(get) {
   const [shown, body] = [new Map(), document.body];
 
@@ -52,7 +52,7 @@ function keepLive(get) {
   if (shown.size) setTimeout(loop, REFRESH_MS);
 }
 
-// A report's frame grows to hold it, and loses the heading that the page has already.
+// A report's frame grows to hold it, and hides its heading, as the page has one already.
 async function fillReport(frame, get) {
   const making = byId("making");
   frame.loaded ??= new Promise((resolve) => (frame.onload = resolve));
@@ -72,7 +72,6 @@ async function fillReport(frame, get) {
 }
 
 function playSteps(player) {
-  player.style.setProperty("--columns", player.dataset.columns);
   const frames = [...player.querySelectorAll(".frame")];
   if (frames.length < 2) return;
   const [step, play, last] = [byId("step"), byId("play"), frames.length - 1];
@@ -131,7 +130,7 @@ function takeDrops(form) {
   }
 }
 
-// `get` fetches in the session's name.
+// `get` fetches an address with the session's credentials.
 export function start(get) {
   keepLive(get);
   showLocalTimes(document);

@@ -10,7 +10,7 @@ def _commands(signs: str, names: str, form: str) -> dict[str, str]:
 
 _SIGNS = (
     {sign: f"\\{sign}" for sign in "#$%&_{}"}
-    | {sign: f"{{{sign}}}" for sign in "[*"}  # The line break before a row would take these.
+    | {sign: f"{{{sign}}}" for sign in "[*"}  # The `\\` before a row would read these as its own.
     | _commands(
         "\\^~<>|–—…ßæÆœŒøØłŁ",
         "textbackslash textasciicircum textasciitilde textless textgreater textbar textendash "
@@ -39,7 +39,7 @@ _LOST_SPACE = re.compile(r"(?<= ) |^ | $")
 
 
 def escaped(text: str) -> str:
-    """A character that LaTeX's fonts lack becomes its code point, so that names stay apart."""
+    """A character that LaTeX's fonts lack becomes its code point, so that names stay distinct."""
     return _LOST_SPACE.sub("~", _JOINT.sub(r"\\kern0pt", "".join(map(_spelled, text))))
 
 

@@ -1,21 +1,27 @@
-"""Matplotlib figures as inline SVG in the colours of the page's style sheet, or as files."""
+"""Matplotlib figures: inline SVG in the colours of the page's style sheet, or files for print.
+
+`charts.py` says what is drawn on them.
+"""
 
 import io
 import re
 import threading
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
+from itertools import product
 from typing import Any, Concatenate, ParamSpec
 
 import matplotlib.style
 from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, fontManager, get_font
 
 P = ParamSpec("P")
 
-# Matplotlib draws in stand-in colours, and each then becomes the CSS variable of its name.
+# Matplotlib draws in placeholder colours, and each is then replaced by a CSS variable.
 SERIES = ("series-1", "series-2", "series-3", "series-4", "series-rest")
 COLOURS = {name: f"#0101{n:02x}" for n, name in enumerate(("ink", "muted", "line", *SERIES))}
 
@@ -54,13 +60,13 @@ _PAINTS = {
     "xtick.labelcolor": "muted",
     "ytick.labelcolor": "muted",
 }
-_styling = threading.Lock()  # Two threads could each put back the other one's settings.
+_styling = threading.Lock()  # Matplotlib's settings are global, so one thread draws at a time.
 _NO_METADATA = {
     "svg": dict.fromkeys(("Creator", "Date", "Format", "Type")),
     "pdf": dict.fromkeys(("Creator", "CreationDate")),
 }
 _VARIABLES = {colour: f"var(--{name})" for name, colour in COLOURS.items()}
-_STAND_IN = re.compile("|".join(_VARIABLES))
+_PLACEHOLDER = re.compile("|".join(_VARIABLES))
 _UNWANTED = re.compile(
     r"""
     <style.*?</style>              # It would apply to the whole page.
@@ -70,6 +76,9 @@ _UNWANTED = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_USUAL_FONT = "DejaVu Sans"  # It comes with Matplotlib.
+# These fonts have a box for every character, or put their symbols at other characters' codes.
+_MISLEADING = ("Last Resort", "LastResort", ".", "cm", "STIXNonUnicode", "STIXSize")
 
 
 def chart(draw: Callable[Concatenate[Axes, P], None]) -> Callable[P, Markup]:
@@ -111,10 +120,41 @@ def _drawn(
 
 
 def _inline(document: str, description: str) -> Markup:
-    """The drawing alone, scaled to the width that the page gives it."""
+    """The `svg` element alone, scaled to the width that the page gives it."""
     opening = re.search(r'<svg [^>]*viewBox="([^"]*)"[^>]*>', document)
     assert opening is not None
     body = _UNWANTED.sub("", document[opening.end() :])
-    body = _STAND_IN.sub(lambda match: _VARIABLES[match[0]], body)
+    body = _PLACEHOLDER.sub(lambda match: _VARIABLES[match[0]], body)
     start = Markup('<svg viewBox="{}" role="img" aria-label="{}">').format(opening[1], description)
     return start + Markup(body)
+
+
+def find_fonts(text: str) -> tuple[dict[str, Any], set[str]]:
+    """Matplotlib's settings for drawing `text`, and the characters that no font has."""
+    invisible = {sign for sign in text if not sign.isprintable()}  # Such as a zero-width space.
+    lacking, families = set(text) - invisible, [_USUAL_FONT]
+    lacking -= _covered(_USUAL_FONT, lacking, truetype=True)
+    style: dict[str, Any] = {"font.family": families}
+    installed = {
+        font.name
+        for font in fontManager.ttflist
+        if (font.style, font.weight) == ("normal", 400) and not font.name.startswith(_MISLEADING)
+    }
+    by_likeness = sorted(installed, key=lambda name: ("Sans" not in name, name))
+    for truetype, family in product((True, False), by_likeness):
+        if lacking and (found := _covered(family, lacking, truetype)):
+            families.append(family)
+            lacking -= found
+            if not truetype:  # As Type 42, Matplotlib would embed it under the wrong type.
+                style["pdf.fonttype"] = 3
+    return style, lacking | invisible
+
+
+def _covered(family: str, signs: set[str], truetype: bool) -> set[str]:
+    with suppress(OSError, RuntimeError, ValueError):  # It is damaged, or was removed.
+        wanted = FontProperties(family=[family], style="normal", weight="normal")
+        font = get_font(fontManager.findfont(wanted, fallback_to_default=False))
+        profile = font.get_sfnt_table("maxp")  # Its version is 0.5 where the outlines are CFF.
+        if font.scalable and profile and (profile["version"] == (1, 0)) == truetype:
+            return {sign for sign in signs if font.get_char_index(ord(sign))}
+    return set()

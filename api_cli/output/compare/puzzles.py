@@ -1,4 +1,4 @@
-"""Matching the jobs of some batches by puzzle, in a temporary file so that memory stays flat."""
+"""The jobs of several runs, matched by puzzle. A temporary file keeps the memory bounded."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,7 +7,6 @@ from itertools import groupby, product
 from operator import itemgetter
 from typing import NamedTuple
 
-from puzzleq.api_cli.output.report.summary import state_of
 from puzzleq.models.errors import UsageError
 from puzzleq.models.records import Job
 from puzzleq.models.search import Answer
@@ -15,8 +14,8 @@ from puzzleq.models.search import Answer
 _TICK = 1e-6  # The shortest time that is measured. A search that took less counts as this.
 
 
-class Run(NamedTuple):
-    """What one batch made of a puzzle."""
+class Entry(NamedTuple):
+    """One run's result for one puzzle."""
 
     row: int
     id: str | None
@@ -26,9 +25,9 @@ class Run(NamedTuple):
     bound: int | None
     has_solution: bool
     proved: bool  # It has a solution, and there is no better one.
-    algorithm: str  # These three count only where the run is decided or has a solution.
-    seconds: float | None  # None if they are not what its result took.
-    nodes: int | None  # None then too, and where they aren't counted.
+    algorithm: str  # This and the next two matter only if it is decided or has a solution.
+    seconds: float | None  # None if the job's last attempt may not have found its result.
+    nodes: int | None  # None in that case too, and if the solver does not count nodes.
 
     @property
     def decided(self) -> bool:
@@ -36,10 +35,10 @@ class Run(NamedTuple):
 
     @property
     def is_firm(self) -> bool:
-        """Whether it has an answer that is more than the cost of some solution."""
+        """Whether its answer is final, and not just the cost of an unproved solution."""
         return self.decided and (self.proved or str(self.answer) != str(self.cost))
 
-    def refutes(self, other: "Run") -> bool:
+    def refutes(self, other: "Entry") -> bool:
         """Whether its solution is one that `other` says can't exist."""
         if not self.has_solution:
             return False
@@ -49,51 +48,59 @@ class Run(NamedTuple):
 
 
 class Pair(NamedTuple):
+    """Two runs' entries for one puzzle."""
+
     kind: str
     puzzle: str
-    a: Run
-    b: Run
+    a: Entry
+    b: Entry
+    sides: tuple[int, int]  # The places of the two runs in the comparison.
 
     @property
     def disagrees(self) -> bool:
-        """Whether one of the two must be wrong. A longer valid solution is not."""
+        """Whether one of the two must be wrong. A longer valid solution is not wrong."""
         a, b = self.a, self.b
         if a.answer == b.answer and a.state == b.state == "solved" and a.cost == b.cost:
             return False
         return a.answer != b.answer if a.is_firm and b.is_firm else a.refutes(b) or b.refutes(a)
 
 
-class Puzzle(NamedTuple):
+class Lineup(NamedTuple):
+    """Every run's entries for one puzzle."""
+
     kind: str
     text: str
-    # For each batch, its first run with each answer, and its best one with none.
-    runs: list[list[Run]]
+    # For each run, its best entry with each answer, and its best one with no answer.
+    entries: list[list[Entry]]
 
-    def best(self, side: int) -> Run:
-        runs = self.runs[side]
-        return runs[0] if len(runs) == 1 else max(runs, key=_merit)
+    def best(self, side: int) -> Entry:
+        entries = self.entries[side]
+        return entries[0] if len(entries) == 1 else max(entries, key=_merit)
 
     def pair(self, left: int, right: int) -> Pair:
-        """The best run of each of two batches; but two that disagree, if any do."""
-        kind, text, runs = self
-        if len(runs[left]) == len(runs[right]) == 1:
-            return Pair(kind, text, runs[left][0], runs[right][0])
-        pairs = (Pair(kind, text, a, b) for a, b in product(runs[left], runs[right]))
+        """The best entry of each of two runs, unless two other entries of theirs disagree."""
+        kind, text, entries = self
+        if len(entries[left]) == len(entries[right]) == 1:
+            return Pair(kind, text, entries[left][0], entries[right][0], (left, right))
+        both = product(entries[left], entries[right])
+        pairs = (Pair(kind, text, a, b, (left, right)) for a, b in both)
         return max(pairs, key=lambda pair: (pair.disagrees, _merit(pair.a), _merit(pair.b)))
 
 
-def line_up(batches: Sequence[Iterable[Job]]) -> Iterator[Puzzle]:
+def line_up(batches: Sequence[Iterable[Job]]) -> Iterator[Lineup]:
     """Each distinct puzzle once, however often the batches repeat it."""
     try:
         with closing(sqlite3.connect("")) as scratch:
-            scratch.execute(f"CREATE TABLE runs (kind, puzzle, side, {', '.join(Run._fields)})")
-            insert = f"INSERT INTO runs VALUES (?, ?, ?{', ?' * len(Run._fields)})"
+            scratch.execute(
+                f"CREATE TABLE entries (kind, puzzle, side, {', '.join(Entry._fields)})"
+            )
+            insert = f"INSERT INTO entries VALUES (?, ?, ?{', ?' * len(Entry._fields)})"
             for side, jobs in enumerate(batches):
                 scratch.executemany(insert, _rows(side, jobs))
-            rows = scratch.execute("SELECT * FROM runs ORDER BY kind, puzzle, rowid")
+            rows = scratch.execute("SELECT * FROM entries ORDER BY kind, puzzle, rowid")
             for (kind, puzzle), group in groupby(rows, itemgetter(0, 1)):
-                runs = ((row[2], Run._make(row[3:])) for row in group)
-                yield Puzzle(kind, puzzle, _distinct(runs, len(batches)))
+                entries = ((row[2], Entry._make(row[3:])) for row in group)
+                yield Lineup(kind, puzzle, _distinct(entries, len(batches)))
     except sqlite3.OperationalError as error:
         raise UsageError(
             f"Can't sort the puzzles in a temporary file: {error}. "
@@ -109,21 +116,21 @@ def _rows(side: int, jobs: Iterable[Job]) -> Iterator[tuple[object, ...]]:
         has_solution = solved or (job.outcome == "limit" and job.solution is not None)
         seconds = None if job.seconds is None else job.seconds or _TICK
         yield (
-            *(job.kind, job.puzzle, side, job.row, job.id, state_of(job), job.answer),
+            *(job.kind, job.puzzle, side, job.row, job.id, job.outcome or job.status, job.answer),
             *(job.solution_cost if has_solution else None, job.lower_bound),
             *(has_solution, solved and job.optimal is not False),
             *(job.algorithm, seconds, job.nodes_generated),
         )
 
 
-def _distinct(runs: Iterable[tuple[int, Run]], sides: int) -> list[list[Run]]:
-    by_answer: list[dict[Answer | None, Run]] = [{} for _ in range(sides)]
-    for side, run in runs:
-        kept = by_answer[side].setdefault(run.answer, run)
-        if kept is not run and _merit(run) > _merit(kept):
-            by_answer[side][run.answer] = run
+def _distinct(entries: Iterable[tuple[int, Entry]], sides: int) -> list[list[Entry]]:
+    by_answer: list[dict[Answer | None, Entry]] = [{} for _ in range(sides)]
+    for side, entry in entries:
+        kept = by_answer[side].setdefault(entry.answer, entry)
+        if kept is not entry and _merit(entry) > _merit(kept):
+            by_answer[side][entry.answer] = entry
     return [list(side.values()) for side in by_answer]
 
 
-def _merit(run: Run) -> tuple[bool, bool, int]:
-    return run.decided, run.has_solution, 0 if run.is_firm else -(run.cost or 0)
+def _merit(entry: Entry) -> tuple[bool, bool, int]:
+    return entry.decided, entry.has_solution, 0 if entry.is_firm else -(entry.cost or 0)

@@ -1,7 +1,10 @@
 """Statistics over any number of values, in bounded memory."""
 
 import math
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import count
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,17 +16,23 @@ Curve: TypeAlias = tuple[str, list[tuple[int, float]]]  # A name, and a `Distrib
 MAX_EXACT_VALUES = 50_000
 MAX_POINTS = 1_000
 _CURVE_STEPS = 100
+_BLOCK = 5_000  # Points that are added one at a time go to NumPy in blocks of this size.
 
 
 class Point(NamedTuple):
     x: float
     y: float
-    jobs: int  # How many lie at or near it.
+    jobs: int  # How many jobs lie at or near it.
+
+
+class Bar(NamedTuple):
+    label: str
+    jobs: int
 
 
 @dataclass(frozen=True)
 class Spread:
-    """Where some values lie. Percentiles interpolate, as NumPy's do by default."""
+    """The range, percentiles and total of some values. Percentiles interpolate as NumPy's do."""
 
     min: float
     p50: float
@@ -78,7 +87,8 @@ class Distribution:
 
     def _at(self, ranks: Floats) -> Floats:
         """The values at these places in the sorted order, counted from 0."""
-        self._merge()
+        if self._waiting:
+            self._merge()
         ends = np.cumsum(self._weights)
         below = self._values[np.searchsorted(ends, np.floor(ranks), side="right")]
         above = self._values[np.searchsorted(ends, np.ceil(ranks), side="right")]
@@ -100,13 +110,24 @@ class Cloud:
     """The points of a scatter plot, thinned to `MAX_POINTS` without losing the outliers.
 
     Points fall on a logarithmic grid, and the first in each cell stands for the rest. When too
-    many cells are taken, the axis that has the most of them is made coarser.
+    many cells are occupied, the grid is made coarser along the axis that has the most of them.
     """
 
     def __init__(self) -> None:
         self._points: Floats = np.empty((0, 2))
         self._weights: Floats = np.empty(0)
         self._cells_per_doubling = np.array([256.0, 256.0])
+        self._singles: list[tuple[float, float]] = []
+
+    def add_point(self, x: float | None, y: float | None) -> None:
+        if x and y:
+            self._singles.append((x, y))
+            if len(self._singles) == _BLOCK:
+                self._add_singles()
+
+    def _add_singles(self) -> None:
+        self.add(np.array(self._singles).reshape(-1, 2))
+        self._singles.clear()
 
     def add(self, new: Floats) -> None:
         """Add rows of (x, y). Those that a logarithmic axis can't show are left out."""
@@ -124,5 +145,20 @@ class Cloud:
         self._weights = np.bincount(places, weights).astype(float)
 
     def points(self) -> list[Point]:
+        self._add_singles()
         pairs = zip(self._points.tolist(), self._weights, strict=True)
         return [Point(x, y, int(weight)) for (x, y), weight in pairs]
+
+
+def ranges(numbers: Mapping[int, int], most: int) -> list[Bar]:
+    """At most `most` equal ranges, from the number of jobs that have each value."""
+    low, high = min(numbers), max(numbers)
+    widths = (step * 10**power for power in count() for step in (1, 2, 5))
+    width = next(width for width in widths if high // width - low // width < most)
+    counts: Counter[int] = Counter()
+    for number, jobs in numbers.items():
+        counts[number // width * width] += jobs
+    return [
+        Bar(f"{start}–{start + width - 1}" if width > 1 else str(start), counts[start])
+        for start in range(low // width * width, high + 1, width)
+    ]

@@ -10,13 +10,17 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
 from rich.cells import cell_len
 
-from puzzleq.api_cli.output.phrases import clip
-from puzzleq.api_cli.output.report.fonts import find_fonts
-from puzzleq.api_cli.output.report.histogram import Bar, histogram, ranges
-from puzzleq.api_cli.output.report.statistics import Curve, Point
+from puzzleq.api_cli.output.figures import (
+    COLOURS,
+    PRINT_COLOURS,
+    SERIES,
+    chart,
+    find_fonts,
+    for_print,
+)
+from puzzleq.api_cli.output.phrases import amount, clip, seconds
 from puzzleq.api_cli.output.report.summary import KindSummary, WorkerShare
-from puzzleq.api_cli.output.report.svg import COLOURS, PRINT_COLOURS, SERIES, chart, for_print
-from puzzleq.api_cli.output.report.wording import amount, seconds
+from puzzleq.api_cli.output.statistics import Bar, Curve, Point, ranges
 
 _MAIN = COLOURS[SERIES[0]]
 _NUMBER_BARS = 50
@@ -30,7 +34,7 @@ _MARKERS = "os^DvP*"
 @chart
 def answers(axes: Axes, summary: KindSummary) -> None:
     numeric = summary.kind.answer_type is int
-    bars = histogram(summary, _NUMBER_BARS if numeric else _TEXT_BARS)
+    bars = summary.histogram(_NUMBER_BARS if numeric else _TEXT_BARS)
     _bars(axes, bars, summary.kind.answer_label, numeric)
 
 
@@ -51,18 +55,19 @@ def _bars(axes: Axes, bars: Sequence[Bar], label: str, numeric: bool) -> None:
         axes.set_xticks(range(len(bars)), labels, rotation=30, ha="right")
     else:
         axes.set_xticks(range(len(bars)), labels)
-    _centre(axes, len(bars))
+    margin = 0.7 + max(5 - len(bars), 0) / 2  # Or a few bars would swell to fill the chart.
+    axes.set_xlim(-margin, len(bars) - 1 + margin)
     axes.set_xlabel(label)
     _counting(axes.yaxis, "jobs")
 
 
 @chart
 def cactus(axes: Axes, summary: KindSummary) -> None:
-    jobs, times = np.array(summary.cactus).T
+    jobs, times = np.array(summary.cactus.curve()).T
     times = times.clip(min=1e-6)
     axes.plot(jobs, times, color=_MAIN, linewidth=2, marker="o" if len(jobs) < 30 else "", ms=4)
     axes.set_xlim(0, jobs[-1] * 1.04)
-    _counting(axes.xaxis, "jobs decided within that time")
+    _counting(axes.xaxis, "jobs finished within that time")
     axes.set(yscale="log", ylim=_decades(times.tolist()))
     _logarithmic(axes.yaxis, "CPU time of a job", seconds)
 
@@ -90,7 +95,7 @@ def _cactuses(axes: Axes, curves: Sequence[Curve], colours: Mapping[str, str]) -
     lines = []
     for place, (_, points) in enumerate(curves):
         jobs, times = np.array(points).reshape(-1, 2).T
-        # Markers that are evenly spaced, end on the last point, and miss those of other lines.
+        # The markers are evenly spaced, end on the last point, and avoid those of other lines.
         every = max(len(jobs) // 6, 1)
         marked = {*range(place * every // len(curves), len(jobs) - every // 2, every)}
         lines += axes.plot(
@@ -117,7 +122,7 @@ def _cactuses(axes: Axes, curves: Sequence[Curve], colours: Mapping[str, str]) -
 
 @chart
 def effort(axes: Axes, summary: KindSummary) -> None:
-    kind, points = summary.kind, summary.effort
+    kind, points = summary.kind, summary.effort.points()
     label = kind.answer_label if kind.answer_type is int else f"{summary.costs.unit}, at least"
     _scatter(axes, points)
     sizes = [point.x for point in points]
@@ -150,44 +155,31 @@ def throughput(axes: Axes, workers: Sequence[WorkerShare]) -> None:
 
 
 @chart
-def versus(
-    axes: Axes,
-    points: Sequence[Point],
-    what: str,
-    spell: Callable[[float], str],
-    names: tuple[str, str] = ("A", "B"),
-) -> None:
-    """B against A, on equal logarithmic axes. The dashed diagonal is a tie."""
-    ends = _decades([value for point in points for value in point[:2]])
-    axes.set(xscale="log", yscale="log")
-    _duel(axes, points, ends, names)
-    _logarithmic(axes.xaxis, f"{what} in {names[0]}", spell, gaps=4)
-    _logarithmic(axes.yaxis, f"{what} in {names[1]}", spell, gaps=4)
+def versus(axes: Axes, points: Sequence[Point], what: str, names: Sequence[str], unit: str) -> None:
+    """One run against the first, on equal axes. The dashed diagonal is a tie.
 
-
-@chart
-def costs_versus(
-    axes: Axes, points: Sequence[Point], unit: str, names: tuple[str, str] = ("A", "B")
-) -> None:
-    """As `versus` on linear axes, since costs lie close together."""
+    `what` is `time`, `nodes` or `cost`. Costs lie close together, so only their axes are linear.
+    """
     values = [value for point in points for value in point[:2]]
-    margin = max(0.08 * (max(values) - min(values)), 1)
-    _duel(axes, points, (min(values) - margin, max(values) + margin), names)
-    _counting(axes.xaxis, f"{unit} in {names[0]}")
-    _counting(axes.yaxis, f"{unit} in {names[1]}")
-
-
-def _duel(
-    axes: Axes, points: Sequence[Point], ends: tuple[float, float], names: tuple[str, str]
-) -> None:
+    if what == "cost":
+        margin = max(0.08 * (max(values) - min(values)), 1)
+        ends = min(values) - margin, max(values) + margin
+    else:
+        ends = _decades(values)
+        axes.set(xscale="log", yscale="log")
     axes.figure.set_figheight(3.7)  # type: ignore[union-attr]
     axes.set(xlim=ends, ylim=ends)
     axes.grid(axis="x")
-    axes.plot(ends, ends, color=COLOURS["muted"], linewidth=1, linestyle="--")
-    _scatter(axes, points)
     muted, corners = COLOURS["muted"], axes.transAxes
+    axes.plot(ends, ends, color=muted, linewidth=1, linestyle="--")
+    _scatter(axes, points)
     axes.text(0.03, 0.95, f"{names[0]} is better", color=muted, transform=corners, va="top")
     axes.text(0.97, 0.05, f"{names[1]} is better", color=muted, transform=corners, ha="right")
+    for axis, name in zip((axes.xaxis, axes.yaxis), names, strict=True):
+        if what == "cost":
+            _counting(axis, f"{unit} in {name}")
+        else:
+            _logarithmic(axis, f"{unit} in {name}", seconds if what == "time" else amount, gaps=4)
 
 
 def series(place: int) -> str:
@@ -210,12 +202,6 @@ def _clock_unit(span: float) -> tuple[str, int]:
     if span < 300:
         return "seconds", 1
     return ("minutes", 60) if span < 5 * 3600 else ("hours", 3600)
-
-
-def _centre(axes: Axes, bars: int) -> None:
-    """Keep a few bars from swelling to fill the chart."""
-    margin = 0.7 + max(5 - bars, 0) / 2
-    axes.set_xlim(-margin, bars - 1 + margin)
 
 
 def _decades(values: Sequence[float]) -> tuple[float, float]:
