@@ -116,7 +116,7 @@ def _result(kind: Kind[Any], result: object) -> Result:
 
 
 def _handover(kind: Kind[Any], handover: Handover, budget: Budget) -> Handover:
-    if not budget.may_pause:
+    if not (budget.may_pause or budget.turn.piece):  # A piece that finds nothing ends this way.
         raise ValueError("it is a Handover, but budget.may_pause is not set")
     found, pieces, proves, memo = handover
     if (found := _result(kind, found)).outcome != "limit":

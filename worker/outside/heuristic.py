@@ -5,7 +5,7 @@ The heuristic scores many states in one call, which suits a neural network.
 
 import heapq
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from time import process_time
@@ -70,18 +70,15 @@ class _GuidedSearch:
                 _, minus_depth, state = heapq.heappop(frontier)  # Ties go to the deepest.
                 if reached[state][0] == -minus_depth:
                     states.append(state)
-            better = {}
-            for child, step in self._expand(states):
-                if child not in reached or step[0] < reached[child][0]:
-                    reached[child], better[child] = step, step[0]
-            for (child, depth), score in zip(better.items(), self._score([*better]), strict=True):
-                heapq.heappush(frontier, (depth + weight * score, -depth, child))
+            steps = self._expand(states, keep_all=True)
+            for (child, step), score in zip(steps.items(), self._score([*steps]), strict=True):
+                heapq.heappush(frontier, (step[0] + weight * score, -step[0], child))
 
     def beam(self, width: int) -> None:
         """At each depth, keep the `width` new states with the least estimate."""
         reached, goal, states = self._reached, self._space.goal, [self._space.start]
         while goal not in reached:
-            steps = {child: step for child, step in self._expand(states) if child not in reached}
+            steps = self._expand(states, keep_all=False)
             if not steps:
                 raise _Limit(f"the beam of width {width:,} ran into a dead end")
             states = [goal] if goal in steps else [*steps]
@@ -99,18 +96,28 @@ class _GuidedSearch:
             depth, move, parent = self._reached[parent]
         return " ".join(reversed(moves))
 
-    def _expand(self, states: list[Any]) -> Iterator[tuple[Any, _Step]]:
+    def _expand(self, states: list[Any], keep_all: bool) -> dict[Any, _Step]:
+        """The children that are new or now less deep. `keep_all` records them as reached."""
         if process_time() > self._last_second:
             raise _Limit(time_ran_out(self._task))
-        successors, node_limit = self._space.successors, self._task.node_limit
+        reached, successors = self._reached, self._space.successors
+        generated, node_limit = self.generated, self._task.node_limit
+        children: dict[Any, _Step] = {}
         for state in states:
             self.expanded += 1
-            depth, last_move, _ = self._reached[state]
+            depth, last_move, _ = reached[state]
+            depth += 1
             for move, child in successors(state, last_move):
-                if self.generated == node_limit:
-                    raise _Limit(f"the node limit of {self.generated:,} ran out")
-                self.generated += 1
-                yield child, (depth + 1, move, state)
+                if generated == node_limit:
+                    self.generated = generated
+                    raise _Limit(f"the node limit of {generated:,} ran out")
+                generated += 1
+                if child not in reached or depth < reached[child][0]:
+                    children[child] = step = depth, move, state
+                    if keep_all:
+                        reached[child] = step
+        self.generated = generated
+        return children
 
     def _score(self, states: list[Any]) -> list[float]:
         if not states:
