@@ -1,6 +1,7 @@
 """One batch: its report, its jobs and its controls."""
 
 from importlib.util import find_spec
+from typing import Any
 
 from fastapi import Request, Response
 
@@ -9,6 +10,7 @@ from puzzleq.api_cli.server.access import OWNER, READER, Who
 from puzzleq.api_cli.server.pages.rendering import Posted, checked, go_to, page, typed
 from puzzleq.api_cli.server.parameters import Change, JobPaging, Retry
 from puzzleq.api_cli.server.router import Router
+from puzzleq.models.progress import Progress
 
 route = Router(include_in_schema=False)
 
@@ -18,9 +20,7 @@ _FORMATS = [name for name in EXPORT_FORMATS if name != "parquet" or find_spec("p
 
 @route("GET /batches/{batch}", READER)
 def report(caller: Who, request: Request, batch: str, retried: int | None = None) -> Response:
-    progress = caller.progress(batch)
-    shown = {"batch": progress.batch, "progress": progress, "formats": _FORMATS}
-    return page(request, "batch.html", 200, retried=retried, **shown)
+    return _tab(request, "batch.html", caller.progress(batch), retried=retried)
 
 
 @route("GET /batches/{batch}/jobs", READER)
@@ -29,17 +29,14 @@ def jobs(caller: Who, request: Request, batch: str) -> Response:
     progress = caller.progress(batch)
     assert progress.batch is not None
     found, following = paging.page(caller, progress.batch)
-    return page(
-        request,
-        "jobs.html",
-        batch=progress.batch,
-        progress=progress,
-        formats=_FORMATS,
-        jobs=found,
-        filters=paging.model_dump(exclude={"cursor", "limit"}),
-        cursor=paging.cursor,
-        next_cursor=following,
-    )
+    filters = paging.model_dump(exclude={"cursor", "limit"})
+    shown = {"jobs": found, "filters": filters, "cursor": paging.cursor, "next_cursor": following}
+    return _tab(request, "jobs.html", progress, **shown)
+
+
+def _tab(request: Request, template: str, progress: Progress, **shown: Any) -> Response:
+    shown |= {"batch": progress.batch, "progress": progress, "formats": _FORMATS}
+    return page(request, template, **shown)
 
 
 @route("GET /batches/{batch}/delete", OWNER)

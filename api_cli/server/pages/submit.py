@@ -22,52 +22,36 @@ route = Router(include_in_schema=False)
 
 @route("GET /submit", SUBMITTER)
 def form(caller: Who, request: Request) -> Response:
-    return _form(caller, request, {})
+    return _form(caller, request, 200, typed={}, problem=None, mentioned=[])
 
 
 @route("POST /submit", SUBMITTER, is_upload=True)
 def submit(caller: Who, request: Request, form: Posted) -> Response:
-    fields, file = typed(form), form.get("file")
+    boxes, file = typed(form), form.get("file")
     chosen = file if isinstance(file, UploadFile) and file.filename else None
     warnings: list[str] = []
     try:
-        batch_id = _submit(caller, fields, chosen, warnings)
+        options = checked(Submission, {name: boxes[name] for name in boxes if name != "puzzles"})
+        batch_id = options.submit(caller, _upload(chosen, boxes.get("puzzles")), warnings.append)
     except (PuzzleqError, Refusal, RequestValidationError) as error:
-        return _form(caller, request, fields, as_problem(error), had_file=chosen is not None)
+        problem = as_problem(error)
+        mentioned = Message.from_json(problem["parts"]).options
+        shown = {"typed": boxes, "problem": problem, "mentioned": mentioned, "had_file": chosen}
+        return _form(caller, request, problem["status"], **shown)
     if warnings:
         said = [Message(warning).as_json() for warning in warnings]
         return page(request, "warnings.html", 201, batch=caller.status(batch_id), warnings=said)
     return go_to(f"/batches/{batch_id}")
 
 
-def _submit(
-    caller: Caller, fields: dict[str, str], file: UploadFile | None, warnings: list[str]
-) -> int:
-    options = checked(Submission, {name: fields[name] for name in fields if name != "puzzles"})
-    if (file is None) == ("puzzles" not in fields):
-        raise UsageError("Choose a file or paste puzzles" + (", not both." if file else "."))
-    if file is None:
-        upload = Upload(io.BytesIO(fields["puzzles"].encode(errors="replace")), "pasted")
-    else:
-        upload = Upload(file.file, str(file.filename)[-255:])
-    return options.submit(caller, upload, warnings.append)
+def _upload(file: UploadFile | None, pasted: str | None) -> Upload:
+    if file and not pasted:
+        return Upload(file.file, str(file.filename)[-255:])
+    if pasted and not file:
+        return Upload(io.BytesIO(pasted.encode(errors="replace")), "pasted")
+    raise UsageError("Choose a file or paste puzzles" + (", not both." if file else "."))
 
 
-def _form(
-    caller: Caller,
-    request: Request,
-    fields: dict[str, str],
-    problem: dict[str, Any] | None = None,
-    had_file: bool = False,
-) -> Response:
-    return page(
-        request,
-        "submit.html",
-        problem["status"] if problem else 200,
-        typed=fields,
-        problem=problem,
-        had_file=had_file,
-        defaults=caller._defaults(),
-        mentioned=Message.from_json(problem["parts"]).options if problem else [],
-        optional_fields=optional_fields(),
-    )
+def _form(caller: Caller, request: Request, status: int, **shown: Any) -> Response:
+    defaults, fields = caller._defaults(), optional_fields()
+    return page(request, "submit.html", status, defaults=defaults, optional_fields=fields, **shown)

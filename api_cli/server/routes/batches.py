@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import anyio
 from fastapi import Header, Query, Request, Response
+from fastapi.responses import JSONResponse
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
@@ -31,7 +32,7 @@ _UPLOAD = {"is_upload": True, "openapi_extra": _A_FILE, **gives(schemas.NewBatch
 _LONGEST_POLL_SECONDS = 0.25
 _LONGEST_SOURCE = 1_000
 
-_Key = Annotated[str | None, Header(description="A repeat with the same key stores nothing.")]
+_Key = Annotated[str | None, Header(alias="idempotency-key", description="Makes a repeat safe.")]
 
 
 class Parsed(options_of(BatchOptions, Options)):  # type: ignore[misc]
@@ -40,12 +41,8 @@ class Parsed(options_of(BatchOptions, Options)):  # type: ignore[misc]
 
 @route("POST /batches", SUBMITTER, **_UPLOAD)
 def submit(
-    caller: Who,
-    request: Request,
-    response: Response,
-    options: Annotated[Submission, Query()],
-    idempotency_key: _Key = None,
-) -> dict[str, Any]:
+    caller: Who, request: Request, options: Annotated[Submission, Query()], key: _Key = None
+) -> Response:
     """Store and queue the puzzles in the body, which is a file in any input format."""
     if request.headers.get("Content-Type", "").startswith("multipart/"):
         raise UsageError("Send the file itself as the body, as `curl --data-binary @FILE` does.")
@@ -54,17 +51,13 @@ def submit(
         file = Upload(Body(request, caller), options.filename)
         from_stored = options.from_batch is not None and not file.peek(1)
         batch_id = options.submit(caller, None if from_stored else file, warnings.append)
-    return _created(caller.status(batch_id), warnings, response)
+    return _created(caller.status(batch_id), warnings)
 
 
 @route("POST /batches/parsed", SUBMITTER, **_UPLOAD)
 def submit_parsed(
-    caller: Who,
-    request: Request,
-    response: Response,
-    options: Annotated[Parsed, Query()],
-    idempotency_key: _Key = None,
-) -> dict[str, Any]:
+    caller: Who, request: Request, options: Annotated[Parsed, Query()], key: _Key = None
+) -> Response:
     """Store and queue rows that the client has read. The server checks each of them again.
 
     Each line of the body is a JSON array of rows: `[id, kind, puzzle, expected, input, problem]`.
@@ -75,16 +68,16 @@ def submit_parsed(
     with caller.service.uploads.place():
         new_jobs = read_parsed(Upload(Body(request, caller), source))
         batch_id = caller._store(new_jobs, search, own, source, lambda _: None, warnings.append)
-    return _created(caller.status(batch_id), warnings, response)
+    return _created(caller.status(batch_id), warnings)
 
 
-def _created(batch: Batch, warnings: list[str], response: Response) -> dict[str, Any]:
-    response.headers["Location"] = f"{API}/batches/{batch.id}"
+def _created(batch: Batch, warnings: list[str]) -> Response:
     said = {
         "warnings": [Message(text).spelled(as_parameter) for text in warnings],
         "warning_parts": [Message(text).as_json() for text in warnings],
     }
-    return batch_as_json(batch) | (said if warnings else {})
+    headers = {"Location": f"{API}/batches/{batch.id}"}
+    return JSONResponse(batch_as_json(batch) | (said if warnings else {}), 201, headers)
 
 
 @route("GET /batches", READER, **gives(schemas.BatchPage))

@@ -1,5 +1,7 @@
 """Jobs, exports, reports and comparisons."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any, BinaryIO
 
 import orjson
@@ -8,7 +10,7 @@ from pydantic import Field
 
 from puzzleq.api_cli.output.formats import EXPORT_FORMATS
 from puzzleq.api_cli.output.json import as_lines, job_as_json
-from puzzleq.api_cli.server.access import READER, Who
+from puzzleq.api_cli.server.access import READER, Caller, Who
 from puzzleq.api_cli.server.limits import COMPARED_BATCHES
 from puzzleq.api_cli.server.parameters import Cursor, JobPaging, Strict, options_of
 from puzzleq.api_cli.server.problems import as_problem
@@ -98,21 +100,14 @@ def stream(caller: Who, batch: str, options: Annotated[Stream, Query()]) -> Resp
 def export(caller: Who, batch: str, options: Annotated[Export, Query()]) -> Response:
     """The rows with their results, as csv, jsonl, xlsx or parquet."""
     found = caller.status(batch)
-
-    def write(file: BinaryIO) -> None:
-        caller.export(found, file, **options.model_dump())
-
-    return Download(caller, write, *_labels(f"batch-{found.id}", options.format))
+    write = partial(caller.export, found, **options.model_dump())
+    return _download(caller, write, f"batch-{found.id}", options.format)
 
 
 @route("GET /batches/{batch}/report", READER, **gives_file(_SHOWN.values()))
 def report(caller: Who, batch: str, format: str = "json") -> Response:
     """The report, as json, text or html."""
-
-    def write(file: BinaryIO) -> None:
-        caller.report(batch, format=format, out=file)
-
-    return Download(caller, write, *_labels("report", format))
+    return _download(caller, partial(caller.report, batch), "report", format)
 
 
 @route("GET /compare", READER, **gives_file((_SHOWN | _SAVED)[name] for name in _COMPARED))
@@ -121,16 +116,13 @@ def compare(caller: Who, options: Annotated[Comparison, Query()]) -> Response:
     batches = [batch for batch in (options.a, options.b, *options.batch) if batch]
     if not 2 <= len(batches) <= COMPARED_BATCHES:
         raise UsageError(f"Name 2 to {COMPARED_BATCHES} batches, as in ?batch=1&batch=2.")
-
-    def write(file: BinaryIO) -> None:
-        caller.compare(*batches, format=options.format, out=file)
-
-    return Download(caller, write, *_labels("comparison", options.format))
+    return _download(caller, partial(caller.compare, *batches), "comparison", options.format)
 
 
-def _labels(stem: str, format: str) -> tuple[str, dict[str, str]]:
-    """The media type and the headers. They hold no text that a user wrote."""
-    format, headers = format.lower(), {"Content-Security-Policy": REPORT_POLICY}
+def _download(caller: Caller, write: Callable[..., object], stem: str, asked: str) -> Response:
+    """What `write` writes in the format `asked`. The headers hold no text that a user wrote."""
+    format, headers = asked.lower(), {"Content-Security-Policy": REPORT_POLICY}
     if format in _SAVED:
         headers["Content-Disposition"] = f'attachment; filename="{stem}.{format}"'
-    return (_SHOWN | _SAVED).get(format, "text/plain"), headers
+    media_type = (_SHOWN | _SAVED).get(format, "text/plain")
+    return Download(caller, lambda file: write(out=file, format=asked), media_type, headers)
