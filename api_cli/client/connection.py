@@ -74,7 +74,9 @@ class Connection:
             self._was_reached |= not isinstance(error, httpx.ConnectError | httpx.TimeoutException)
             raise self.interrupted(error) from error
         with suppress(orjson.JSONDecodeError, KeyError, TypeError):
-            raise as_error(orjson.loads(response.content))
+            problem = orjson.loads(response.content)
+            if problem["detail"] != "Not Found":  # That means no such route, as in an old release.
+                raise as_error(problem)
         raise self._foreign(response)
 
     def retrying(self, call: Callable[[], T]) -> T:
@@ -101,7 +103,7 @@ class Connection:
     def not_puzzleq(self, cause: str) -> UsageError:
         return UsageError(
             f"{self._remote.url} does not answer as `puzzleq serve` does: {cause}. "
-            "Check PUZZLEQ_URL, and any proxy in between."
+            "Check PUZZLEQ_URL and any proxy in between. If the server is older, upgrade it."
         )
 
     def _foreign(self, response: httpx.Response) -> PuzzleqError:

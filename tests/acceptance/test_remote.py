@@ -82,6 +82,7 @@ def test_a_wrong_address_or_token_is_explained_and_not_shown(site):
         ({"token": "hidden"}, UsageError, "Give its `url`"),
         ({"url": site.url, "token": "hidden", "home": "x"}, UsageError, "not both"),
         ({"url": site.url, "token": "hidden"}, UsageError, "wrong, or it was revoked"),
+        ({"url": f"{site.url}/other", "token": site.tokens["lab"]}, UsageError, "upgrade it"),
         ({"url": f"http://127.0.0.1:{free_port()}", "token": "hidden"}, Unreachable, "refused"),
     ]:
         with pytest.raises(error, match=words) as raised:

@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import logging
+import re
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -21,6 +22,7 @@ from puzzleq.models.store.tables import batches, jobs, tokens
 from tests.batches import quick
 from tests.servers import eventually
 from tests.service import Site
+from tests.shared import ROOT
 
 BOARDS = "id,board\nnear,1 2 3/4 0 5/7 8 6\nstuck,2 1 3/4 5 6/7 8 0\n"
 
@@ -234,6 +236,30 @@ def test_what_makes_no_sense_is_explained(site):
         response = http.request(method, path, content=BOARDS if "/batches?" in path else None)
         code = "usage" if status == 422 else "not_found"
         assert words in problem(response, status, code)["detail"], request
+
+
+def test_the_dashboard_names_options_by_their_labels(site):
+    pages, as_page = site.http("lab", ""), {"Accept": "text/html"}
+    pages.post("/submit", data={"puzzles": BOARDS, "name": "--name"})
+    for path, form, words in [
+        ("/submit", {"puzzles": BOARDS, "name": "--name"}, "--name&#39;. Choose another “Name”"),
+        ("/submit", {"puzzles": BOARDS + "bad,1"}, "“Keep going”"),
+        ("/submit", {"puzzles": BOARDS, "node_limit": "many"}, "“Nodes per job”: "),
+        ("/batches/1/retry", {"time_limit": "0"}, "“Seconds per job” is 0"),
+    ]:
+        assert words in pages.post(path, data=form, headers=as_page).text
+    assert pages.get(f"/?cursor={10**30}").status_code == 422
+
+
+def test_the_examples_of_parsed_rows_and_of_a_stream_in_the_docs_hold(site):
+    http, page = site.http("lab"), (ROOT / "docs/service.md").read_text()
+    http.post("/batches/parsed", content=re.search(r"echo '(.*)'", page)[1])
+    site.deployment.client.wait(1, concurrency=1)
+    jobs, end = http.get("/batches/1/stream").text.splitlines()
+    assert jobs.startswith(re.search(r"^(\[\[1,.*)\.\.\.", page, re.MULTILINE)[1])
+    assert json.loads(jobs) == [list(http.get("/batches/1/jobs/1/record").json().values())]
+    assert end == "[]" == http.get("/batches/1/stream?cursor=1").text.strip()
+    assert all(f"`{key}`" in page for key in http.get("/batches/1").json())
 
 
 def test_an_option_that_a_route_lacks_is_refused_and_changes_nothing(site):
