@@ -1,6 +1,8 @@
 """Time each regular expression of the package on long runs, and list those that are not linear.
 
-It exits with 1 if it finds any.
+Run it from the root of the checkout. It exits with 1 if it finds any.
+
+    .venv/bin/python -m benchmarks.patterns
 """
 
 import ast
@@ -17,7 +19,7 @@ from tests.shared import ROOT
 
 RUN = 4_000
 PACKAGES = ("api_cli", "models", "puzzles", "search", "worker")
-SEES_NO_USERS_TEXT = {"svg.py"}  # It trims what Matplotlib writes.
+SEES_NO_USERS_TEXT = "<style"  # Marks the pattern that trims what Matplotlib writes.
 # Patterns that backtrack, and whether each is anchored. They show that the timing works here.
 CONTROLS = [(r"[-+][0-9]+\.?[0-9]*", True), (r" *,", False), (r"key: (?:\w+ ?)+;", True)]
 SYMBOLS = "0 a\t\n\r,;.:-=+_*#'\"[]()<>/\\|A1x$`é"
@@ -123,7 +125,8 @@ def main():
         if not slow_run(re.compile(source), is_anchored):
             sys.exit(f"The timing is unreliable here: it missed that {source!r} backtracks.")
     paths = [path for package in PACKAGES for path in (ROOT / package).rglob("*.py")]
-    found = {use for p in paths if p.name not in SEES_NO_USERS_TEXT for use in patterns_of(p)}
+    found = {use for path in paths for use in patterns_of(path)}
+    found = {use for use in found if SEES_NO_USERS_TEXT not in str(use[0].pattern)}
     slow = [f"{use[0].pattern!r} on {run}" for use in found if (run := slow_run(*use))]
     print(*slow, f"{len(slow)} of {len(found)} patterns take more than linear time.", sep="\n")
     sys.exit(bool(slow))

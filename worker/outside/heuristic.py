@@ -71,8 +71,9 @@ class _GuidedSearch:
                 if reached[state][0] == -minus_depth:
                     states.append(state)
             steps = self._expand(states, keep_all=True)
-            for (child, step), score in zip(steps.items(), self._score([*steps]), strict=True):
-                heapq.heappush(frontier, (step[0] + weight * score, -step[0], child))
+            scores = self._score([*steps]).tolist()
+            for child, (depth, _, _), score in zip(steps, steps.values(), scores, strict=True):
+                heapq.heappush(frontier, (depth + weight * score, -depth, child))
 
     def beam(self, width: int) -> None:
         """At each depth, keep the `width` new states with the least estimate."""
@@ -83,7 +84,8 @@ class _GuidedSearch:
                 raise _Limit(f"the beam of width {width:,} ran into a dead end")
             states = [goal] if goal in steps else [*steps]
             if len(states) > width:
-                states = [states[i] for i in np.argsort(self._score(states), kind="stable")[:width]]
+                best = self._score(states).argsort(kind="stable")[:width]
+                states = [states[at] for at in best.tolist()]
             reached.update((state, steps[state]) for state in states)
 
     def solution(self) -> str:
@@ -112,19 +114,19 @@ class _GuidedSearch:
                     self.generated = generated
                     raise _Limit(f"the node limit of {generated:,} ran out")
                 generated += 1
-                if child not in reached or depth < reached[child][0]:
+                if (known := reached.get(child)) is None or depth < known[0]:
                     children[child] = step = depth, move, state
                     if keep_all:
                         reached[child] = step
         self.generated = generated
         return children
 
-    def _score(self, states: list[Any]) -> list[float]:
+    def _score(self, states: list[Any]) -> Any:
         if not states:
-            return []
+            return np.zeros(0)
         scores = np.asarray(self._estimate(self._space.as_array(states)), dtype=float)
         if scores.size != len(states):
             raise ValueError(f"it must score each of {len(states)} states, but gave {scores.size}")
         if np.isnan(scores).any():
             raise ValueError("it gave a score that is not a number")
-        return list(scores.ravel().tolist())
+        return scores.ravel()
