@@ -54,13 +54,13 @@ def test_the_example_runs_and_its_solution_is_played_by_keyboard(site, page):
     expect(page.frame_locator("iframe").locator("#progress .figure")).to_have_text("Finished")
     page.get_by_role("link", name="Jobs").press("Enter")
     page.get_by_role("link", name="Row 1").press("Enter")
-    tiles = page.locator(".frame:visible span")
+    tiles = page.locator(".frame:visible text")
     expect(tiles.nth(8)).to_have_text("6")
     page.get_by_label("Step", exact=True).press("ArrowRight")
     expect(tiles.nth(4)).to_have_text("5")
     page.get_by_role("button", name="Play").press("Enter")
     expect(page.locator("output")).to_have_text("2 of 2")
-    assert tiles.all_inner_texts()[:8] == list("12345678")
+    assert tiles.all_text_contents()[:8] == list("12345678")
 
 
 def test_bad_rows_are_listed_by_line_and_what_was_typed_is_kept(site, page):
@@ -200,5 +200,5 @@ def test_every_kind_is_drawn_and_every_page_fits_a_phone_and_keeps_text_as_text(
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], path
         assert page.locator("main img, main script").count() == 0
         if path in jobs:
-            assert page.locator(".frame:visible .drawing span").count() > 0
+            assert page.locator(".frame:visible .drawing text").count() > 0
             assert MARKUP in page.locator("h1").inner_text()
