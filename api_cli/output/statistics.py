@@ -42,6 +42,21 @@ class Spread:
     total: float
 
 
+class Sum:
+    """A running total and its mean."""
+
+    def __init__(self) -> None:
+        self.count, self.total = 0, 0.0
+
+    def add(self, value: float) -> None:
+        self.count += 1
+        self.total += value
+
+    @property
+    def mean(self) -> float:
+        return self.total / self.count
+
+
 class Distribution:
     """Counts values that are 0 or more.
 

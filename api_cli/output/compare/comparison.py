@@ -87,7 +87,7 @@ class Duel:
             self.counts["agree" if a.decided else "neither_solved"] += 1
         else:
             (self.only_a_solved if a.decided else self.only_b_solved).add(pair)
-        if is_searched := all(e.decided and e.seconds and e.nodes != 0 for e in (a, b)):
+        if is_searched := a.is_searched and b.is_searched:
             self.searched[kind].add(pair)
         is_plotted = is_searched
         if not (a.proved and b.proved) and a.cost is not None and b.cost is not None:

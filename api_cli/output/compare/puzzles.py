@@ -34,6 +34,11 @@ class Entry(NamedTuple):
         return self.state in ("solved", "unsolvable")
 
     @property
+    def is_searched(self) -> bool:
+        """Whether it was decided by a search whose time is known."""
+        return self.seconds is not None and self.nodes != 0 and self.decided
+
+    @property
     def is_firm(self) -> bool:
         """Whether its answer is final, and not just the cost of an unproved solution."""
         return self.decided and (self.proved or str(self.answer) != str(self.cost))
@@ -109,18 +114,19 @@ def line_up(batches: Sequence[Iterable[Job]]) -> Iterator[Lineup]:
 
 
 def _rows(side: int, jobs: Iterable[Job]) -> Iterator[tuple[object, ...]]:
+    """The rows of the temporary table. `sqlite3` takes an `int` much faster than a `bool`."""
     for job in jobs:
         if job.puzzle is None:
             continue
         solved = job.outcome == "solved"
         has_solution = solved or (job.outcome == "limit" and job.solution is not None)
         seconds = None if job.seconds is None else job.seconds or _TICK
+        cost = job.solution_cost if has_solution else None
+        state, proved = job.outcome or job.status, solved and job.optimal is not False
         yield (
-            *(job.kind, job.puzzle, side, job.row, job.id, job.outcome or job.status, job.answer),
-            *(job.solution_cost if has_solution else None, job.lower_bound),
-            *(has_solution, solved and job.optimal is not False),
-            *(job.algorithm, seconds, job.nodes_generated),
-        )
+            job.kind, job.puzzle, side, job.row, job.id, state, job.answer, cost, job.lower_bound,
+            int(has_solution), int(proved), job.algorithm, seconds, job.nodes_generated,
+        )  # fmt: skip
 
 
 def _distinct(entries: Iterable[tuple[int, Entry]], sides: int) -> list[list[Entry]]:

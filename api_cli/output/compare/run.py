@@ -8,7 +8,7 @@ import numpy as np
 
 from puzzleq.api_cli.output.compare.puzzles import Entry
 from puzzleq.api_cli.output.phrases import algorithms, clip, printable
-from puzzleq.api_cli.output.statistics import Curve, Distribution
+from puzzleq.api_cli.output.statistics import Curve, Distribution, Sum
 from puzzleq.models.credit import FALLBACK, algorithm_of, algorithms_of, is_by, without_tables
 from puzzleq.models.records import Batch, Job
 
@@ -30,8 +30,8 @@ class Run:
         self.found_by: Counter[str] = Counter()  # Its solved and unsolvable puzzles, by algorithm.
         self.left_out = 0  # The jobs that auto ran, because the batch's algorithm could not.
         self.untimed = 0  # The jobs whose solution may be from before a retry.
-        self._sums = dict.fromkeys(("common", "timed", "counted", "nodes", "costed", "cost"), 0)
-        self._log_seconds = self._log_nodes = 0.0
+        self._common, self._has_nodes = 0, False
+        self._costs, self._log_seconds, self._log_nodes = Sum(), Sum(), Sum()
         self._times = Distribution()
         self._unplotted: list[float] = []
 
@@ -61,31 +61,26 @@ class Run:
         elif entry.state in _COUNTED_STATES:
             self.counts[_COUNTED_STATES[entry.state]] += 1
         if is_common:
-            self._sums["common"] += 1
-            if entry.seconds is not None:
-                self._sums["timed"] += 1
-                self._log_seconds += math.log(entry.seconds)
-            if entry.nodes is not None:
-                self._sums["counted"] += 1
-                self._sums["nodes"] += entry.nodes
-                self._log_nodes += math.log(max(entry.nodes, 1))
+            self._common += 1
             if entry.cost is not None:
-                self._sums["costed"] += 1
-                self._sums["cost"] += entry.cost
+                self._costs.add(entry.cost)
+            if entry.seconds is not None:
+                self._log_seconds.add(math.log(entry.seconds))
+            if entry.nodes is not None:
+                self._log_nodes.add(math.log(max(entry.nodes, 1)))
+                self._has_nodes |= entry.nodes > 0
 
     @property
     def mean_cost(self) -> float | None:
-        return self._sums["cost"] / self._sums["costed"] if self._sums["costed"] else None
+        return self._costs.mean if self._costs.count else None
 
     @property
     def seconds(self) -> float | None:
-        """The geometric mean of the CPU times."""
-        return self._mean(self._log_seconds, self._sums["timed"])
+        return self._geometric_mean(self._log_seconds)
 
     @property
     def nodes(self) -> float | None:
-        """The geometric mean, or None for a solver that counts no nodes."""
-        return self._mean(self._log_nodes, self._sums["counted"]) if self._sums["nodes"] else None
+        return self._geometric_mean(self._log_nodes) if self._has_nodes else None
 
     @property
     def finders(self) -> list[str]:
@@ -104,9 +99,9 @@ class Run:
         name, number = printable(self.name), f" #{self.batch.id}"
         return name if len(name) <= width else clip(name, width - len(number)) + number
 
-    def _mean(self, logs: float, puzzles: int) -> float | None:
-        """A geometric mean, or None if some of the common puzzles lack the figure."""
-        return math.exp(logs / puzzles) if 0 < puzzles == self._sums["common"] else None
+    def _geometric_mean(self, logs: Sum) -> float | None:
+        """None if a common puzzle lacks the figure, as the runs would not be comparable."""
+        return math.exp(logs.mean) if 0 < logs.count == self._common else None
 
     def _plot(self) -> None:
         self._times.add(np.array(self._unplotted))

@@ -8,7 +8,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import compress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -45,10 +45,8 @@ class Counts:
         self.unproved = 0  # Solved, but not proved best.
         self.limit_with_solution = 0
 
-    def add(self, jobs: Iterable[Job]) -> None:
-        alike = Counter(
-            (j.outcome or j.status, j.matches, j.optimal, j.solution is not None) for j in jobs
-        )
+    def add(self, alike: Counter[Any]) -> None:
+        """Add numbers of jobs, by their state, `matches`, `optimal` and having a solution."""
         for (state, matches, optimal, has_solution), count in alike.items():
             self.states[state] += count
             self.matches += count * (matches is True)
@@ -115,12 +113,28 @@ class Throughput:
         return sorted(shares, key=lambda share: (-share.jobs, share.name))
 
 
-class KindSummary:
+class Totals:
+    """What a report gives both for a whole batch and for each kind in it."""
+
+    def __init__(self) -> None:
+        self.counts = Counts()
+        self._seconds, self._nodes = Distribution(), Distribution()
+
+    @property
+    def seconds(self) -> Spread | None:
+        return self._seconds.spread()
+
+    @property
+    def nodes(self) -> Spread | None:
+        return self._nodes.spread()
+
+
+class KindSummary(Totals):
     """The jobs of one kind. All but `counts` covers only the jobs that are done."""
 
     def __init__(self, name: str, batch: Batch) -> None:
+        super().__init__()
         self.kind = stored_kind(name)
-        self.counts = Counts()
         self.other_answers = 0  # The jobs whose answers came after `MAX_ANSWERS` different ones.
         self.costs = Costs(self.kind)
         self.cactus = Distribution()  # The times of the jobs that are solved or unsolvable.
@@ -129,7 +143,6 @@ class KindSummary:
         self.stored_algorithms: Counter[str] = Counter()  # As in the column `algorithm`.
         self._algorithms: Counter[str] = Counter()
         self._answers: Counter[Answer] = Counter()
-        self._seconds, self._nodes = Distribution(), Distribution()
         self._throughput = Throughput(batch)
 
     def add_done(self, jobs: list[Job]) -> tuple[Floats, Floats]:
@@ -154,7 +167,10 @@ class KindSummary:
             sizes = np.array(fields["answer" if numeric else "lower_bound"], dtype=float)
             self.effort.add(np.column_stack([sizes, nodes])[solved])
         self._throughput.add(fields["worker"], fields["finished_at"], seconds)
-        self.hardest = heapq.nlargest(MAX_HARDEST, self.hardest + jobs, _hardness)
+        # Few jobs have enough nodes to be among the hardest, and ranking all of them is slow.
+        work = np.nan_to_num(nodes)
+        rivals = compress(jobs, (work >= np.sort(work)[-MAX_HARDEST:][0]).tolist())
+        self.hardest = heapq.nlargest(MAX_HARDEST, [*self.hardest, *rivals], _hardness)
         return seconds, counted
 
     def _add_answers(self, answers: Iterable[Answer]) -> None:
@@ -176,14 +192,6 @@ class KindSummary:
         if self.kind.answer_type is str:
             answers.sort(key=lambda item: -item[1])
         return dict(answers)
-
-    @property
-    def seconds(self) -> Spread | None:
-        return self._seconds.spread()
-
-    @property
-    def nodes(self) -> Spread | None:
-        return self._nodes.spread()
 
     @property
     def workers(self) -> list[WorkerShare]:
@@ -210,15 +218,14 @@ def _hardness(job: Job) -> tuple[int, ...]:
     return *nodes, job.outcome == "limit", job.solution_cost or 0, -job.row
 
 
-class Summary:
+class Summary(Totals):
     """All the jobs of a batch: `jobs`, and then any blocks that are added."""
 
     def __init__(self, batch: Batch, jobs: Iterable[Job] = ()) -> None:
+        super().__init__()
         self.batch = batch
-        self.counts = Counts()
         self._kinds: dict[str, KindSummary] = {}
         self._problems = ProblemGroups()
-        self._seconds, self._nodes = Distribution(), Distribution()
         for block in blocks(jobs):
             self.add(block)
 
@@ -228,13 +235,16 @@ class Summary:
             by_kind[job.kind].append(job)
             if job.outcome != "solved" or job.matches is False:
                 self._problems.add(job)
-        self.counts.add(block)
         for name, jobs in by_kind.items():
+            alike = Counter(
+                (j.outcome or j.status, j.matches, j.optimal, j.solution is not None) for j in jobs
+            )
+            self.counts.add(alike)
             if name is None:
                 continue
             if name not in self._kinds:
                 self._kinds[name] = KindSummary(name, self.batch)
-            self._kinds[name].counts.add(jobs)
+            self._kinds[name].counts.add(alike)
             if done := [job for job in jobs if job.status == "done"]:
                 seconds, nodes = self._kinds[name].add_done(done)
                 self._seconds.add(seconds)
@@ -243,14 +253,6 @@ class Summary:
     @property
     def kinds(self) -> list[KindSummary]:
         return [self._kinds[name] for name in self.batch.kinds if name in self._kinds]
-
-    @property
-    def seconds(self) -> Spread | None:
-        return self._seconds.spread()
-
-    @property
-    def nodes(self) -> Spread | None:
-        return self._nodes.spread()
 
     @property
     def problems(self) -> list[Problem]:
