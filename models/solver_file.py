@@ -21,6 +21,8 @@ from puzzleq.models.kinds import all_kinds, kind_named, kind_names
 _NAME = re.compile(r"[a-z0-9][a-z0-9_.+-]{0,39}")
 _SORTS = ("command", "python", "heuristic")
 _SETTINGS = {"astar": ("weight", "batch"), "beam": ("width",)}  # For each heuristic search.
+_SYSTEM_FOLDERS = (Path("/bin"), Path("/usr/bin"))
+_FLAG = re.compile(r"^(--[^=]*=?|-[^-]=?)")  # What comes before the value in an argument.
 _SHORTEST_SECRET = 8
 _WHOLE_FILE = ""
 
@@ -74,7 +76,7 @@ class OutsideSolver:
 
     def _program_files(self) -> list[Path]:
         """The program, or else the script or module that an interpreter is told to run."""
-        from puzzleq.models.definitions import files_of_module
+        from puzzleq.models.definitions import files_named_in, files_of_module
 
         folder, (program, *arguments) = self.file.parent, self.command
         if "-m" in arguments[:-1] and "python" in Path(program).name:
@@ -83,11 +85,16 @@ class OutsideSolver:
             return [folder / program]
         if arguments and os.path.isfile(folder / arguments[0]):  # noqa: PTH113 (It may be too long.)
             return [folder / arguments[0]]
-        return [Path(program)] if "/" in program else []
+        is_interpreter = "-c" in arguments or any(files_named_in(" ".join(arguments), folder))
+        found = shutil.which(program, path=dict(self.env).get("PATH"))
+        if not found or is_interpreter or Path(found).parent in _SYSTEM_FOLDERS:
+            return []  # These differ between machines that run the same solver.
+        return [Path(found)]
 
     def without_secrets(self, text: str) -> str:
         """`text` without the values of the solver's arguments and variables, which may be keys."""
-        words = [word.partition("=")[2] if word[:1] == "-" else word for word in self.command[1:]]
+        words = [_FLAG.sub("", word) for word in self.command[1:]]
+        words += [word.partition("=")[2] for word in words]
         words = [word for word in words if not os.path.exists(self.file.parent / word)]  # noqa: PTH110
         for secret in sorted([*words, *dict(self.env).values()], key=len, reverse=True):
             if len(secret) >= _SHORTEST_SECRET:

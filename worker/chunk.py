@@ -19,7 +19,7 @@ from puzzleq.models.store.dispatch import CHUNK_SECONDS, Outlook, look_out
 from puzzleq.models.store.leases import Claim, Lease
 from puzzleq.models.store.rescue import MAX_CRASHES
 from puzzleq.models.store.results import failure, save_or_fail
-from puzzleq.search.budget import FIRST_TURN, Interrupted, is_exhaustion
+from puzzleq.search.budget import FIRST_TURN, LOAD_SECONDS, Interrupted, is_exhaustion
 from puzzleq.worker.heartbeat import TURN_SECONDS, Heartbeat
 from puzzleq.worker.note import Note
 from puzzleq.worker.outage import Outage
@@ -162,6 +162,7 @@ class ChunkRun:
     def _notify(self, activity: Activity) -> None:
         """A slow preparation is under way. The other jobs needn't wait for it."""
         self._heartbeat.activity = activity
+        self._note.time_limit[0] = LOAD_SECONDS  # The watchdog must let a plug-in compile.
         self._lock_outage.set(activity.obstacle)
         self._hand_back()
         if self.is_stopping or self._heartbeat.is_void or self._heartbeat.must_stop:
@@ -172,6 +173,7 @@ class ChunkRun:
         heartbeat, budget, now = self._heartbeat, self._runner.budget, time.monotonic()
         heartbeat.activity = None
         self._note.heard_at[0] = self._note.heard_at[0] and now
+        self._note.time_limit[0] = budget.time_limit
         must_end = self.is_stopping or heartbeat.must_stop
         self._must_end_at = (self._must_end_at or now + _GRACE_SECONDS) if must_end else None
         if heartbeat.is_void or now > (self._must_end_at or now):

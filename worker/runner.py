@@ -16,7 +16,7 @@ from puzzleq.models.solver_file import Solvers, load_solvers
 from puzzleq.search import Notify, Search, Solver
 from puzzleq.search.budget import FIRST_TURN, Budget
 from puzzleq.search.locks import no_fork
-from puzzleq.worker import plain_solver
+from puzzleq.worker import guarded_solver, plain_solver
 
 # A job takes each field by name: from `solve_job`, else from the `Result`, else its default. This
 # runs for every job, and costs half as much as a call with keywords.
@@ -34,15 +34,17 @@ _as_job = itemgetter(*map([*_OWN, *Result._fields, *_DEFAULTS].index, Job._field
 
 @cache
 def solver_named(kind: str) -> Solver:
-    """The solver module of a kind that has one."""
+    """The solver module of one of our own kinds."""
     with no_fork:
         return cast(Solver, import_module(str(kind_named(kind).solve)))
 
 
 def prepare_all(notify: Notify, large: bool) -> None:
     for kind in all_kinds():
-        if isinstance(kind.solve, str):
+        if isinstance(kind.solve, str) and kind.solve.startswith("puzzleq."):
             solver_named(kind.name).prepare_all(notify, large)
+        elif isinstance(kind.solve, str):
+            guarded_solver.prepare_all(kind, notify, large)
 
 
 class Runner:
@@ -109,6 +111,8 @@ class Runner:
         if algorithm == "auto" or algorithm in kind.algorithms:
             if not isinstance(kind.solve, str):
                 return partial(plain_solver.search, kind, kind.solve)
+            if not kind.solve.startswith("puzzleq."):
+                return guarded_solver.prepare(kind, puzzle, algorithm, self._notify)
             return solver_named(kind.name).prepare(puzzle, algorithm, self._notify)
         if self._solvers is None:
             self._solvers = load_solvers()

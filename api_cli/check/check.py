@@ -88,7 +88,7 @@ def check(
     target = None if out is None else as_target(out)
     chosen = "" if target is None else export.choose_format(target, format)
     if target is not None:
-        refuse_an_input(target, given, partial(files_of_solutions, solutions))
+        refuse_an_input(target, given, reading, partial(files_of_solutions, solutions))
 
     def verdicts() -> Iterator[Verdict]:
         with (

@@ -13,8 +13,7 @@ import puzzleq
 from puzzleq.api_cli.cli.flags import flags, json_option, one_of
 from puzzleq.api_cli.output.terminal import print_json_array, say
 from puzzleq.api_cli.output.terminal_tables import print_table
-from puzzleq.api_cli.server.limits import Limits
-from puzzleq.models.options import WorkerOptions
+from puzzleq.models.options import ServerOptions, WorkerOptions
 from puzzleq.models.settings import cache_folder
 from puzzleq.models.tokens import MB, ROLES
 
@@ -41,27 +40,8 @@ def log_to_standard_error() -> None:
     logging.raiseExceptions = False
 
 
-@click.command(context_settings={"show_default": True})
-@click.option("--host", default="127.0.0.1", metavar="ADDRESS", help="The address to listen on.")
-@click.option("--port", type=int, default=8000, metavar="N", help="The port. 0 picks a free one.")
-@click.option("--no-worker", is_flag=True, help="Never start a worker.")
-@click.option(
-    "--no-link", is_flag=True, help="Create no first token. Use this if output is logged."
-)
-@flags(WorkerOptions)
-@click.option("--max-body-mb", default=Limits.max_body_mb, metavar="MB", help="The largest upload.")
-@click.option(
-    "--max-time-limit",
-    default=Limits.max_time_limit,
-    metavar="SECONDS",
-    help="The highest --time-limit that a request may ask for.",
-)
-@click.option(
-    "--max-waiting",
-    default=Limits.max_waiting,
-    metavar="N",
-    help="How many requests may wait for a batch at once.",
-)
+@click.command()
+@flags(ServerOptions, WorkerOptions)
 def serve(**options: Any) -> None:
     """Serve the HTTP API and the dashboard until stopped.
 

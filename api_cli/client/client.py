@@ -108,7 +108,8 @@ class Client(Operations):
         export = None if out is None else documents.plan_export(out, None, notation=notation)
         stored = options.get("from_batch") if resume is None else resume
         if out is not None and puzzles is not None:
-            overwrite.refuse_an_input(out, given := sort_input(puzzles))
+            how = ReadOptions(**vars(InputOptions.take(dict(options))))
+            overwrite.refuse_an_input(out, given := sort_input(puzzles), how)
             puzzles = given.files or given.rows  # An iterator has lost its first item.
         elif out is not None and stored is not None:
             self._batches_for(out, stored)

@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
@@ -29,7 +30,10 @@ _OUR_SHEETS = {b"Results", b"Summary"}
 
 
 def refuse_an_input(
-    out: Out, given: Input, partners: Callable[[Source], Iterable[Source]] = lambda _: ()
+    out: Out,
+    given: Input,
+    options: ReadOptions,
+    partners: Callable[[Source], Iterable[Source]] = lambda _: (),
 ) -> None:
     """Raise if `out` is a file of `given`, or one of the `partners` that are read with those."""
     target = as_target(out)
@@ -41,14 +45,17 @@ def refuse_an_input(
                 if read.file is target or (written and written == _identity(read)):
                     raise UsageError(f"Can't write {name_of(target)}: {_clash(read, file)}")
     if not is_traced:  # A frame or a pipe may have come from any file.
-        refuse_a_possible_input(out)
+        refuse_a_possible_input(out, options=options)
 
 
-def refuse_a_possible_input(out: Out, batches: Sequence[Batch] = ()) -> None:
+def refuse_a_possible_input(
+    out: Out, batches: Sequence[Batch] = (), options: ReadOptions | None = None
+) -> None:
     """Where the input's file is not known, as for a stored batch, go by what `out` holds."""
     if not (path := replaced_file(out)) or _is_our_output(path):
         return
-    if _holds_puzzles(path) or any(_is_like_the_input(path, batch) for batch in batches):
+    holds_puzzles = any(_holds_puzzles(path, way) for way in (ReadOptions(), options) if way)
+    if holds_puzzles or any(_is_like_the_input(path, batch) for batch in batches):
         raise UsageError(
             f"Can't write {path}: it holds puzzles, and may be the input. "
             "Choose another file, or delete this one first."
@@ -81,9 +88,9 @@ def _is_our_output(path: Path) -> bool:
     return headers.is_export(header) or header[-len(_VERDICT_COLUMNS) :] == _VERDICT_COLUMNS
 
 
-def _holds_puzzles(path: Path) -> bool:
+def _holds_puzzles(path: Path, options: ReadOptions) -> bool:
     with suppress(InputError):
-        jobs = Reader(ReadOptions(keep_going=True), _ignore).jobs_of(Source(path))
+        jobs = Reader(replace(options, keep_going=True), _ignore).jobs_of(Source(path))
         return any(job.puzzle for job in islice(jobs, headers.HEADER_WITHIN))
     return False
 

@@ -129,7 +129,10 @@ def _files_below(folder: Path, root: Path, seen: set[Path], in_project: bool) ->
             yield path
             continue
         real = path.resolve()
-        leads_back = path.is_symlink() and (real.is_relative_to(root) or root.is_relative_to(real))
+        is_read_anyway = real.is_relative_to(root) and not any(
+            map(_BYSTANDER.fullmatch, real.relative_to(root).parts)
+        )
+        leads_back = path.is_symlink() and (is_read_anyway or root.is_relative_to(real))
         if not (leads_back or real in seen):
             yield from _files_below(path, root, seen, in_project)
 

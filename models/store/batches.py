@@ -72,12 +72,6 @@ def note_setup(database: Database, batch_id: int, setup: Mapping[str, str | None
             db.execute(update(batches).where(this).values(setups=[*setups, setup]))
 
 
-def list_batches(database: Database) -> list[Batch]:
-    """Every batch, oldest first."""
-    with database.reading() as db:
-        return [_as_batch(row) for row in db.execute(_READY.order_by(batches.c.id))]
-
-
 def newest_batches(database: Database, before: int | None, count: int) -> list[Batch]:
     """Newest first, and only those with an id below `before` if that is given."""
     query = _READY if before is None else _READY.where(batches.c.id < before)

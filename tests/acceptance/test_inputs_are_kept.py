@@ -197,3 +197,13 @@ def test_the_file_of_solvers_is_no_output(name, monkeypatch):
     write(name, "# Mine\n")
     monkeypatch.setenv("PUZZLEQ_SOLVERS", "mine.toml")
     refused(f"generate bulls -o {name}", name)
+
+
+@pytest.mark.parametrize("command", ["run", "check"])
+def test_a_piped_file_that_needs_options_to_be_read_is_kept(default, command):
+    text = "x,1807,7810,1A3B,first note\ny,1123,0111,1A1B,second note\n"
+    (default.folder / "p.csv").write_text(text)
+    fields = "_,secret,guess,answer,_"
+    done = default.cli(command, "-", "--fields", fields, "-o", "p.csv", input=text, code=2)
+    assert "may be the input" in done.stderr
+    assert (default.folder / "p.csv").read_text() == text

@@ -149,3 +149,14 @@ def test_a_bad_entry_is_named_and_refuses_only_a_batch_that_asks_for_it(default,
     boards = default.write("boards.csv", [BOARD])
     assert cause in default.cli("submit", boards, "--algorithm", "bad", code=2).stderr
     default.cli("submit", boards, "--algorithm", "mine", code=2 if "TOML" in cause else 0)
+
+
+def test_a_program_on_the_path_is_part_of_the_definition(default, monkeypatch):
+    def needs(moves):
+        project(default.folder / moves, moves, "program")
+        monkeypatch.setenv("PATH", f"{default.folder / moves}:/usr/bin:/bin")
+        return default.client.status(default.client.submit([BOARD], algorithm="mine")).needs
+
+    default.home.mkdir()
+    (default.home / "solvers.toml").write_text('[mine]\nkind = "sliding"\ncommand = ["go"]')
+    assert needs(SHORT) != needs(LONG)

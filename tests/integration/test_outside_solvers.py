@@ -211,10 +211,12 @@ def test_a_count_that_a_solver_does_not_give_is_empty(lab):
 
 
 def test_a_failure_shows_no_key_from_the_solvers_arguments_or_variables(lab):
-    script = 'echo "refused $0 $1 $KEY" >&2; exit 1'
-    lab.define(command=["sh", "-c", script, "--key=first-secret", "second-secret"])
+    script = 'echo "refused $0 $1 $2 $KEY" >&2; exit 1'
+    lab.define(
+        command=["sh", "-c", script, "--key=first-secret", "second-secret", "-kshort-secret"]
+    )
     lab.file.write_text(lab.file.read_text() + '\nenv = { KEY = "third-secret" }')
-    assert lab.failure() == "mine exited with code 1: refused --key=*** *** ***"
+    assert lab.failure() == "mine exited with code 1: refused --key=*** *** -k*** ***"
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ from puzzleq.models.records import Job, NewJob, Order, Worker
 from puzzleq.models.search import STATUSES
 from puzzleq.models.store import control, leases, rescue, submission, tables, workers
 from puzzleq.models.store import dispatch as dispatching
-from puzzleq.models.store.batches import list_batches
+from puzzleq.models.store.batches import newest_batches
 from puzzleq.models.store.chunks import rows_of
 from puzzleq.models.store.deletion import delete_batch
 from puzzleq.models.store.jobs import JobFilter, read_jobs
@@ -212,7 +212,7 @@ class Store(RuleBasedStateMachine):
 
     @invariant()
     def jobs_and_counts_are_the_models(self):
-        batches = list_batches(self.database)
+        batches = newest_batches(self.database, None, 1000)
         assert [batch.id for batch in batches] == self.batch_ids()
         for batch in batches:
             states = [state for key, state in self.states.items() if key[0] == batch.id]
@@ -242,7 +242,7 @@ class Store(RuleBasedStateMachine):
             self.claim_all()
             if not self.live:
                 break
-        assert all(batch.finished for batch in list_batches(self.database))
+        assert all(batch.finished for batch in newest_batches(self.database, None, 1000))
         self.jobs_and_counts_are_the_models()
 
 

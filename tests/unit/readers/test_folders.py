@@ -40,3 +40,10 @@ def test_a_linked_folder_is_read_and_no_folder_twice(files):
     for name, target in links.items():
         (files.folder / "set" / name).symlink_to(target)
     assert [job.id for job in files.read("set")] == ["far/2.in", "v2/1.in"]
+
+
+def test_a_link_to_a_hidden_subfolder_is_read(files):
+    files.write("set/a.txt", "LU")
+    files.write("set/.store/b.txt", "RD")
+    (files.folder / "set/more").symlink_to(".store")
+    assert [job.puzzle for job in files.read("set")] == ["LU", "RD"]
