@@ -11,8 +11,7 @@ import click
 
 import puzzleq
 from puzzleq.api_cli.cli.flags import flags, json_option, one_of
-from puzzleq.api_cli.output.terminal import print_json_array, say
-from puzzleq.api_cli.output.terminal_tables import print_table
+from puzzleq.api_cli.output.terminal import print_json_array, print_table, say
 from puzzleq.models.options import ServerOptions, WorkerOptions
 from puzzleq.models.settings import cache_folder
 from puzzleq.models.tokens import MB, ROLES

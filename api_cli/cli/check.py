@@ -13,11 +13,9 @@ import click
 import puzzleq
 from puzzleq.api_cli.cli.flags import flags, input_flags, json_option, one_of
 from puzzleq.api_cli.cli.streams import even_if_closed
-from puzzleq.api_cli.output.files import is_standard_output
-from puzzleq.api_cli.output.formats import EXPORT_FORMATS
+from puzzleq.api_cli.output.files import EXPORT_FORMATS, is_standard_output
 from puzzleq.api_cli.output.phrases import clip, plural, printable
-from puzzleq.api_cli.output.terminal import coloured, print_json_array, say
-from puzzleq.api_cli.output.terminal_tables import print_table
+from puzzleq.api_cli.output.terminal import coloured, print_json_array, print_table, say
 from puzzleq.models.options import NotationOptions, Options
 
 _WORDS = {  # With the colour of each.

@@ -11,8 +11,7 @@ import puzzleq
 from puzzleq.api_cli.cli.flags import batch_argument, flags, json_option
 from puzzleq.api_cli.output.json import batch_as_json, job_as_json
 from puzzleq.api_cli.output.phrases import activity, counts, duration, plural, printable
-from puzzleq.api_cli.output.terminal import print_json_array, say
-from puzzleq.api_cli.output.terminal_tables import print_table
+from puzzleq.api_cli.output.terminal import print_json_array, print_table, say
 from puzzleq.models.options import JobFilter
 from puzzleq.models.records import Batch, RunningChunk
 

@@ -8,8 +8,12 @@ import click
 
 import puzzleq
 from puzzleq.api_cli.cli.flags import F, batch_argument, flags, one_of, out_option
-from puzzleq.api_cli.output.files import is_standard_output
-from puzzleq.api_cli.output.formats import COMPARISON_FORMATS, EXPORT_FORMATS, REPORT_FORMATS
+from puzzleq.api_cli.output.files import (
+    COMPARISON_FORMATS,
+    EXPORT_FORMATS,
+    REPORT_FORMATS,
+    is_standard_output,
+)
 from puzzleq.api_cli.output.phrases import plural
 from puzzleq.api_cli.output.terminal import say
 from puzzleq.models.options import JobFilter, NotationOptions

@@ -12,8 +12,7 @@ from puzzleq.api_cli.cli.flags import drawing_options
 from puzzleq.api_cli.output import terminal
 from puzzleq.api_cli.output.files import is_standard_output
 from puzzleq.api_cli.output.phrases import printable, search_state
-from puzzleq.api_cli.output.terminal import say
-from puzzleq.api_cli.output.terminal_tables import print_table
+from puzzleq.api_cli.output.terminal import print_table, say
 from puzzleq.models.credit import algorithm_of
 from puzzleq.models.kinds import stored_kind
 from puzzleq.models.records import Attempt, Job

@@ -13,7 +13,7 @@ import click
 import puzzleq
 from puzzleq import Batch, Progress
 from puzzleq.api_cli.cli.flags import batch_argument, json_option
-from puzzleq.api_cli.client.deadline import within
+from puzzleq.api_cli.client.wait import within
 from puzzleq.api_cli.output.json import batch_as_json
 from puzzleq.api_cli.output.phrases import (
     activity,

@@ -11,7 +11,6 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Self
 
 from puzzleq.api_cli.client.backend import open_backend
-from puzzleq.api_cli.client.deadline import within
 from puzzleq.api_cli.client.feedback import (
     listener,
     reading,
@@ -20,11 +19,16 @@ from puzzleq.api_cli.client.feedback import (
     with_time_warning,
 )
 from puzzleq.api_cli.client.operations import BatchKey, Operations
-from puzzleq.api_cli.client.wait import progress_of, wait_for
+from puzzleq.api_cli.client.wait import progress_of, wait_for, within
 from puzzleq.api_cli.input.hints import ReadOptions, Warn
 from puzzleq.api_cli.input.sources import Puzzles, sort_input
-from puzzleq.api_cli.output.files import Out, as_target, format_for, replaced_file
-from puzzleq.api_cli.output.formats import REPORT_EXTENSIONS
+from puzzleq.api_cli.output.files import (
+    REPORT_EXTENSIONS,
+    Out,
+    as_target,
+    format_for,
+    replaced_file,
+)
 from puzzleq.models.errors import UsageError
 from puzzleq.models.messages import Message, option
 from puzzleq.models.options import (

@@ -11,6 +11,8 @@ from rich.console import RenderableType
 
 from puzzleq.api_cli.output import export
 from puzzleq.api_cli.output.files import (
+    COMPARISON_EXTENSIONS,
+    REPORT_EXTENSIONS,
     Out,
     as_target,
     format_for,
@@ -18,7 +20,6 @@ from puzzleq.api_cli.output.files import (
     replaced_file,
     writing,
 )
-from puzzleq.api_cli.output.formats import COMPARISON_EXTENSIONS, REPORT_EXTENSIONS
 from puzzleq.api_cli.output.notations import notations_named, respelled
 from puzzleq.api_cli.output.terminal import plain, show
 from puzzleq.models.errors import UsageError

@@ -1,10 +1,12 @@
 """Following a batch until it is finished."""
 
+import threading
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
 from dataclasses import replace
+from typing import TypeVar
 
-from puzzleq.api_cli.client.deadline import within
 from puzzleq.api_cli.client.local_worker import LocalWorker
 from puzzleq.models.abilities import Ability
 from puzzleq.models.errors import DatabaseGone, Unreachable, WaitTimeout
@@ -13,6 +15,11 @@ from puzzleq.models.records import Batch, Worker
 
 _LONGEST_POLL_SECONDS = 0.2
 _SLEEP_PER_POLL = 10  # A slow poll, as through a server, is made less often.
+
+
+T = TypeVar("T")
+
+_LEAST_SECONDS = 2.0  # Even with no time left, a healthy server gets to answer.
 
 
 def progress_of(batch: Batch, alive: Sequence[Worker]) -> Progress:
@@ -119,3 +126,21 @@ def wait_for(
         time.sleep(max(usual, min(_SLEEP_PER_POLL * quickest, waited / 4)))
     tell(now)
     return batch
+
+
+def within(seconds: float | None, call: Callable[[], T]) -> T:
+    """What `call` returns. After `seconds`, abandon its thread and raise `WaitTimeout`."""
+    if seconds is None:
+        return call()
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(call())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    if not wait([outcome], min(max(seconds, _LEAST_SECONDS), threading.TIMEOUT_MAX)).done:
+        raise WaitTimeout("The database did not answer before the timeout. Check its server.")
+    return outcome.result()

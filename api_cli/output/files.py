@@ -1,4 +1,4 @@
-"""Where a report or an export goes: standard output, a stream, or a file that is replaced whole."""
+"""Where output goes, and in which format: standard output, a stream, or a file replaced whole."""
 
 import fcntl
 import io
@@ -25,6 +25,19 @@ _STANDARD_OUTPUT = (Path("-"), Path("/dev/stdout"), Path("/dev/fd/1"), Path("/pr
 _DESCRIPTOR_FOLDERS = (Path("/dev/fd"), Path("/proc/self/fd"))
 _DATABASE_ENDINGS = ("", "-wal", "-shm", "-journal", "-reserve")
 _SCRATCH_NAME = ".puzzleq-{}.part"
+
+
+EXPORT_FORMATS = ("csv", "jsonl", "xlsx", "parquet")
+REPORT_FORMATS = ("text", "json", "html")
+
+EXPORT_EXTENSIONS = {f".{name}": name for name in EXPORT_FORMATS} | {".ndjson": "jsonl"}
+REPORT_EXTENSIONS = {".txt": "text", ".json": "json", ".html": "html", ".htm": "html"}
+
+
+_FOR_PAPERS = ("csv", "md", "tex", "svg", "pdf")
+
+COMPARISON_FORMATS = (*REPORT_FORMATS, *_FOR_PAPERS)
+COMPARISON_EXTENSIONS = REPORT_EXTENSIONS | {f".{name}": name for name in _FOR_PAPERS}
 
 
 def as_target(out: Out) -> Target:

@@ -18,7 +18,7 @@ def environment(package: str, **names: object) -> Environment:
         lstrip_blocks=True,
         finalize=lambda value: phrases.printable(value) if type(value) is str else value,
     )
-    pages.globals.update(phrases=phrases, words=phrases, **names)
+    pages.globals.update(phrases=phrases, **names)
     pages.filters.update(
         amount=phrases.amount, clip=phrases.clip, grouped="{:,}".format, seconds=phrases.seconds
     )

@@ -5,7 +5,7 @@ Rich is imported only where it draws, so that `puzzleq --help` starts quickly.
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -106,3 +106,38 @@ def print_json_array(items: Iterable[object]) -> None:
         sys.stdout.write(f"{opening}\n{json.dumps(item)}")
         opening = ","
     sys.stdout.write("[]\n" if opening == "[" else "\n]\n")
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Print the rows with numbers to the right. A terminal gets them wrapped to its width."""
+    lines = [[_cell(value) for value in row] for row in rows]
+    numeric = [any(isinstance(row[i], int | float) for row in rows) for i in range(len(header))]
+    if sys.stdout.isatty():
+        _draw(header, lines, numeric)
+    else:
+        _pipe([list(header), *lines], numeric)
+
+
+def _draw(header: Sequence[str], lines: list[list[str]], numeric: list[bool]) -> None:
+    from rich.table import Table
+
+    table = Table(box=None, pad_edge=False)
+    for name, right in zip(header, numeric, strict=True):
+        table.add_column(name, justify="right" if right else "left", no_wrap=right, overflow="fold")
+    for line in lines:
+        table.add_row(*line)
+    show(table, fit=True)
+
+
+def _pipe(lines: list[list[str]], numeric: list[bool]) -> None:
+    """A pipe may take a million rows, and Rich needs about a millisecond for each."""
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    fields = [f"{{:{'>' * right}{width}}}" for width, right in zip(widths, numeric, strict=True)]
+    template = "  ".join(fields)
+    sys.stdout.writelines(f"{template.format(*line).rstrip()}\n" for line in lines)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.6f}"
+    return "" if value is None else printable(str(value))

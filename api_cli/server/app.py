@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.authentication import AuthenticationMiddleware
 
-from puzzleq.api_cli.server.access import READER, BearerTokens
+from puzzleq.api_cli.server.access import BearerTokens
 from puzzleq.api_cli.server.gate import Envelope, Gate, error_response
 from puzzleq.api_cli.server.limits import TRANSFERS
 from puzzleq.api_cli.server.pages import batch, job, site, submit
@@ -20,8 +20,6 @@ from puzzleq.api_cli.server.service import Service
 from puzzleq.models import __version__
 
 _QUICK_THREADS = 16
-
-batch.route("GET /batches/{batch}/jobs/{row}", READER)(job.job)
 
 
 def create_app(service: Service) -> FastAPI:
@@ -40,7 +38,7 @@ def create_app(service: Service) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service, app.state.rules = service, {}
-    for module in (batches, jobs, deployment, site, batch, submit):
+    for module in (batches, jobs, deployment, site, batch, job, submit):
         module.route.add_to(app)
     deployment.root_route.add_to(app)
     app.openapi()["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}

@@ -16,7 +16,7 @@ from puzzleq.api_cli.client.backend import API
 from puzzleq.api_cli.output.phrases import clip
 from puzzleq.api_cli.server import limits
 from puzzleq.api_cli.server.access import READER, caller_of, require
-from puzzleq.api_cli.server.pages.rendering import page
+from puzzleq.api_cli.server.pages.page import page
 from puzzleq.api_cli.server.problems import MEDIA_TYPE, STOPPING, Refusal, as_problem, log
 from puzzleq.api_cli.server.router import Rule
 from puzzleq.models.errors import KeyReused, OverLimit, Unreachable

@@ -10,7 +10,7 @@ import puzzleq
 from puzzleq.api_cli.cli.main import cli
 from puzzleq.api_cli.client import searches
 from puzzleq.api_cli.output import export
-from puzzleq.api_cli.output.formats import EXPORT_FORMATS
+from puzzleq.api_cli.output.files import EXPORT_FORMATS
 from tests import samples
 
 BOARD = {"board": "1 2 3/4 0 5/7 8 6"}

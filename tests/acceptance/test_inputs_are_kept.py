@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 import puzzleq
 from puzzleq.api_cli.cli.main import cli
-from puzzleq.api_cli.output.formats import EXPORT_FORMATS
+from puzzleq.api_cli.output.files import EXPORT_FORMATS
 from tests.deployment import PUZZLEQ
 
 ROWS = "id,secret,guess,answer\na,1807,7810,1A3B\n"

@@ -10,7 +10,7 @@ import pytest
 
 from puzzleq import kinds, search
 from puzzleq.api_cli.cli.main import _COMMANDS, cli
-from puzzleq.api_cli.output.formats import EXPORT_FORMATS
+from puzzleq.api_cli.output.files import EXPORT_FORMATS
 from puzzleq.kinds import Field, Notation, Replay, check_kind
 from puzzleq.models.kinds import all_kinds
 from puzzleq.models.kinds.plug_ins import require_usable_names

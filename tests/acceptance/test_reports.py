@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from puzzleq.api_cli.output.formats import EXPORT_FORMATS
+from puzzleq.api_cli.output.files import EXPORT_FORMATS
 from tests.deployment import Deployment
 
 ROWS = [

@@ -7,7 +7,7 @@ import psycopg
 import pytest
 
 from puzzleq import Client, Unreachable, UsageError
-from puzzleq.api_cli.client.deadline import within
+from puzzleq.api_cli.client.wait import within
 from tests.batches import assert_all_right, quick
 from tests.servers import PASSWORD, Postgres, Redis, Sentinel, eventually, free_port
 

@@ -90,8 +90,9 @@ def test_a_lock_that_a_stopped_process_holds(default):
     default.env["PUZZLEQ_CACHE"] = str(default.folder / "cache")
     program = """if True:
         import os, signal, time
+        from puzzleq.puzzles.bulls import solver
         from puzzleq.search.jit import compiling
-        with compiling("bulls", lambda activity: None):
+        with compiling(solver.__name__, lambda activity: None):
             time.sleep(0.2)
             print("held", flush=True)
             os.kill(os.getpid(), signal.SIGSTOP)

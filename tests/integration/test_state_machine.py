@@ -212,7 +212,7 @@ class Store(RuleBasedStateMachine):
 
     @invariant()
     def jobs_and_counts_are_the_models(self):
-        batches = newest_batches(self.database, None, 1000)
+        batches = newest_batches(self.database, None, 1000)[::-1]
         assert [batch.id for batch in batches] == self.batch_ids()
         for batch in batches:
             states = [state for key, state in self.states.items() if key[0] == batch.id]

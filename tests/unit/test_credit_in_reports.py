@@ -9,7 +9,7 @@ import puzzleq
 from puzzleq.api_cli.cli.show import result_facts
 from puzzleq.api_cli.client import documents
 from puzzleq.api_cli.output.compare import Comparison
-from puzzleq.api_cli.output.formats import COMPARISON_FORMATS
+from puzzleq.api_cli.output.files import COMPARISON_FORMATS
 from puzzleq.models.findings import improved
 from puzzleq.models.options import Options
 from puzzleq.models.store.results import failure

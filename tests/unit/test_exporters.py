@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from puzzleq.api_cli.output.export import choose_format, export, parquet, xlsx
 from puzzleq.api_cli.output.export.dataframe import as_frame
-from puzzleq.api_cli.output.formats import EXPORT_FORMATS as FORMATS
+from puzzleq.api_cli.output.files import EXPORT_FORMATS as FORMATS
 from puzzleq.api_cli.output.formulas import unguard
 from puzzleq.models.errors import UsageError
 from puzzleq.models.records import RESULT_COLUMNS

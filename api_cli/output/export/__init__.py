@@ -8,8 +8,7 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from puzzleq.api_cli.output.export.table import BatchTable, Table
-from puzzleq.api_cli.output.files import Target, format_for, is_terminal, writing
-from puzzleq.api_cli.output.formats import EXPORT_EXTENSIONS
+from puzzleq.api_cli.output.files import EXPORT_EXTENSIONS, Target, format_for, is_terminal, writing
 from puzzleq.models.errors import UsageError
 from puzzleq.models.messages import option
 from puzzleq.models.records import Batch, Job

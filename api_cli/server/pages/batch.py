@@ -5,9 +5,9 @@ from typing import Any
 
 from fastapi import Request, Response
 
-from puzzleq.api_cli.output.formats import EXPORT_FORMATS
+from puzzleq.api_cli.output.files import EXPORT_FORMATS
 from puzzleq.api_cli.server.access import OWNER, READER, Who
-from puzzleq.api_cli.server.pages.rendering import Posted, checked, go_to, page, typed
+from puzzleq.api_cli.server.pages.page import Posted, checked, go_to, page, typed
 from puzzleq.api_cli.server.parameters import Change, JobPaging, Retry
 from puzzleq.api_cli.server.router import Router
 from puzzleq.models.progress import Progress

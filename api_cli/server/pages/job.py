@@ -1,18 +1,19 @@
 """One job, with its solution played step by step."""
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 
 from puzzleq.api_cli.output import drawings
 from puzzleq.api_cli.output.export.table import as_text
-from puzzleq.api_cli.server.access import Who
-from puzzleq.api_cli.server.pages.rendering import page
+from puzzleq.api_cli.server.access import READER, Who
+from puzzleq.api_cli.server.pages.page import page
+from puzzleq.api_cli.server.router import Router
 
-router = APIRouter()
+route = Router(include_in_schema=False)
 
 _SCALE = 1.75  # The player draws larger than a file does, where the screen has room.
 
 
-@router.get("/batches/{batch}/jobs/{row}")
+@route("GET /batches/{batch}/jobs/{row}", READER)
 def job(caller: Who, request: Request, batch: str, row: int) -> Response:
     found = caller.status(batch)
     shown = caller.job(found, row)

@@ -8,7 +8,7 @@ from fastapi import Query, Request, Response
 from puzzleq.api_cli.client.wait import progress_of
 from puzzleq.api_cli.server.access import ANYONE, READER, Who
 from puzzleq.api_cli.server.limits import COMPARED_BATCHES
-from puzzleq.api_cli.server.pages.rendering import page
+from puzzleq.api_cli.server.pages.page import page
 from puzzleq.api_cli.server.parameters import Cursor
 from puzzleq.api_cli.server.problems import Refusal
 from puzzleq.api_cli.server.router import Router

@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.datastructures import UploadFile
 
 from puzzleq.api_cli.server.access import SUBMITTER, Caller, Who
-from puzzleq.api_cli.server.pages.rendering import Posted, checked, go_to, page, typed
+from puzzleq.api_cli.server.pages.page import Posted, checked, go_to, page, typed
 from puzzleq.api_cli.server.parameters import Submission
 from puzzleq.api_cli.server.problems import Refusal, as_problem
 from puzzleq.api_cli.server.router import Router

@@ -8,7 +8,7 @@ import orjson
 from fastapi import Query, Response
 from pydantic import Field
 
-from puzzleq.api_cli.output.formats import EXPORT_FORMATS
+from puzzleq.api_cli.output.files import EXPORT_FORMATS
 from puzzleq.api_cli.output.json import as_lines, job_as_json
 from puzzleq.api_cli.server.access import READER, Caller, Who
 from puzzleq.api_cli.server.limits import COMPARED_BATCHES

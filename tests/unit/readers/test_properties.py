@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from puzzleq.api_cli.output import export
-from puzzleq.api_cli.output.formats import EXPORT_FORMATS
+from puzzleq.api_cli.output.files import EXPORT_FORMATS
 from puzzleq.models.errors import InputError
 from puzzleq.models.kinds import kind_named, kind_names
 from puzzleq.models.kinds.dice import Dice
