@@ -43,6 +43,7 @@ class Budget:
     """
 
     def __init__(self, options: Options, pulse: Callable[[], object] = lambda: None) -> None:
+        self.options = options
         self.time_limit = options.time_limit
         self.node_limit = options.node_limit
         self.reason = ""  # Why `grant` last returned 0.
