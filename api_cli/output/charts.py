@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,14 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
 from rich.cells import cell_len
 
-from puzzleq.api_cli.output.figures import (
-    COLOURS,
-    PRINT_COLOURS,
-    SERIES,
-    chart,
-    find_fonts,
-    for_print,
-)
+from puzzleq.api_cli.output.figures import COLOURS, PRINT_COLOURS, SERIES, chart, drawn, find_fonts
 from puzzleq.api_cli.output.phrases import amount, clip, seconds
 from puzzleq.api_cli.output.report.summary import KindSummary, WorkerShare
 from puzzleq.api_cli.output.statistics import Bar, Curve, Point, ranges
@@ -83,7 +77,8 @@ def cactus_file(curves: Sequence[Curve], format: str) -> bytes:
         fonts, lacking = find_fonts("".join(name for name, _ in curves))
         codes = {ord(sign): f"<U+{ord(sign):04X}>" for sign in lacking}
         curves = [(name.translate(codes), points) for name, points in curves]
-    return for_print(lambda axes: _cactuses(axes, curves, PRINT_COLOURS), format, fonts)
+    draw = partial(_cactuses, curves=curves, colours=PRINT_COLOURS)
+    return drawn(draw, format, PRINT_COLOURS, "white", fonts)[0]
 
 
 def _cactuses(axes: Axes, curves: Sequence[Curve], colours: Mapping[str, str]) -> None:
@@ -110,10 +105,10 @@ def _cactuses(axes: Axes, curves: Sequence[Curve], colours: Mapping[str, str]) -
             markersize=5,
             clip_on=not points,
         )
-    drawn = [point for _, points in curves for point in points] or [(1, 1.0)]
-    axes.set_xlim(0, max(jobs for jobs, _ in drawn) * 1.04)
+    plotted = [point for _, points in curves for point in points] or [(1, 1.0)]
+    axes.set_xlim(0, max(jobs for jobs, _ in plotted) * 1.04)
     _counting(axes.xaxis, "puzzles with a solution within that time")
-    axes.set(yscale="log", ylim=_decades([time for _, time in drawn]))
+    axes.set(yscale="log", ylim=_decades([time for _, time in plotted]))
     _logarithmic(axes.yaxis, "CPU time of a puzzle", seconds)
     # Matplotlib would leave out a name that starts with an underscore.
     names = [f" {name}" for name, _ in curves]

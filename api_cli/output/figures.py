@@ -86,26 +86,20 @@ def chart(draw: Callable[Concatenate[Axes, P], None]) -> Callable[P, Markup]:
 
     @wraps(draw)
     def render(*args: P.args, **kwargs: P.kwargs) -> Markup:
-        document, axes = _drawn(lambda axes: draw(axes, *args, **kwargs), "svg", COLOURS, "none")
+        document, axes = drawn(lambda axes: draw(axes, *args, **kwargs), "svg", COLOURS, "none")
         return _inline(document.decode(), f"{axes.get_ylabel()} against {axes.get_xlabel()}")
 
     return render
 
 
-def for_print(
-    draw: Callable[[Axes], None], format: str, fonts: dict[str, Any] | None = None
-) -> bytes:
-    """A file of its own, `svg` or `pdf`, on white. `draw` should use `PRINT_COLOURS`."""
-    return _drawn(draw, format, PRINT_COLOURS, "white", fonts)[0]
-
-
-def _drawn(
+def drawn(
     draw: Callable[[Axes], None],
     format: str,
     colours: dict[str, str],
     paper: str,
     fonts: dict[str, Any] | None = None,
 ) -> tuple[bytes, Axes]:
+    """The `svg` or `pdf` file of what `draw` draws, and its axes. `paper` is the background."""
     paints = {setting: colours[name] for setting, name in _PAINTS.items()}
     style = _STYLE | paints | (fonts or {})
     with _styling, matplotlib.style.context(["default", style]), warnings.catch_warnings():

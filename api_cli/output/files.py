@@ -8,7 +8,7 @@ import shutil
 import stat
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import product
 from pathlib import Path
 from typing import IO, Any, BinaryIO, TypeAlias, cast
@@ -26,17 +26,13 @@ _DESCRIPTOR_FOLDERS = (Path("/dev/fd"), Path("/proc/self/fd"))
 _DATABASE_ENDINGS = ("", "-wal", "-shm", "-journal", "-reserve")
 _SCRATCH_NAME = ".puzzleq-{}.part"
 
-
+_FOR_PAPERS = ("csv", "md", "tex", "svg", "pdf")
 EXPORT_FORMATS = ("csv", "jsonl", "xlsx", "parquet")
 REPORT_FORMATS = ("text", "json", "html")
+COMPARISON_FORMATS = (*REPORT_FORMATS, *_FOR_PAPERS)
 
 EXPORT_EXTENSIONS = {f".{name}": name for name in EXPORT_FORMATS} | {".ndjson": "jsonl"}
 REPORT_EXTENSIONS = {".txt": "text", ".json": "json", ".html": "html", ".htm": "html"}
-
-
-_FOR_PAPERS = ("csv", "md", "tex", "svg", "pdf")
-
-COMPARISON_FORMATS = (*REPORT_FORMATS, *_FOR_PAPERS)
 COMPARISON_EXTENSIONS = REPORT_EXTENSIONS | {f".{name}": name for name in _FOR_PAPERS}
 
 
@@ -210,30 +206,27 @@ def _explaining(place: Path | str) -> Iterator[None]:
 def scratch_folder(parent: Path) -> Iterator[Path]:
     """A temporary folder in `parent`, locked while in use. Unlocked leftovers are removed."""
     for path in parent.glob(_SCRATCH_NAME.format("?" * 12)):
-        with suppress(OSError), _locked(path):
+        with suppress(OSError), _locked(path, fcntl.LOCK_EX | fcntl.LOCK_NB):
             shutil.rmtree(path, ignore_errors=True)
     while True:
         folder = parent / _SCRATCH_NAME.format(secrets.token_hex(6))
         folder.mkdir(0o700)
-        descriptor = None
-        try:
-            with suppress(OSError):  # If the file system has no locks, no other process removes it.
-                descriptor = os.open(folder, os.O_RDONLY)
-                fcntl.flock(descriptor, fcntl.LOCK_EX)
-            if folder.exists():  # Another process may have removed it before it was locked.
-                yield folder
-                return
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
-            if descriptor is not None:
-                os.close(descriptor)
+        with ExitStack() as lock:
+            try:
+                with suppress(OSError):  # With no locks on the file system, nobody else removes it.
+                    lock.enter_context(_locked(folder, fcntl.LOCK_EX))
+                if folder.exists():  # Another process may have removed it before it was locked.
+                    yield folder
+                    return
+            finally:
+                shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextmanager
-def _locked(path: Path) -> Iterator[None]:
+def _locked(path: Path, operation: int) -> Iterator[None]:
     descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(descriptor, operation)
         yield
     finally:
         os.close(descriptor)

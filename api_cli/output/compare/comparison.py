@@ -5,7 +5,7 @@ Every count is of distinct puzzles. "Solved" includes "proved unsolvable".
 
 import math
 from bisect import insort
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
@@ -74,7 +74,7 @@ class Duel:
         # but one is unproved. An outside solver's puzzles are in both.
         self.searched: dict[str, Contest] = defaultdict(Contest)
         self.unproved: dict[str, Contest] = defaultdict(Contest)
-        self._in_both: Counter[str] = Counter()
+        self._differing: set[str] = set()  # The kinds with a puzzle in only one of the two.
         # The scatter plots of all those puzzles, by kind and by `cost`, `time` or `nodes`.
         self.plots: dict[tuple[str, str], Cloud] = defaultdict(Cloud)
 
@@ -89,24 +89,22 @@ class Duel:
             (self.only_a_solved if a.decided else self.only_b_solved).add(pair)
         if is_searched := a.is_searched and b.is_searched:
             self.searched[kind].add(pair)
-        is_plotted = is_searched
+        is_unproved = False
         if not (a.proved and b.proved) and a.cost is not None and b.cost is not None:
+            is_unproved = True
             self.unproved[kind].add(pair)
             self.unproved[kind].add_costs(pair, a.cost, b.cost)
-            self._in_both[kind] += is_searched
             self.plots[kind, "cost"].add_point(a.cost, b.cost)
-            is_plotted = True
-        if is_plotted:
+        if is_searched != is_unproved:
+            self._differing.add(kind)
+        if is_searched or is_unproved:
             self.plots[kind, "time"].add_point(a.seconds, b.seconds)
             self.plots[kind, "nodes"].add_point(a.nodes, b.nodes)
 
     def contests(self) -> list[tuple[str, "Contest"]]:
         """Each contest with its kind. If two have the same puzzles, only the one with costs."""
-        shown = list(self.unproved.items())
-        for kind, contest in self.searched.items():
-            both = self._in_both[kind]
-            if not (both and both == contest.puzzles == self.unproved[kind].puzzles):
-                shown.append((kind, contest))
+        searched = [item for item in self.searched.items() if item[0] in self._differing]
+        shown = [*self.unproved.items(), *searched]
         return sorted(shown, key=lambda item: self.a.batch.kinds.index(item[0]))
 
 

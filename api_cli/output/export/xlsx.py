@@ -64,8 +64,7 @@ def _write_rows(book: Any, sheet: Any, table: Table, count: Callable[[list[Any]]
                 raise _too_long(f"{quote(table.header[column])} in row {number}")
     if row == 0:
         _write_header(book, sheet, table, [()] * len(table.columns))
-    last_column = len(table.columns) - 1
-    sheet.autofilter(0, 0, row, last_column)
+    sheet.autofilter(0, 0, row, len(table.columns) - 1)
     sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
 
 

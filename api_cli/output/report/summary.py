@@ -67,10 +67,6 @@ class Counts:
         return sum(self.states.values())
 
     @property
-    def decided(self) -> int:
-        return self.states["solved"] + self.states["unsolvable"]
-
-    @property
     def waiting(self) -> int:
         return self.states["queued"] + self.states["running"]
 
@@ -270,4 +266,5 @@ class Summary(Totals):
 
     @property
     def succeeded(self) -> bool:
-        return self.counts.decided == self.counts.total and not self.counts.mismatches
+        decided = self.counts.states["solved"] + self.counts.states["unsolvable"]
+        return decided == self.counts.total and not self.counts.mismatches
