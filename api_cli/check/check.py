@@ -30,12 +30,7 @@ from puzzleq.api_cli.output.notations import notations_named
 from puzzleq.models.abilities import require_algorithm
 from puzzleq.models.errors import UsageError
 from puzzleq.models.messages import option
-from puzzleq.models.options import (
-    InputOptions,
-    NotationOptions,
-    Options,
-    takes,
-)
+from puzzleq.models.options import InputOptions, NotationOptions, Options, takes
 from puzzleq.models.progress import OnProgress, Progress
 from puzzleq.models.records import Job
 

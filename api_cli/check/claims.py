@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from puzzleq.api_cli.check import columns
 from puzzleq.api_cli.check.extraction import extract_answer, extract_solution
@@ -77,7 +77,7 @@ def read_claims(
             expected |= claim.job.expected is not None
         reader.finish()
         spool.seek(0)
-        claims = _unspooled(spool)
+        claims: Iterator[ClaimedRow] = (pickle.load(spool) for _ in range(total))
         if not (reader.named or solutions):
             others = {name: names[name] for name in names if name not in options.column.values()}
             columns.review(others, judged, extract and "solution" not in judged, warn)
@@ -167,12 +167,6 @@ class _ClaimReader(Reader):
             if _is_answer(_kind(job), first) and (not rest or _has_moves(job, rest, len(below))):
                 return claim._replace(answer=first, solution=rest or None)
         return claim._replace(solution=output)
-
-
-def _unspooled(spool: IO[bytes]) -> Iterator[ClaimedRow]:
-    with suppress(EOFError):
-        while True:
-            yield pickle.load(spool)
 
 
 def _claims(reader: _ClaimReader, given: Input, solutions: str | None) -> Iterator[ClaimedRow]:

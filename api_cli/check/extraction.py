@@ -1,4 +1,4 @@
-"""Judgement the final answer in free text. It is chosen without looking at the puzzle."""
+"""Finding the final answer in free text. It is chosen without looking at the puzzle."""
 
 import re
 from collections.abc import Callable

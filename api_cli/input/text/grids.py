@@ -43,9 +43,7 @@ class GridFinder:
 
     def rows_ahead(self, most: int | None = None, skip: int = 0) -> list[str]:
         """The next lines, as far as they are the rows of one grid."""
-        most = (
-            most or 2 * self._grid.sides[-1]
-        )  # So that a grid that is too large is refused whole.
+        most = most or 2 * self._grid.sides[-1]  # So that too large a grid is refused whole.
         rows: list[str] = []
         seen: set[str] = set()
         width = len(self._row_in(self._lines.text(skip)))
