@@ -20,8 +20,7 @@ from puzzleq.puzzles.sliding.solver import manhattan
 from puzzleq.puzzles.sliding.solver.beam.layers import Pass
 from puzzleq.puzzles.sliding.solver.beam.score import CODES, UNIT, geometry_of, score_of
 from puzzleq.puzzles.sliding.solver.beam.weights import Weights, weights_for
-from puzzleq.puzzles.sliding.solver.effort import ENDLESS
-from puzzleq.puzzles.sliding.solver.slices import FOUND, PAUSED
+from puzzleq.puzzles.sliding.solver.slices import ENDLESS, FOUND, PAUSED
 
 TUNED = Weights._fields[:-1]
 RIVALS = 12

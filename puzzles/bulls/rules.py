@@ -62,12 +62,8 @@ def _read_code(text: str, name: str) -> str:
     )
 
 
-def write(codes: Codes) -> Codes:
-    return codes
-
-
 def doubt(puzzles: Iterator[Codes]) -> str | None:
-    """Where both codes of a row lose a leading zero, their lengths still agree."""
+    """If both codes of a row lost a leading zero, their lengths agree, so `parse` can't tell."""
     rows = [codes for codes in puzzles if codes[0].isdigit()]
     lengths = Counter(len(secret) for secret, _ in rows)
     usual = max(lengths, default=0)

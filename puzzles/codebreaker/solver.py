@@ -1,6 +1,6 @@
 """The best next guess, by scoring every guess against every secret (Knuth's minimax).
 
-Each guess considered is a node. One that no symmetry cuts is expanded, and each secret that it is
+Each guess considered is a node. One that no symmetry prunes is expanded, and each secret that it is
 then scored against is a node too.
 """
 
@@ -82,7 +82,7 @@ def _search(game: Game, budget: Budget) -> Result:
 
 
 def _floor(length: int, secrets: int) -> int:
-    """A worst case that no guess beats: all secrets but one share the scores short of a win."""
+    """A lower bound on the worst case: all secrets but one are spread over the losing scores."""
     scores = (length + 1) * (length + 2) // 2 - 2  # One cow can't go with bulls everywhere else.
     return max(1, -((1 - secrets) // scores))
 
@@ -94,10 +94,8 @@ def _contradiction(game: Game, broken: NDArray[np.int16]) -> str:
     culprits = [str(clue) for clue in broken_alone if copies[clue] == 1]
     if not culprits:
         return "no secret fits the clues, and dropping any one of them is not enough"
-    if len(culprits) == 1:
-        return f"no secret fits the clues; dropping {culprits[0]} would end the contradiction"
-    listed = ", ".join(culprits)
-    return f"no secret fits the clues; dropping any one of {listed} would end the contradiction"
+    which = culprits[0] if len(culprits) == 1 else f"any one of {', '.join(culprits)}"
+    return f"no secret fits the clues; dropping {which} would end the contradiction"
 
 
 def _symmetries(game: Game) -> Iterator[list[int]]:
@@ -114,7 +112,7 @@ def _symmetries(game: Game) -> Iterator[list[int]]:
     for pair in combinations(places, 2):
         order = _swapped(places, *pair)
         names: dict[int, int] = {}
-        # Where this never clashes it is its own inverse, as `order` is, and so a renaming.
+        # If this mapping is consistent, it is its own inverse like `order`, and so a permutation.
         if all(names.setdefault(g[order[at]], g[at]) == g[at] for g in guesses for at in places):
             yield order + [names.get(rank, rank) for rank in ranks]
 
@@ -220,7 +218,7 @@ def _advance(
 ) -> bool:
     """Generate up to `quota` more nodes, and tell whether the best guess is proved.
 
-    `state[_SECRET]` is the next secret for the guess in hand, or -1 before that guess is begun.
+    `state[_SECRET]` is the next secret for the current guess, or -1 before that guess is begun.
     """
     guess, secret, best_worst = state[_GUESS], state[_SECRET], state[_BEST_WORST]
     left = quota

@@ -12,7 +12,7 @@ from puzzleq.search import FALLBACK, UNKNOWN, together
 TABLE_SIZES = re.compile(r"(?<=ida-pdb)-[0-9x-]+")
 # These searches prove every solution that they find optimal.
 _EXACT = re.compile(rf"table|astar|bfs|ida-manhattan|ida-pdb{TABLE_SIZES.pattern}")
-_BEAM_NODES_A_MOVE = 1_000  # With this many, the beam has long had a solution of its own.
+_BEAM_NODES_A_MOVE = 1_000  # After this many nodes per move, the beam has its own solution.
 
 
 def finder(job: Job) -> str:
@@ -85,7 +85,7 @@ class _Board:
         for cell in singles:
             self.bring(self.goal[cell], [cell])
             self.open.remove(cell)
-        # The last two must go in together. A window of 3×2 cells gives them room to.
+        # The last two must go in together. A window of 3×2 cells gives them room to turn.
         window = [cell + depth * inward for cell in (second_last, last) for depth in range(3)]
         one, other = self.goal[second_last], self.goal[last]
         if self.tiles.index(one) not in window or self.tiles.index(other) not in window:
@@ -111,7 +111,7 @@ class _Board:
             self.steer({tile: nearer}, within=[cell, *nearer])
 
     def steer(self, wanted: dict[int, Sequence[int]], within: Collection[int]) -> None:
-        """Put each tile on one of its cells in the fewest moves that keep it `within` some."""
+        """Put each tile on one of its cells in the fewest moves, moving it only `within` these."""
         tiles = [BLANK, *(tile for tile in wanted if tile != BLANK)]
         goals = [wanted.get(tile, self.open) for tile in tiles]
         start = tuple(map(self.tiles.index, tiles))

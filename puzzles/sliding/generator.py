@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-_LISTED_TILES = 2_000_000  # A layer with more is the last. Up to 10 cells, none has that many.
+_LISTED_TILES = 2_000_000  # Listing stops at a larger layer. Up to 10 cells, there is none.
 _LONGEST_WALK = 1_000
 # Longer boards of these shapes are too rare to be met by chance. On larger ones the proof is slow.
 _REACH = {(3, 4): 45, (2, 6): 65, (4, 4): 65, (3, 5): 68, (2, 7): 85, (2, 8): 105}

@@ -1,7 +1,7 @@
 """The smallest maze, by depth-first search back from the hole in squares of growing side.
 
 The search undoes the tilts from the last to the first. To undo one is to choose how far the ball
-rolled, which makes floor of the cells on the way and puts a block where the tilt before it ended.
+rolled, which marks the cells on the way as free and puts a block where the tilt before it ended.
 Each distance tried is a node. No other block is ever placed: it could only enlarge the maze.
 """
 
@@ -198,7 +198,7 @@ def _advance(
             max(x - boxes[tilt + 1, _LEFT], boxes[tilt + 1, _RIGHT] - x) >= side
             or max(y - boxes[tilt + 1, _BELOW], boxes[tilt + 1, _ABOVE] - y) >= side
         )
-        if outside or grid[x, y] < 0:  # So is every longer roll: take the tilt and its block back.
+        if outside or grid[x, y] < 0:  # Every longer roll fails too, so backtrack.
             while x + dx != stops[tilt + 1, _X] or y + dy != stops[tilt + 1, _Y]:
                 x, y = x + dx, y + dy
                 grid[x, y] -= 1

@@ -56,8 +56,7 @@ def generate(
             row, balls = _solvable_row(dice, board, hand, palette, runs)
         else:
             row, balls = _random_row(dice, board, palette, runs), ""
-        balls += _random_balls(dice, hand - len(balls), palette)
-        return Zuma(row, "".join(sorted(balls)), chosen_rule)
+        return Zuma(row, _filled_hand(dice, balls, hand, palette), chosen_rule)
 
     return (deal() for _ in count())
 
@@ -78,8 +77,7 @@ def aim(dice: Dice, wanted: Mapping[int, int], **dials: Any) -> Draw[Zuma]:
 
     def draw(answer: int, shortfall: float) -> tuple[Zuma, None]:
         row, balls = _solvable_row(dice, board, min(answer + int(shortfall), hand), palette, runs)
-        balls += _random_balls(dice, hand - len(balls), palette)
-        return Zuma(row, "".join(sorted(balls)), rule), None
+        return Zuma(row, _filled_hand(dice, balls, hand, palette), rule), None
 
     return draw
 
@@ -111,11 +109,10 @@ def _next_runs(last: str, palette: str, runs: bool) -> list[str]:
     ]
 
 
-def _random_balls(dice: Dice, number: int, palette: str) -> str:
-    balls, fours = "", _fours(palette)
-    while len(balls) < number:
-        balls += dice.pick(fours)
-    return balls[:number]
+def _filled_hand(dice: Dice, balls: str, size: int, palette: str) -> str:
+    while len(balls) < size:
+        balls += dice.pick(_fours(palette))
+    return "".join(sorted(balls[:size]))
 
 
 @cache

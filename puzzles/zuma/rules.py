@@ -7,15 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
-from puzzleq.kinds import (
-    GoalNotReached,
-    IllegalMove,
-    PuzzleError,
-    Replay,
-    quote,
-    squeeze,
-    unwrap,
-)
+from puzzleq.kinds import GoalNotReached, IllegalMove, PuzzleError, Replay, quote, squeeze, unwrap
 
 Rule: TypeAlias = Literal["contact", "sweep"]
 

@@ -18,8 +18,7 @@ from puzzleq.puzzles.sliding.solver import anytime, patterns
 from puzzleq.puzzles.sliding.solver.beam import layers, widths
 from puzzleq.puzzles.sliding.solver.beam.score import UNIT
 from puzzleq.puzzles.sliding.solver.beam.weights import Weights, weights_for
-from puzzleq.puzzles.sliding.solver.effort import ENDLESS
-from puzzleq.puzzles.sliding.solver.slices import EXHAUSTED, FOUND
+from puzzleq.puzzles.sliding.solver.slices import ENDLESS, EXHAUSTED, FOUND
 from puzzleq.search.budget import Budget
 from puzzleq.worker.runner import Runner
 from tests.shared import case_rows

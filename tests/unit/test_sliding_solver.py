@@ -8,7 +8,7 @@ from puzzleq.models.kinds.dice import Dice
 from puzzleq.models.options import Options
 from puzzleq.puzzles.sliding import KIND, Puzzle, is_solvable, solver
 from puzzleq.puzzles.sliding.fallback import quick_solution
-from puzzleq.puzzles.sliding.solver import patterns, slices
+from puzzleq.puzzles.sliding.solver import best_first, patterns
 from puzzleq.puzzles.sliding.solver.patterns.layouts import PatternLayout
 from puzzleq.search.budget import Budget, Interrupted
 from puzzleq.worker.runner import Runner
@@ -169,7 +169,7 @@ def test_a_pulse_can_interrupt_a_search(algorithm):
 
 @pytest.mark.parametrize("algorithm", ["astar", "bfs"])
 def test_a_search_that_outgrows_its_memory_ends_at_a_limit(algorithm, monkeypatch):
-    monkeypatch.setattr(slices, "MEMORY_CAP_MB", 1)
+    monkeypatch.setattr(best_first, "MEMORY_CAP_MB", 1)
     result = solve(EIGHTY_MOVES, algorithm)
     assert (result.outcome, result.reason) == ("limit", "the memory cap of 1 MB was reached")
     assert result.nodes_generated < 1e6 / 16

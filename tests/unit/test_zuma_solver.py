@@ -7,7 +7,7 @@ import pytest
 from puzzleq.models.kinds.dice import Dice
 from puzzleq.models.options import Options
 from puzzleq.puzzles.zuma import KIND, Zuma, solver
-from puzzleq.puzzles.zuma.solver import chart, ida, search, seen
+from puzzleq.puzzles.zuma.solver import chart, ida, seen
 from puzzleq.puzzles.zuma.solver.game import NEVER, new_path, new_tally
 from puzzleq.puzzles.zuma.solver.grammars import group_grammar, wall_grammar
 from puzzleq.search.budget import Budget
@@ -208,7 +208,7 @@ def test_the_longest_rows_are_told_apart_and_read_back():
 
 
 def test_a_search_that_outgrows_its_memory_ends_at_a_limit(monkeypatch):
-    monkeypatch.setattr(search, "MAX_STATES", 1 << 16)
+    monkeypatch.setattr(solver, "MAX_STATES", 1 << 16)
     result = solve(HARD, "bfs")
     assert (result.outcome, result.lower_bound) == ("limit", 3)
     assert result.reason == "the memory cap of 65,536 states (2 MB) was reached"

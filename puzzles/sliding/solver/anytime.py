@@ -11,20 +11,18 @@ from puzzleq.puzzles.sliding.board import Puzzle
 from puzzleq.puzzles.sliding.solver import iterations
 from puzzleq.puzzles.sliding.solver.beam import widths
 from puzzleq.puzzles.sliding.solver.depth_first import ManhattanWalk
-from puzzleq.puzzles.sliding.solver.effort import ENDLESS, Effort
-from puzzleq.puzzles.sliding.solver.iterations import Walk
-from puzzleq.puzzles.sliding.solver.pieces import Work
-from puzzleq.puzzles.sliding.solver.slices import EXHAUSTED, PAUSED, SPENT
+from puzzleq.puzzles.sliding.solver.iterations import Walk, Work
+from puzzleq.puzzles.sliding.solver.slices import ENDLESS, EXHAUSTED, PAUSED, SPENT, Effort
 from puzzleq.search import Budget, Handover, Result
 
 _PROOF_NODES_A_SECOND = 10e6  # The nodes that a proof can expect for each second of the time limit.
-_PROBE = 2_000_000  # An iteration that should be smaller than this is given up if it is not.
-_MEASURED = 2_000  # The nodes of an iteration that tell something about the next.
+_PROBE = 2_000_000  # An iteration predicted to be smaller than this is abandoned if it overruns.
+_MEASURED = 2_000  # An iteration with this many nodes can predict the size of the next.
 _USUAL_GROWTH, _LEAST_GROWTH, _MOST_GROWTH = 6.0, 2.0, 8.0  # From one iteration to the next.
-_HOPE = 4  # By this many moves a wider beam may well shorten the solution.
+_HOPE = 4  # A wider beam is likely to shorten the solution by up to this many moves.
 # How large the next iteration may be, for each node of the beam so far.
 _IN_REACH, _HOPEFUL, _OUT_OF_REACH = 16, 1 / 2, 1 / 32
-# Tables are for a proof that is larger than this without them, once the beam has had its chance.
+# Tables are loaded if a proof would take this many nodes without them, after this many of the beam.
 _WORTH_TABLES, _BEAM_BEFORE_TABLES = 10_000_000, 250_000
 
 
@@ -37,10 +35,10 @@ class _Plan:
     beamed: int = 0  # The nodes of all passes.
     with_tables: bool = False
     level: int = 0  # The bound of the next iteration. After a retry, the first few are run again.
-    size: float = 1  # A guess at its nodes.
+    size: float = 1  # Its predicted nodes.
     last_size: int = 0  # The nodes of the one before.
     growth: float = _USUAL_GROWTH
-    began: int | None = None  # The nodes of all turns, when an iteration began that is not settled.
+    began: int | None = None  # The total of nodes at the start of an unfinished iteration.
 
 
 def search(
@@ -95,7 +93,7 @@ class _Turn:
         return is_hard and self.plan.beamed >= _BEAM_BEFORE_TABLES
 
     def proof_nodes(self, cost: int) -> float:
-        """A guess at the nodes that would rule out all solutions shorter than `cost`."""
+        """An estimate of the nodes that would rule out all solutions shorter than `cost`."""
         iterations = min((cost - self.plan.level) // 2, 100)
         return sum(self.plan.size * self.plan.growth**later for later in range(iterations))
 
@@ -140,7 +138,7 @@ class _Turn:
         return None
 
     def settle(self) -> None:
-        """Learn from the iteration that has just ended, in this turn or in pieces."""
+        """Update the predictions from the iteration that just ended, in this turn or in pieces."""
         plan, bound = self.plan, self.effort.bound
         if plan.began is None or bound <= plan.level:
             return

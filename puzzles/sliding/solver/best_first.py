@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzleq.puzzles.sliding.board import BLANK, Puzzle
-from puzzleq.puzzles.sliding.solver import slices
+from puzzleq.puzzles.sliding.fallback import spell
 from puzzleq.puzzles.sliding.solver.manhattan import (
     MAX_NEIGHBOURS,
     NEIGHBOURS,
@@ -22,10 +22,11 @@ from puzzleq.puzzles.sliding.solver.manhattan import (
     lay_out,
     slide,
 )
-from puzzleq.puzzles.sliding.solver.slices import FOUND, FULL, PAUSED, new_progress, run_in_slices
+from puzzleq.puzzles.sliding.solver.slices import FIRST_SLICE, FOUND, FULL, PAUSED, new_progress
 from puzzleq.search import Budget, Result
 from puzzleq.search.jit import inlined, kernel
 
+MEMORY_CAP_MB = 256
 _NONE = 0  # Nodes count from 1, so that fresh memory is an empty index.
 _ROOT = 1
 _FIRST_SLOTS = 1 << 12
@@ -33,7 +34,7 @@ _INDEX_BYTES_PER_NODE = 8
 _NODE = np.dtype(
     [
         ("parent", "i4"),
-        ("next", "i4"),  # In the stack of nodes with its cost.
+        ("next", "i4"),  # The next node in the stack of those with the same cost.
         ("depth", "i2"),
         ("estimate", "i2"),
         ("blank", "i1"),
@@ -48,7 +49,7 @@ class Store(NamedTuple):
 
     nodes: NDArray[Any]
     boards: NDArray[np.uint8]  # By node.
-    stacks: NDArray[np.int32]  # A move adds at most 2 to the cost: three stacks take turns.
+    stacks: NDArray[np.int32]  # By cost modulo 3, as a move adds at most 2 to the cost.
     counts: NDArray[Any]
     progress: NDArray[Any]
 
@@ -58,22 +59,26 @@ def search(algorithm: str, puzzle: Puzzle, budget: Budget) -> Result:
     informed = algorithm == "astar"
     store = _new_store(board, puzzle.tiles.index(BLANK), estimate(board, grid), informed)
     index = np.zeros(_FIRST_SLOTS, np.int32)  # A hash table of nodes, at most half full.
-
-    def advance(pause_at: int) -> int:
-        nonlocal index
-        end = _advance(store, index, grid, informed, pause_at)
+    end, generated = PAUSED, 0
+    while end == PAUSED and (quota := budget.grant(generated, FIRST_SLICE)):
+        end = _advance(store, index, grid, informed, generated + quota)
+        generated = store.progress["generated"].item()
         if end == FULL and len(index) < 2 * len(store.nodes):
             index = np.zeros(min(8 * len(index), 2 * len(store.nodes)), np.int32)
             store.counts["indexed"] = 0
-            return PAUSED
-        return end
-
-    return run_in_slices(puzzle, budget, algorithm, store.progress, advance, lambda: _trace(store))
+            end = PAUSED
+    bound, _, expanded, generated = store.progress.item()
+    if end == FOUND:
+        path = _trace(store)
+        moves, solution = len(path), spell(puzzle, path)
+        return Result("solved", algorithm, moves, solution, True, moves, expanded, generated)
+    reason = f"the memory cap of {MEMORY_CAP_MB} MB was reached" if end == FULL else budget.reason
+    return Result("limit", algorithm, None, None, False, bound, expanded, generated, reason)
 
 
 def _new_store(board: Board, blank: int, remaining: int, informed: bool) -> Store:
     node_bytes = _NODE.itemsize + len(board) + _INDEX_BYTES_PER_NODE
-    capacity = int(slices.MEMORY_CAP_MB * 1e6) // node_bytes
+    capacity = int(MEMORY_CAP_MB * 1e6) // node_bytes
     store = Store(
         np.empty(capacity, _NODE),
         np.empty((capacity, len(board)), np.uint8),

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzleq.puzzles.sliding.board import BLANK, Puzzle
+from puzzleq.puzzles.sliding.solver.iterations import Branch
 from puzzleq.puzzles.sliding.solver.manhattan import (
     MAX_NEIGHBOURS,
     NEIGHBOURS,
@@ -16,7 +17,6 @@ from puzzleq.puzzles.sliding.solver.manhattan import (
     lay_out,
     slide,
 )
-from puzzleq.puzzles.sliding.solver.pieces import Branch
 from puzzleq.puzzles.sliding.solver.slices import EXHAUSTED, FOUND, PAUSED, new_progress
 from puzzleq.search.jit import inlined, kernel
 

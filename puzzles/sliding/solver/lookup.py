@@ -51,10 +51,8 @@ def _open(rows: int, columns: int, home: int, notify: Notify) -> NDArray[np.uint
                 _build(shape_of(2, 2), 0, lambda share: None)
         return [_build(shape, home, report)]
 
-    stored = open_table(name, title, build, notify)
-    return stored.words.view(
-        np.uint8
-    ).copy()  # It is small, and a copy can't change under a kernel.
+    # The table is small, and a copy can't change while a kernel reads it.
+    return open_table(name, title, build, notify).words.view(np.uint8).copy()
 
 
 def _search(table: NDArray[np.uint8], puzzle: Puzzle, budget: Budget) -> Result:

@@ -18,7 +18,7 @@ from puzzleq.search.jit import inlined, kernel
 from puzzleq.search.machine import count_ones
 
 Board = NDArray[np.uint8]
-# By cell: its row, its column, and then its neighbours, filled up with -1. One more row stands
+# By cell: its row, its column, and then its neighbours, padded with -1. One more row stands
 # for the blank, which belongs to no line.
 CellTable = NDArray[np.int64]
 

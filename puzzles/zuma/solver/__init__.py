@@ -1,34 +1,77 @@
-"""The Zuma solvers. Each algorithm is a module with a kernel that `search.run` drives."""
+"""The Zuma solvers: running an algorithm's kernel in slices, and making a `Result` of its end."""
 
+from collections.abc import Callable
 from functools import partial
 
-from puzzleq.puzzles.zuma import Zuma
-from puzzleq.puzzles.zuma.solver import bfs, brute, ida, search, seen
-from puzzleq.search import Budget, Notify, Options, Search
+from puzzleq.puzzles.zuma import COLOURS, Zuma
+from puzzleq.puzzles.zuma.solver import game, ida, seen, uninformed
+from puzzleq.puzzles.zuma.solver.game import FINISHED, FULL, Record, Records
+from puzzleq.puzzles.zuma.solver.seen import MAX_STATES, STATE_BYTES, Seen
+from puzzleq.search import Budget, Notify, Options, Result, Search
 from puzzleq.search.jit import compiling
 
-_ALGORITHMS: dict[str, search.Advance] = {
+# Each takes the path, the tally, the states seen and a quota of nodes, and says why it stopped.
+_KERNELS: dict[str, Callable[[Records, Record, Seen, int], int]] = {
     "ida": ida.advance,
-    "bfs": bfs.advance,
-    "brute": brute.advance,
+    "bfs": uninformed.bfs,
+    "brute": uninformed.brute,
 }
+_FIRST_QUOTA = 200
+_WARM_UP = Zuma("RR", "R", "contact")
+
 _ready: dict[str, Search] = {}
 
 
 def prepare(puzzle: Zuma, algorithm: str, notify: Notify) -> Search:
-    return _search("ida" if algorithm == "auto" else algorithm, notify)
+    algorithm = "ida" if algorithm == "auto" else algorithm
+    if algorithm not in _ready:
+        with compiling(__name__, notify):
+            _search(algorithm, _WARM_UP, Budget(Options()))
+            seen.reindex(seen.new_seen(), 0)
+        _ready[algorithm] = partial(_search, algorithm)
+    return _ready[algorithm]
 
 
 def prepare_all(notify: Notify, large: bool) -> None:
-    for algorithm in _ALGORITHMS:
-        _search(algorithm, notify)
+    for algorithm in _KERNELS:
+        prepare(_WARM_UP, algorithm, notify)
 
 
-def _search(algorithm: str, notify: Notify) -> Search:
-    if algorithm not in _ready:
-        solve = partial(search.run, algorithm, _ALGORITHMS[algorithm])
-        with compiling(__name__, notify):
-            solve(Zuma("RR", "R", "contact"), Budget(Options()))
-            seen.reindex(seen.new_seen(), 0)
-        _ready[algorithm] = solve
-    return _ready[algorithm]
+def _search(algorithm: str, puzzle: Zuma, budget: Budget) -> Result:
+    path, tally, known = game.new_path(puzzle), game.new_tally(), seen.new_seen()
+    while quota := budget.grant(int(tally["generated"]), first=_FIRST_QUOTA):
+        stop = _KERNELS[algorithm](path, tally, known, quota)
+        if stop == FINISHED:
+            return _proved(algorithm, puzzle, tally)
+        if stop == FULL:
+            if len(known.states) >= MAX_STATES:
+                megabytes = MAX_STATES * STATE_BYTES >> 20
+                reason = f"the memory cap of {MAX_STATES:,} states ({megabytes} MB) was reached"
+                return _at_limit(algorithm, tally, reason)
+            known = seen.enlarged(known)
+    return _at_limit(algorithm, tally, budget.reason)
+
+
+def _proved(algorithm: str, puzzle: Zuma, tally: Record) -> Result:
+    balls = int(tally["solution_length"])
+    nodes = int(tally["expanded"]), int(tally["generated"])
+    if balls:
+        return Result("solved", algorithm, balls, _solution(tally), True, balls, *nodes)
+    return Result("unsolvable", algorithm, -1, None, None, None, *nodes, _why_unsolvable(puzzle))
+
+
+def _at_limit(algorithm: str, tally: Record, reason: str) -> Result:
+    nodes = int(tally["expanded"]), int(tally["generated"])
+    bound = max(1, int(tally["bound"]))
+    return Result("limit", algorithm, None, _solution(tally), False, bound, *nodes, reason)
+
+
+def _solution(tally: Record) -> str | None:
+    return game.spell(tally["solution"][: tally["solution_length"]].tolist()) or None
+
+
+def _why_unsolvable(puzzle: Zuma) -> str:
+    for colour in COLOURS:
+        if colour in puzzle.board and (count := (puzzle.board + puzzle.hand).count(colour)) < 3:
+            return f"the board and the hand have only {count} {colour} in all, and a run needs 3"
+    return "every way to play the hand leaves balls on the board"

@@ -3,7 +3,7 @@
 This is a chart parser run like Dijkstra's algorithm. An *item* says that a symbol derives a span of
 the row for some balls. Items are settled in order of their number of balls, and each is combined
 with its settled neighbours. A span keeps, for each symbol, every cost that the hand holds and that
-no other undercuts in all colours. A costlier one could be swapped for the other in any derivation.
+no other dominates in all colours. Any derivation could use the cheaper one in place of the other.
 """
 
 from collections.abc import Hashable, Sequence
@@ -64,7 +64,7 @@ _CHART = np.dtype(
     [
         ("ends", np.int64, (_GAPS, _MAX_SYMBOLS)),  # A bit for each span that starts here.
         ("starts", np.int64, (_GAPS, _MAX_SYMBOLS)),  # A bit for each span that ends here.
-        ("work", np.int64),  # The items offered so far: a measure of time that repeats exactly.
+        ("work", np.int64),  # The items offered so far: a reproducible measure of time.
         ("hand", np.int64),
         ("item_count", np.int64),
         ("capacity", np.int64),

@@ -4,7 +4,7 @@ Each iteration looks for a solution of `tally.bound` balls, and tries every move
 state whose bound allows one. A state's bound starts at the quick one of `grammars`, and only rises:
 to the tight one, or to one more than the least among its children. The first solution is optimal.
 
-The tight bound takes ten to a hundred times as long, and most puzzles are over at once without it.
+The tight bound takes ten to a hundred times as long, and most puzzles are quick without it.
 In the others, every state gets it before its moves are tried.
 """
 

@@ -1,7 +1,7 @@
 """One pass of the beam: a breadth-first search that keeps only the best boards of each layer.
 
 A layer's *candidates* are the children of the layer before, scored but with no board yet. They
-are taken in bundles: those under the layer's cut that were not seen before get their boards, and
+are taken in bundles: those under the layer's score cutoff that are new get their boards, and
 their children become the next candidates.
 
 The *trail* has four bits for each board that was kept, one for each direction, set if that child
@@ -24,8 +24,7 @@ from puzzleq.puzzles.sliding.solver.beam.score import (
     score_of,
 )
 from puzzleq.puzzles.sliding.solver.beam.weights import Weights
-from puzzleq.puzzles.sliding.solver.effort import ENDLESS
-from puzzleq.puzzles.sliding.solver.slices import EXHAUSTED, FOUND, PAUSED
+from puzzleq.puzzles.sliding.solver.slices import ENDLESS, EXHAUSTED, FOUND, PAUSED
 from puzzleq.search.jit import inlined, kernel, uncounted
 from puzzleq.search.machine import (
     BLOCK,
@@ -40,7 +39,7 @@ from puzzleq.search.machine import (
 MEMORY_CAP_MB = 512
 MIN_WIDTH = 16
 _BUNDLE = 256
-_SAMPLE = 4096  # Candidates that place a layer's cut.
+_SAMPLE = 4096  # The candidates that are sampled to choose a layer's cutoff.
 _BINS = 1024
 _BIN_SHIFT = 3
 _TAPER = 40  # The beam narrows in this many final layers.
@@ -50,8 +49,8 @@ _WORST = 2**30
 _CANDIDATE = np.dtype(
     [
         ("hash", "i8"),
-        ("score", "i4"),  # Of the tiles, counted from the start's.
-        ("total", "i4"),  # With the terms of the blank.
+        ("score", "i4"),  # The tiles' score, relative to that of the start.
+        ("total", "i4"),  # The score plus the terms of the blank.
         ("parent", "u4"),
         ("move", "u2"),
         ("target", "u1"),  # Its rank, which is 0 at the goal.
@@ -67,7 +66,10 @@ _STATE = np.dtype(
             *("depth", "expanded", "generated"),
             *("next", "waiting"),  # Of this layer's candidates: the next to take, and how many.
             *("kept", "children"),  # The boards and the new candidates that they have given.
-            *("passed", "ties"),  # How many were under the cut, and may yet pass right at it.
+            *(
+                "passed",
+                "ties",
+            ),  # How many were under the cutoff, and how many ties may still pass.
             "parents",  # The number of the first board of the layer before.
             "goal",  # The place of the goal's bit in the trail.
         )
@@ -76,12 +78,12 @@ _STATE = np.dtype(
 
 
 class Beam(NamedTuple):
-    """The arrays by layer have two rows, which take turns."""
+    """The arrays by layer have two rows, which the layers use alternately."""
 
     candidates: NDArray[Any]
-    words: NDArray[np.int64]  # By layer: its boards, each filled up to whole words.
+    words: NDArray[np.int64]  # By layer: its boards, each padded to whole words.
     boards: NDArray[np.uint8]  # The same memory.
-    seen: NDArray[np.int32]  # Parts of hashes. A newer board pushes an older one out.
+    seen: NDArray[np.int32]  # Partial hashes. On a collision, the newer board is kept.
     trail: NDArray[np.int64]
     best: NDArray[np.int32]  # By the blank's cell: the lowest total of a new candidate.
     cuts: NDArray[np.int32]  # By move: the highest bin of totals that passes starts here.
@@ -135,7 +137,7 @@ def widest(cells: int, deepest: int) -> int:
 
 
 def _room(width: int) -> int:
-    """The most boards of a layer. Its cut is an estimate."""
+    """The most boards of a layer. It exceeds the width, as the cutoff is an estimate."""
     return width + width // 8 + MIN_WIDTH
 
 
@@ -192,7 +194,7 @@ def _plant(geometry: Geometry, beam: Beam, blank: int) -> None:
 
 @inlined
 def _pick(beam: Beam) -> int:
-    """List the candidates of the next bundle that are under the cut and new, and count them."""
+    """List the candidates of the next bundle that are under the cutoff and new, and count them."""
     state = beam.state[0]
     waiting, picked, seen = beam.candidates[~state.depth & 1], beam.picked, beam.seen
     end = min(state.next + _BUNDLE, state.waiting)
@@ -316,7 +318,7 @@ def _finish(
 def _target(
     geometry: Geometry, boards: NDArray[np.uint8], board: int, highest: int, finished: int
 ) -> tuple[int, int]:
-    """The rank and cell of the first tile astray from `highest` down, except that at `finished`."""
+    """The rank and cell of the first misplaced tile from `highest` down, skipping `finished`."""
     for rank in range(signed(highest), 0, -1):
         home = geometry.ranked[unsigned(rank)]
         code = geometry.codes[home]
@@ -355,7 +357,7 @@ def _rate_blank(
 
 @inlined
 def _next_layer(geometry: Geometry, score: Score, beam: Beam) -> None:
-    """Place the cut among the new candidates, by a histogram of a sample, and turn to them."""
+    """Choose the new candidates' cutoff from a histogram of a sample, and start their layer."""
     state = beam.state[0]
     children, cuts, bins = beam.candidates[state.depth & 1], beam.cuts, beam.bins
     lowest = _WORST

@@ -20,8 +20,8 @@ UNIT = 64  # Scores are whole numbers: this stands for a weight of 1.
 CODES = 192
 NO_MOVE = 255
 # A move's tile goes between an upper and a lower line, which are rows or columns.
-_DIRECTIONS = "UDLR"  # Flipping the last bit of a direction's number turns it round.
-_HOME_LINES = np.arange(-2, 4)  # The tile's home, from the upper line. Farther ones are alike.
+_DIRECTIONS = "UDLR"  # Flipping the last bit of a direction's number reverses it.
+_HOME_LINES = np.arange(-2, 4)  # The tile's home, from the upper line. Farther ones are clipped.
 # The places of the other tiles that matter: (in the lower line, after the tile, touching it).
 _IN_LINE = list(product((0, 1), repeat=3))
 _ABOVE, _BELOW, _NOWHERE = range(len(_IN_LINE), len(_IN_LINE) + 3)
@@ -34,11 +34,11 @@ class Geometry(NamedTuple):
 
     codes: NDArray[np.uint8]  # By cell.
     ends: NDArray[np.uint8]  # By move: the blank's next cell, or `NO_MOVE`.
-    # By move, three times: `next move << 9 | 1 << 8 | its end`. Repeats fill up, without the 1.
+    # Three for each move: `next move << 9 | 1 << 8 | its end`. Padding repeats one, without the 1.
     onward: NDArray[np.uint32]
-    terms: NDArray[np.uint32]  # By move, some times: `a place in pairs << 8 | a cell`.
+    terms: NDArray[np.uint32]  # Several for each move: `an index in pairs << 8 | a cell`.
     starts: NDArray[np.int32]  # By move and the code of its tile: what to add to those places.
-    around: NDArray[np.uint16]  # By cell, `AROUND` times: `the code that finishes it << 8 | cell`.
+    around: NDArray[np.uint16]  # `AROUND` for each cell: `the code that finishes it << 8 | cell`.
     ranks: NDArray[np.uint8]  # By cell: its place among all, from the blank's home outwards.
     ranked: NDArray[np.uint8]  # By rank: the cell.
     tile_keys: NDArray[np.int64]  # By code. A board's hash sums these, each times its cell's key.
@@ -51,8 +51,8 @@ class Score(NamedTuple):
     finishing: NDArray[np.int16]  # By which cells around are finished: for finishing a cell.
     pull: NDArray[np.int16]  # By the target's cell and the blank's.
     front: NDArray[np.int16]  # By the target's cell and rank.
-    ahead: int  # In 256ths, as is the next.
-    mercy: int
+    ahead: int  # `Weights.ahead`, in 256ths.
+    mercy: int  # `Weights.mercy`, in 256ths.
 
 
 @lru_cache(16)
@@ -182,9 +182,8 @@ def _pairs(shape: Shape, weights: Weights) -> NDArray[np.int16]:
         for place, (is_lower, after, touches) in enumerate(_IN_LINE):
             own, onward = _HOME_LINES[:, None] - is_lower, along if after else -along
             edge = np.arange(4)[:, None, None] >> is_lower & 1
-            terms = passing(own, own + across, edge) * (onward < 0) + touches * touch(
-                onward, across
-            )
+            terms = passing(own, own + across, edge) * (onward < 0)
+            terms = terms + touches * touch(onward, across)
             table[axis, :, :, place] = terms if is_lower else -terms
         table[axis, :, :, _ABOVE] = -touch(-across, along)
         table[axis, :, :, _BELOW] = touch(across, along)

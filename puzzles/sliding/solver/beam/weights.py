@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 class Weights(NamedTuple):
     # For each tile.
-    distance: float  # Its steps from home.
-    square: float  # The square of the straight line there.
-    straight: float  # That line itself.
+    distance: float  # Its Manhattan distance from home.
+    square: float  # Its squared Euclidean distance from home.
+    straight: float  # Its Euclidean distance from home.
     astray: float  # It is not at home.
-    remote: float  # The square, by how far its home is from the blank's.
-    rim: float  # The square, by how far its home is from the middle.
-    outside: float  # The steps, by how far it stands from the middle.
-    stranded: float  # It is astray, by how far it stands from the blank's home.
+    remote: float  # `square`, scaled by how far its home is from the blank's.
+    rim: float  # `square`, scaled by how far its home is from the middle.
+    outside: float  # `distance`, scaled by how far it stands from the middle.
+    stranded: float  # It is misplaced, by how far it stands from the blank's home.
     # For two tiles of a row or column that must pass each other.
     conflict: float  # Both belong in this line.
     edge_conflict: float  # And it is an edge of the board.
@@ -30,20 +30,20 @@ class Weights(NamedTuple):
     touching: float  # Whichever they are.
     joined: float  # They touch as in the goal.
     turned: float  # They touch in the goal, but on another side.
-    apart: float  # How far their homes are from touching so, along their line,
-    crossed: float  # and how far the wrong way round.
+    apart: float  # How far their homes are from touching in this way, along their line.
+    crossed: float  # How far their homes are in the opposite order.
     # For each unfinished cell, by how many of its neighbours are unfinished too.
     hole: float  # None.
     dead_end: float  # One.
     corner: float  # Two.
     wall: float  # Three.
-    # For the blank. The *target* is the tile astray whose home is farthest from the blank's.
+    # For the blank. The *target* is the misplaced tile whose home is farthest from the blank's.
     front: float  # The number of homes that are nearer than the target's.
     pull: float  # The distance from the blank to the target.
     tug: float  # The distance from the target to its home.
     central: float  # How far the blank stands from the middle.
     ahead: float  # What the best two next moves do to the terms of their own tiles.
-    mercy: float  # The share that each cell of the blank is forgiven of what its best board lags.
+    mercy: float  # How far the cutoff rises for a blank's cell, as a share of its best board's lag.
 
 
 # fmt: off

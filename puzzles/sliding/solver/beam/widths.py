@@ -4,15 +4,12 @@ import numpy as np
 
 from puzzleq.puzzles.sliding.solver.beam.layers import MIN_WIDTH, Pass, widest
 from puzzleq.puzzles.sliding.solver.beam.weights import Weights, weights_for
-from puzzleq.puzzles.sliding.solver.effort import ENDLESS, Effort
-from puzzleq.puzzles.sliding.solver.slices import PAUSED
+from puzzleq.puzzles.sliding.solver.slices import ENDLESS, PAUSED, Effort
 
 FIRST_WIDTH = 64
 _WIDENING = 4
-_LAST_PASS = (
-    16  # A pass takes all that is left, if that is less than this multiple of what it needs.
-)
-_CHILDREN = 2  # Of a board, roughly.
+_LAST_PASS = 16  # A pass uses all of the budget if less than this many times its need is left.
+_CHILDREN = 2  # The approximate branching factor.
 _JITTER = 0.1
 # The share of a limit that passes plan with. A pass finds its solution in its very last layers,
 # which it would often miss if it aimed at the limit itself.

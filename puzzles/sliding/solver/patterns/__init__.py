@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzleq.puzzles.sliding.board import BLANK, Puzzle, shape_of
+from puzzleq.puzzles.sliding.solver.iterations import Branch
 from puzzleq.puzzles.sliding.solver.patterns import ida
 from puzzleq.puzzles.sliding.solver.patterns.database import PatternDatabase, open_database
 from puzzleq.puzzles.sliding.solver.patterns.layouts import (
@@ -16,14 +17,13 @@ from puzzleq.puzzles.sliding.solver.patterns.layouts import (
     large_layout,
     orientation_of,
 )
-from puzzleq.puzzles.sliding.solver.pieces import Branch
 from puzzleq.search import Notify
 from puzzleq.search.jit import compiling, is_compiled
 from puzzleq.search.tables import MappedTable, table_path
 
 _MIN_BUNDLE = 16
 _USUAL_DEPTH = 80
-_START = b"\0"  # The one prefix of no moves, as `ida.plant` takes it.
+_START = b"\0"  # A single empty prefix, as `ida.plant` takes it.
 
 
 class TableChanged(Exception):
@@ -96,7 +96,7 @@ class TableWalk:
         if bound > self._room[0] or len(self._prefixes) > self._room[1]:
             self._make_room(bound + _USUAL_DEPTH // 4, len(self._prefixes))
         ida.plant(self._database, self._tree, bound, packed)
-        # A wide bundle hides more waiting, but does more needless work on the way to the solution.
+        # A wide bundle hides more memory latency, but wastes more work before it finds a solution.
         self._bundle = min(_MIN_BUNDLE << max((bound - self.estimate) // 2 - 2, 0), ida.MAX_BUNDLE)
 
     def advance(self, pause_at: int, node_limit: int) -> int:

@@ -1,4 +1,4 @@
-"""An automaton over the blank's moves that skips detours and reordered twins (Taylor and Korf).
+"""An automaton over the blank's moves that prunes cycles and transpositions (Taylor and Korf).
 
 A *path* is the cells that the blank visits. Sort paths by length, then as text. A path is
 *needless* if an earlier one from the same cell leaves every tile in the same place. Within a
@@ -49,7 +49,7 @@ def _build(shape: Shape, report: Callable[[float], object]) -> NDArray[np.uint32
 def _needless_paths(shape: Shape, report: Callable[[float], object]) -> set[bytes]:
     """The needless paths that hold no shorter one."""
     needless = set()
-    level = {bytes([cell]): shape.cells for cell in shape.cells}  # Each path, and what it leaves.
+    level = {bytes([cell]): shape.cells for cell in shape.cells}  # Each path, and its board.
     seen = {(path[0], tiles) for path, tiles in level.items()}
     for length in range(_LONGEST_STRETCH):
         shorter, level = level, {}

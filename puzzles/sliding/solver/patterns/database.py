@@ -54,7 +54,7 @@ class PatternDatabase(NamedTuple):
 
     bits: NDArray[np.int64]  # The tables of the patterns, end to end.
     patterns: NDArray[Any]
-    rounds: NDArray[Any]  # By round and tile: in turn, each of the patterns that has the tile.
+    rounds: NDArray[Any]  # By round and tile: the patterns that have the tile, one in each round.
     views: NDArray[np.uint8]  # By view, and cell of the first view.
     low_ranks: NDArray[np.uint16]
     high_ranks: NDArray[np.uint32]
@@ -108,7 +108,7 @@ def open_database(
 
 
 def _rounds(patterns: NDArray[Any], views: NDArray[np.uint8]) -> NDArray[Any]:
-    """The views take turns. A tile with too few patterns repeats one, which then has no lanes."""
+    """The views alternate. A tile with too few patterns repeats one, which then has no lanes."""
     having = patterns["goal"][:, None] >> views[:, :, None] & 1  # By view, tile and pattern.
     rounds = np.zeros((having.sum(axis=2).max(), *views.shape), _PATTERN)
     for view, tile in np.ndindex(views.shape):
@@ -198,4 +198,4 @@ def distance_of(database: PatternDatabase, pattern: Any, mask: int, order: int, 
                     break
         else:
             return walked
-    return _MAX_DISTANCE  # The file was altered just now.
+    return _MAX_DISTANCE  # Only a file that changed during the search leads here.

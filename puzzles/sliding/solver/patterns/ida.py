@@ -1,6 +1,6 @@
 """The kernel of IDA* over pattern databases, which works on many nodes at a time.
 
-A plain depth-first search waits for memory at each look-up and mispredicts its cuts. This one
+A plain depth-first search waits for memory at each look-up and mispredicts branches. This one
 takes a *bundle* of nodes from one level and passes all their children through short loops with
 no branches, each of which prefetches what the next will read. The children that stay within the
 bound form the next level, which is used up before the next bundle of this one is taken.

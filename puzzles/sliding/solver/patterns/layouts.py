@@ -17,20 +17,11 @@ MAX_VIEWS = 2
 _BLANK = "_"
 
 # By the home of the blank: in a corner, on an edge, and in the middle.
-_FOUR_BY_FOUR = {
-    0: "_aaa/aaaa/bbbc/bbbb",
-    1: "a_aa/aaaa/bbbc/bbbb",
-    5: "aaaa/a_aa/bbbc/bbbb",
-}
-_LARGE_FOUR_BY_FOUR = {
-    0: "_aaa/aaaa/bbbb/bbbb",
-    1: "a_aa/aaaa/bbbb/bbbb",
-    5: "aaaa/a_aa/bbbb/bbbb",
-}
+_FOUR_BY_FOUR = {0: "_aaa/aaaa/bbbc/bbbb", 1: "a_aa/aaaa/bbbc/bbbb", 5: "aaaa/a_aa/bbbc/bbbb"}
 # Four blocks of 2×3 around the middle cell, which joins the block that has the blank's home.
 _PINWHEEL = "aaabb/aaabb/cc_bb/ccddd/ccddd"
 # For a blank whose home is a corner: two ways to split the top, with two ways to split the bottom.
-# Splits that share no table cut more nodes, but not enough to pay for their look-ups.
+# Splits that share no table prune more nodes, but too few to pay for their look-ups.
 _LARGE_FIVE_BY_FIVE = (
     "_aabb/aaabb/ccabb/ccddd/ccddd",
     "_aaab/aaabb/ccbbb/ccddd/ccddd",
@@ -89,10 +80,10 @@ class PatternLayout:
 def large_layout(shape: Shape, home: int) -> PatternLayout | None:
     """The layout that `puzzleq tables --large` builds, if the shape and home have one."""
     if shape is shape_of(4, 4):
-        return PatternLayout.drawn(_LARGE_FOUR_BY_FOUR[home])
-    return (
-        PatternLayout.drawn(*_LARGE_FIVE_BY_FIVE) if (shape, home) == (shape_of(5, 5), 0) else None
-    )
+        return PatternLayout.drawn(_FOUR_BY_FOUR[home].replace("c", "b"))  # 7-8 in place of 7-7-1.
+    if shape is shape_of(5, 5) and home == 0:
+        return PatternLayout.drawn(*_LARGE_FIVE_BY_FIVE)
+    return None
 
 
 @cache
@@ -108,7 +99,9 @@ def default_layout(shape: Shape, home: int) -> PatternLayout:
     first = min(len(homes) // 2, 7)
     names = "a" * first + "b" * 7 + "c"
     if len(shape.cells) > 16:
-        names = "".join(letter * 6 for letter in "abcd")[-len(homes) :]  # The odd few come first.
+        names = "".join(letter * 6 for letter in "abcd")[
+            -len(homes) :
+        ]  # The first is the smallest.
     if shape.columns == 4:  # Down two columns and up the other two, so that patterns are blocks.
         homes.sort(key=lambda cell: (0, cell) if cell % 4 < 2 else (1, -cell))
     letter_of = dict(zip(homes, names, strict=False))
@@ -116,7 +109,7 @@ def default_layout(shape: Shape, home: int) -> PatternLayout:
 
 
 class Orientation(NamedTuple):
-    """How a board is laid on an upright shape, so that the blank's home is as early as can be."""
+    """The rotation or flip that makes a board upright, and its blank's home the earliest cell."""
 
     shape: Shape
     home: int

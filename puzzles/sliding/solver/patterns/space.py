@@ -8,7 +8,7 @@ A *pattern* is a group of tiles. Forget all other tiles, and a board comes down 
 - an *order*, the rank of the permutation in which the tiles are met, row by row. A tile's place
   in that permutation is its *slot*. At the goal the order is 0.
 
-A state is a zone and an order. What a move does to the one doesn't depend on the other.
+A state is a zone and an order. A move changes each independently of the other.
 """
 
 import itertools
@@ -30,7 +30,7 @@ LOW_BITS = 12
 
 @cache
 def reorderings(tiles: int) -> NDArray[np.uint16]:
-    """By old slot, new slot and order: the order after the tile in the one takes the other."""
+    """By old slot, new slot and order: the order after a tile moves between those slots."""
     orders = np.array(list(itertools.permutations(range(tiles))))
     weights = tiles ** np.arange(tiles)[::-1]
     keys = orders @ weights

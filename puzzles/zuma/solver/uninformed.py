@@ -1,8 +1,4 @@
-"""Breadth-first search that expands each state once.
-
-States are expanded in the order in which they were first seen, and so by their number of moves.
-The first empty row is therefore a nearest one.
-"""
+"""`bfs` and `brute`: the searches that use no lower bound."""
 
 from puzzleq.puzzles.zuma.solver.game import (
     FINISHED,
@@ -10,6 +6,7 @@ from puzzleq.puzzles.zuma.solver.game import (
     PAUSED,
     Record,
     Records,
+    keep_solution,
     last_move,
     list_moves,
     play_next,
@@ -20,7 +17,8 @@ from puzzleq.search.jit import inlined, kernel
 
 
 @kernel
-def advance(path: Records, tally: Record, seen: Seen, quota: int) -> int:
+def bfs(path: Records, tally: Record, seen: Seen, quota: int) -> int:
+    """Expand each state once, in order of depth, so that the first empty row is a nearest one."""
     start, position, child = path[0], path[1], path[2]
     if tally.seen == 0:
         position.number = number_of(start, seen, tally) - 1
@@ -57,3 +55,26 @@ def _retrace(position: Record, tally: Record, seen: Seen) -> None:
     for depth in range(tally.bound - 1, -1, -1):
         tally.solution[depth] = move
         number, move = seen.states[number].parent, seen.states[number].move
+
+
+@kernel
+def brute(path: Records, tally: Record, seen: Seen, quota: int) -> int:
+    """Backtrack through every game shorter than the best so far, which is optimal at the end."""
+    if tally.depth < 0:
+        tally.depth = 0
+        list_moves(path[0])
+    last_node = tally.generated + quota
+    while tally.depth >= 0:
+        position, child = path[tally.depth], path[tally.depth + 1]
+        if position.tried == position.move_count or 0 < tally.solution_length <= tally.depth + 1:
+            tally.depth -= 1
+        elif tally.generated == last_node:
+            return PAUSED
+        else:
+            play_next(position, child, tally)
+            if child.length == 0:
+                keep_solution(path, tally)
+            elif child.hand:
+                tally.depth += 1
+                list_moves(child)
+    return FINISHED
