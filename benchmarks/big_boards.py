@@ -9,6 +9,7 @@ import re
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from statistics import mean
 
@@ -79,7 +80,8 @@ def random(share: float) -> Table:
         }
 
 
-def korf_felner(algorithm: str, seconds: float) -> Table:
+def korf_felner(algorithm: str, seconds: float, share: float) -> Table:
+    seconds *= share
     puzzles, best = cases("sliding", "korf_felner_24.csv")
     run = solve("sliding", puzzles, algorithm=algorithm, time_limit=seconds)
     yield run.row(f"{seconds:g} s a board") | {
@@ -89,17 +91,8 @@ def korf_felner(algorithm: str, seconds: float) -> Table:
     }
 
 
-def beam(share: float) -> Table:
-    """Korf and Felner's 50 boards by `beam`"""
-    return korf_felner("beam", 10 * share)
-
-
-def auto(share: float) -> Table:
-    """Korf and Felner's 50 boards by `auto`"""
-    return korf_felner("auto", 5 * share)
-
-
-def deepcubea(tiles: int, seconds: float) -> Table:
+def deepcubea(tiles: int, seconds: float, share: float) -> Table:
+    seconds *= share
     name = f"deepcubea_{tiles}.csv"
     with (SHARED / "cases" / name).open(newline="") as file:
         rows = list(csv.DictReader(file))[:10]
@@ -113,21 +106,6 @@ def deepcubea(tiles: int, seconds: float) -> Table:
         "DeepCubeA": f"{theirs:.1f}",
         "Change": f"{ours / theirs - 1:+.1%}",
     }
-
-
-def deepcubea5(share: float) -> Table:
-    """DeepCubeA's 5×5 boards"""
-    return deepcubea(24, 23 * share)
-
-
-def deepcubea6(share: float) -> Table:
-    """DeepCubeA's 6×6 boards"""
-    return deepcubea(35, 45 * share)
-
-
-def deepcubea7(share: float) -> Table:
-    """DeepCubeA's 7×7 boards"""
-    return deepcubea(48, 144 * share)
 
 
 def proofs(share: float) -> Table:
@@ -145,7 +123,15 @@ def proofs(share: float) -> Table:
     yield {"Work": f"all: {ratio}", "Nodes": f"{nodes:,}", "Seconds": f"{seconds:.1f}"}
 
 
-PARTS = {p.__name__: p for p in (random, beam, auto, deepcubea5, deepcubea6, deepcubea7, proofs)}
+PARTS = {
+    "random": (random.__doc__, random),
+    "beam": ("Korf and Felner's 50 boards by `beam`", partial(korf_felner, "beam", 10)),
+    "auto": ("Korf and Felner's 50 boards by `auto`", partial(korf_felner, "auto", 5)),
+    "deepcubea5": ("DeepCubeA's 5×5 boards", partial(deepcubea, 24, 23)),
+    "deepcubea6": ("DeepCubeA's 6×6 boards", partial(deepcubea, 35, 45)),
+    "deepcubea7": ("DeepCubeA's 7×7 boards", partial(deepcubea, 48, 144)),
+    "proofs": (proofs.__doc__, proofs),
+}
 
 
 @click.command(help=f"{__doc__}\nName some parts to run only those.")
@@ -153,7 +139,8 @@ PARTS = {p.__name__: p for p in (random, beam, auto, deepcubea5, deepcubea6, dee
 @click.option("--share", default=1.0, help="Run with this share of each time limit.")
 def main(parts: Sequence[str], share: float) -> None:
     for name in parts or PARTS:
-        print_table(PARTS[name].__doc__ or name, list(PARTS[name](share)))
+        title, part = PARTS[name]
+        print_table(title or name, list(part(share)))
 
 
 if __name__ == "__main__":

@@ -191,11 +191,8 @@ def library() -> Table:
         (name, {}) for name in ("zuma", "bulls")
     ]:
         rules, runner = kind_named(kind), Runner(Options())
-        puzzles, rows = (
-            generated(kind, 2_000, **dials),
-            puzzleq.generate(kind, count=2_000, seed=1, **dials),
-        )
-        inputs = {"dict": rows}
+        puzzles = generated(kind, 2_000, **dials)
+        inputs = {"dict": puzzleq.generate(kind, count=2_000, seed=1, **dials)}
         if kind == "sliding":
             inputs["NumPy array"] = [np.array(list(p.tiles)).reshape(p.rows, -1) for p in puzzles]
         bare = microseconds(partial(runner.solve, rules), puzzles)

@@ -39,7 +39,7 @@ class Budget:
         return Result("limit", ..., reason=budget.reason)
 
     A solver that can work in turns starts from `turn`, and looks at `may_pause` after each `grant`.
-    Only a worker sets that. It counts the nodes of this turn alone: the limits allow for the rest.
+    Only a worker sets that. The solver counts only this turn's nodes, and `grant` adds the rest.
     """
 
     def __init__(self, options: Options, pulse: Callable[[], object] = lambda: None) -> None:
@@ -55,7 +55,7 @@ class Budget:
         """Begin the next search, or the next turn of one."""
         self.turn = turn
         self.may_pause = False  # It is time to return a `Handover`, as soon as that loses no work.
-        self.must_pause = False  # Set as well when another batch is owed the slot.
+        self.must_pause = False  # Set as well when another batch is due to get the slot.
         self.spread = 1  # Into how many pieces, at most, to cut what is left.
         self._started = self._granted = thread_time()
         self._quota = self._generated = 0
@@ -91,9 +91,7 @@ class Budget:
             paused = thread_time()
             self.pulse()
             now = thread_time()
-            self._started += (
-                now - paused
-            )  # A pulse may save results, which is not part of the search.
+            self._started += now - paused  # A pulse may save results, which is not search time.
             time_left = self.time_limit - self.turn.seconds - (now - self._started)
             if time_left <= 0:
                 self.reason = f"the time limit of {self.time_limit:g} s ran out"

@@ -44,7 +44,7 @@ def exclusively(
         yield False
         return
     released = threading.Event()
-    beating = threading.Thread(target=_show_life, args=(signs, released), daemon=True)
+    beating = threading.Thread(target=_send_heartbeats, args=(signs, released), daemon=True)
     try:
         beating.start()
         notify(activity)
@@ -85,7 +85,7 @@ def _acquire(
         notify(activity._replace(obstacle=stopped if silence > _SILENT_SECONDS else None))
 
 
-def _show_life(signs: Path, released: threading.Event) -> None:
+def _send_heartbeats(signs: Path, released: threading.Event) -> None:
     while True:
         with suppress(OSError):
             signs.write_text(f"{os.getpid()} {time.time()}")

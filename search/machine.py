@@ -59,6 +59,4 @@ prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)  # Starts to load `a
 # Copies `BLOCK` words from a place in one array to a place in another.
 copy_block: Callable[[Any, int, Any, int], None] = intrinsic(_copy_block)
 signed: Callable[[Any], int] = cast(Any, np.int64)  # Numba's `int` leaves a value unsigned.
-unsigned: Callable[[Any], int] = cast(
-    Any, np.uint64
-)  # As an index, it skips the test for a negative.
+unsigned: Callable[[Any], int] = cast(Any, np.uint64)  # Skips the test for a negative index.

@@ -17,7 +17,7 @@ from puzzleq.search.locks import no_fork
 
 T = TypeVar("T")
 
-_DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)  # A worker waits these out.
+_DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)  # A worker waits and retries.
 _COUNTS = ("lower_bound", "nodes_expanded", "nodes_generated")
 
 

@@ -20,13 +20,8 @@ from puzzleq.worker import guarded_solver, plain_solver
 
 # A job takes each field by name: from `solve_job`, else from the `Result`, else its default. This
 # runs for every job, and costs half as much as a call with keywords.
-_OWN = (
-    *Job._fields[: Job._fields.index("outcome")],
-    "matches",
-    "seconds",
-    "attempts",
-    "solution_cost",
-)
+_INPUTS = Job._fields[: Job._fields.index("outcome")]
+_OWN = (*_INPUTS, "matches", "seconds", "attempts", "solution_cost")
 _DEFAULTS = {k: v for k, v in Job._field_defaults.items() if k not in (*_OWN, *Result._fields)}
 _OTHERS = tuple(_DEFAULTS.values())
 _as_job = itemgetter(*map([*_OWN, *Result._fields, *_DEFAULTS].index, Job._fields))
@@ -122,7 +117,7 @@ class Runner:
             return prepare_own()
         with no_fork:
             from puzzleq.worker import outside
-        return outside.prepare(solver, kind, self._notify, prepare_own)
+        return partial(outside.search, solver, kind, self._notify, prepare_own)
 
 
 def _hold_against(kind: Kind[Any], puzzle: Any, result: Result, known: Finding) -> None:

@@ -17,7 +17,8 @@ def _find_entry_points() -> dict[str, list["EntryPoint"]]:
     from importlib.metadata import entry_points
 
     found: dict[str, list[EntryPoint]] = {}
-    for entry in sorted(entry_points(group="puzzleq.kinds"), key=_precedence):
+    entries = entry_points(group="puzzleq.kinds")
+    for entry in sorted(entries, key=lambda entry: (not is_ours(entry), entry.value)):
         found.setdefault(entry.name, []).append(entry)
     if not found:
         raise UsageError("puzzleq finds none of its kinds of puzzle. Install it again, with pip.")
@@ -25,10 +26,6 @@ def _find_entry_points() -> dict[str, list["EntryPoint"]]:
 
 
 _entry_points = cache(_find_entry_points)
-
-
-def _precedence(entry: "EntryPoint") -> tuple[bool, str]:
-    return not is_ours(entry), entry.value
 
 
 @cache

@@ -9,7 +9,6 @@ a slot, or a program that calls `solve`     `keepers`: waits, and can be cancell
 """
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from puzzleq.models.errors import SolverFailed
@@ -26,14 +25,7 @@ from puzzleq.worker.outside.messages import UNSOLVABLE, Reply, Task
 _BRIEF_NODES = 10_000
 
 
-def prepare(
-    solver: OutsideSolver, kind: Kind[Any], notify: Notify, prepare_own: Callable[[], Search]
-) -> Search:
-    """The search by `solver`. Ours is prepared only to confirm a claim of "unsolvable"."""
-    return partial(_search, solver, kind, notify, prepare_own)
-
-
-def _search(
+def search(
     solver: OutsideSolver,
     kind: Kind[Any],
     notify: Notify,
@@ -41,6 +33,7 @@ def _search(
     puzzle: Any,
     budget: Budget,
 ) -> Result:
+    """Run `solver`. Ours is prepared only to confirm a claim of "unsolvable"."""
     pulse = budget.pulse  # The keeper enforces the limits.
     fields = dict(zip((field.name for field in kind.fields), kind.write(puzzle), strict=True))
     loading = Activity(f"loading the solver {solver.name}")

@@ -24,7 +24,7 @@ from puzzleq.worker.outside.messages import Reply, Task
 from puzzleq.worker.outside.process_tree import ProcessTree
 
 MAX_OUTPUT_MB = 10
-_GRACE_SECONDS = 1.0  # For our search by a heuristic to stop by itself, so that it stays loaded.
+_GRACE_SECONDS = 1.0  # Lets a heuristic search stop by itself, so that its host stays loaded.
 _POLL_SECONDS = 0.02
 _MB = 2**20
 _KEPT_ERRORS = 4096  # Bytes.
@@ -111,7 +111,7 @@ class Keeper:
     def _watch(self, text: str, task: Task | None, last_second: float) -> Reply | None:
         """Give the child `text` and wait for its output. If that does not come, return why.
 
-        There is no `task` while a host loads. `last_second` is on the clock of the whole tree.
+        There is no `task` while a host loads. `last_second` is a deadline in the tree's CPU time.
         """
         child, is_host = self._child, not self._solver.command
         assert child is not None

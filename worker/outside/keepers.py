@@ -61,14 +61,13 @@ def ask(
     """Have `solver` work on `task`. Either callback may raise, which ends the solver."""
     keeper = _take(solver)
     try:
-        try:
-            keeper.line.send((solver, task))
-            reply = keeper.receive(loading)  # None says that the clock has started.
-            while reply is None:
-                reply = keeper.receive(pulse)
-        except (EOFError, ConnectionError):
-            keeper.close()
-            return Reply(failure="was ended, as the process that supervised it died")
+        keeper.line.send((solver, task))
+        reply = keeper.receive(loading)  # None says that the clock has started.
+        while reply is None:
+            reply = keeper.receive(pulse)
+    except (EOFError, ConnectionError):
+        keeper.close()
+        return Reply(failure="was ended, as the process that supervised it died")
     except BaseException:
         keeper.close()
         raise

@@ -21,7 +21,7 @@ class Reply(NamedTuple):
     solution: str = ""  # As it was claimed.
     ends_blank: bool = False  # An empty line came after it.
     limit: str = ""  # The limit that was reached, if any.
-    failure: str = ""  # What went wrong, if anything, to follow the solver's name.
+    failure: str = ""  # What went wrong, if anything. Messages put the solver's name first.
     nodes_expanded: int | None = None
     nodes_generated: int | None = None
     seconds: float = 0.0

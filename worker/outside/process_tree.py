@@ -16,7 +16,7 @@ import psutil
 
 _IS_LINUX = sys.platform == "linux"
 _PR_SET_CHILD_SUBREAPER = 36
-_LOOKING_SHARE = 0.02  # Of our time, since finding new processes means listing the machine's.
+_LOOKING_SHARE = 0.02  # The share of time spent on finding new processes, which lists them all.
 _END_SECONDS = 5.0  # A process of another user can't be ended at all.
 
 
@@ -111,7 +111,7 @@ class ProcessTree:
         """The CPU time of every process that has ever been in the tree.
 
         Linux adds the time of an ended child to its parent's. On macOS psutil gives that as 0,
-        so the sum of each process's last reading stands in for it.
+        so the sum of each process's last reading is used instead.
         """
         total = _reaped_seconds() + self._unreported
         for process, before in self._members.items():
