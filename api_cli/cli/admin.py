@@ -1,8 +1,6 @@
 """The commands of whoever runs a deployment: `worker`, `serve`, `token` and `tables`."""
 
 import logging
-import signal
-import time
 from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
@@ -11,6 +9,7 @@ import click
 
 import puzzleq
 from puzzleq.api_cli.cli.flags import flags, json_option, one_of
+from puzzleq.api_cli.cli.lists import local_time
 from puzzleq.api_cli.output.terminal import print_json_array, print_table, say
 from puzzleq.models.options import ServerOptions, WorkerOptions
 from puzzleq.models.settings import cache_folder
@@ -25,11 +24,11 @@ def worker(concurrency: int | None, parent: int | None) -> None:
 
     On SIGTERM or Ctrl-C it saves its results, queues the rest again and ends within 3 seconds.
     """
-    log_to_standard_error()
+    _log_to_standard_error()
     puzzleq.work(concurrency=concurrency, parent=parent)
 
 
-def log_to_standard_error() -> None:
+def _log_to_standard_error() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     logging.getLogger("puzzleq").addHandler(handler)
@@ -46,9 +45,8 @@ def serve(**options: Any) -> None:
 
     If there is no token yet, it makes one for an admin and prints a link that signs in.
     """
-    log_to_standard_error()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
+    _log_to_standard_error()
+    with suppress(KeyboardInterrupt):  # `main` makes SIGTERM raise this too.
         puzzleq.serve(on_link=click.echo, **options)
 
 
@@ -80,8 +78,7 @@ def list_tokens(as_json: bool) -> None:
     elif not found:
         say("There is no token yet. Make one with `puzzleq token create NAME`.")
     else:
-        days = (time.strftime("%Y-%m-%d %H:%M", time.localtime(t.created_at)) for t in found)
-        lines = [(one.name, one.role, day) for one, day in zip(found, days, strict=True)]
+        lines = [(one.name, one.role, local_time(one.created_at)) for one in found]
         print_table(("name", "role", "created"), lines)
 
 

@@ -140,7 +140,6 @@ def _lines(verdicts: Iterable["puzzleq.Verdict"]) -> Iterator[str]:
     words = {name: coloured(*in_colour) for name, in_colour in _WORDS.items()}
     for found in verdicts:
         place = f"{found.place} ({found.id})" if found.id else found.place
-        detail = (
-            f"{',' if found.verdict == 'longer' else ':'} {found.detail}" if found.detail else ""
-        )
+        separator = "," if found.verdict == "longer" else ":"
+        detail = f"{separator} {found.detail}" if found.detail else ""
         yield f"{printable(place)}: {words[found.verdict]}{printable(detail)}\n"

@@ -29,13 +29,8 @@ def batches(as_json: bool) -> None:
     elif not found:
         say("There is no batch yet. Start one with `puzzleq run FILE`.")
     else:
-        print_table(
-            ("id", "name", "submitted", "source", "jobs", "priority", "status"),
-            [
-                (b.id, b.name, _when(b.submitted_at), b.source, b.total, b.priority, _state(b))
-                for b in found
-            ],
-        )
+        header = ("id", "name", "submitted", "source", "jobs", "priority", "status")
+        print_table(header, list(map(_batch_line, found)))
 
 
 @click.command()
@@ -73,17 +68,19 @@ def workers(as_json: bool) -> None:
         lines: list[tuple[object, ...]] = []
         for worker in found:
             otherwise = "held up" if worker.obstacle else "idle"
+            about = (worker.name, worker.host, worker.slots, local_time(worker.started_at))
             first, *others = [*map(_doing, worker.running)] or [otherwise]
-            lines.append((worker.name, worker.host, worker.slots, _when(worker.started_at), first))
-            lines += [(None, None, None, None, doing) for doing in others]
+            lines += [(*about, first), *((None, None, None, None, doing) for doing in others)]
         print_table(("name", "host", "slots", "started", "doing"), lines)
         for worker in found:
             if worker.obstacle:
                 click.echo(printable(f"{worker.name}: {worker.obstacle}"))
 
 
-def _state(batch: Batch) -> str:
-    return f"paused: {counts(batch)}" if batch.paused else counts(batch)
+def _batch_line(batch: Batch) -> tuple[object, ...]:
+    submitted = local_time(batch.submitted_at)
+    state = f"paused: {counts(batch)}" if batch.paused else counts(batch)
+    return batch.id, batch.name, submitted, batch.source, batch.total, batch.priority, state
 
 
 def _doing(chunk: RunningChunk) -> str:
@@ -94,5 +91,5 @@ def _doing(chunk: RunningChunk) -> str:
     return f"{text}: {activity(chunk.activity, chunk.share)}" if chunk.activity else text
 
 
-def _when(unix_time: float) -> str:
+def local_time(unix_time: float) -> str:
     return time.strftime("%Y-%m-%d %H:%M", time.localtime(unix_time))

@@ -1,6 +1,6 @@
 """`puzzleq show`, and the printing of one result, which `solve` shares."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -15,10 +15,9 @@ from puzzleq.api_cli.output.phrases import printable, search_state
 from puzzleq.api_cli.output.terminal import print_table, say
 from puzzleq.models.credit import algorithm_of
 from puzzleq.models.kinds import stored_kind
-from puzzleq.models.records import Attempt, Job
+from puzzleq.models.records import Job
 
 _LONGEST_INPUT = 500
-
 
 Fact: TypeAlias = tuple[str, object]
 
@@ -33,21 +32,26 @@ def show(batch: str, row: int, out: Path | None, **drawing: bool) -> None:
     BATCH is an id, a name or `last`. ROW counts from 1.
     """
     with puzzleq.Client() as client:
-        status = client.status(batch)
-        batch_id = status.id
-        job, attempts = client.job(batch_id, row), client.attempts(batch_id, row)
+        found = client.status(batch)
+        job, attempts = client.job(found, row), client.attempts(found, row)
     if out and not write_drawing(job, out, **drawing):
         return
-    facts = [("job", f"row {job.row} of batch {batch_id}"), *_input_facts(job), *_status_facts(job)]
-    facts += [("search", search_state(search)) for search in status.searches if search.row == row]
+    facts = [("job", f"row {job.row} of batch {found.id}"), *_job_facts(job)]
+    facts += [("search", search_state(search)) for search in found.searches if search.row == row]
     has_result = job.outcome or job.solution is not None or job.lower_bound is not None
     print_facts([*facts, *(result_facts(job) if has_result else ())])
     if job.puzzle is not None and not out:
         print_steps(job, **drawing)
-    _print_attempts(attempts)
+    if attempts:
+        lines = [
+            (number, f"{datetime.fromtimestamp(ended):%Y-%m-%d %H:%M:%S}", worker, cause, detail)
+            for number, (worker, ended, cause, detail) in enumerate(attempts, 1)
+        ]
+        click.echo()
+        print_table(("attempt", "ended", "worker", "cause", "detail"), lines)
 
 
-def _input_facts(job: Job) -> Iterator[Fact]:
+def _job_facts(job: Job) -> Iterator[Fact]:
     yield "id", job.id
     yield "kind", job.kind
     for column, value in job.input.items():
@@ -55,25 +59,9 @@ def _input_facts(job: Job) -> Iterator[Fact]:
         if len(text) > _LONGEST_INPUT:
             text = f"{text[:_LONGEST_INPUT]}... ({len(text):,} characters)"
         yield column, text
-
-
-def _status_facts(job: Job) -> Iterator[Fact]:
     yield "status", f"{job.status}: {job.reason}" if job.reason and not job.outcome else job.status
     if job.matches is not None:
         yield "matches", "yes" if job.matches else f"NO: {job.expected} was expected"
-
-
-def _print_attempts(attempts: Sequence[Attempt]) -> None:
-    if not attempts:
-        return
-    click.echo()
-    print_table(
-        ("attempt", "ended", "worker", "cause", "detail"),
-        [
-            (number, f"{datetime.fromtimestamp(ended):%Y-%m-%d %H:%M:%S}", worker, cause, detail)
-            for number, (worker, ended, cause, detail) in enumerate(attempts, 1)
-        ],
-    )
 
 
 def result_facts(job: Job) -> Iterator[Fact]:

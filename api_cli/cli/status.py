@@ -112,14 +112,11 @@ def _describe(progress: Progress, as_json: bool) -> str:
         lines.append(f"Waiting for {progress.waiting_for}.")
     elif progress.phase == "preparing":
         lines.append(f"A worker is {activity(str(progress.waiting_for), progress.share)}.")
+    elif progress.phase == "solving" and batch.seconds_left is None:
+        lines.append("The time left is not known until its next result.")
     elif progress.phase == "solving":
-        lines.append(_time_left(batch))
+        lines.append(str(pace(batch)))
     return "\n".join([*lines, *map(search_state, batch.searches[:_SEARCHES_SHOWN])])
-
-
-def _time_left(batch: Batch) -> str:
-    is_known = batch.seconds_left is not None
-    return str(pace(batch)) if is_known else "The time left is not known until its next result."
 
 
 @click.command()
