@@ -109,7 +109,7 @@ class RemoteDeployment(Deployment):
     def cli(self, *arguments, **options):
         own, unused = self.env, self.folder / "unused"
         remote = {"PUZZLEQ_URL": self.site.url, "PUZZLEQ_TOKEN": self.site.tokens["root"]}
-        with self.site.service.backend.local_worker(None) as worker:
+        with self.site.service.local_worker(None) as worker:
             if re.search(r"(^|' )run\b", str(arguments[0])):  # Also in a shell's script.
                 worker.ensure_running()
             self.env = own | remote | {"PUZZLEQ_HOME": str(unused)}
@@ -123,7 +123,7 @@ class RemoteDeployment(Deployment):
     @cached_property
     def client(self):
         client = self.site.client("root")
-        client._backend.local_worker = self.site.service.backend.local_worker
+        client._backend.local_worker = self.site.service.local_worker
         return client
 
     def close(self):

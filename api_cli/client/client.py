@@ -6,11 +6,10 @@ imported inside them, so that `puzzleq status` starts quickly.
 
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Self
 
-from puzzleq.api_cli.client.backend import open_backend
 from puzzleq.api_cli.client.feedback import (
     listener,
     reading,
@@ -23,6 +22,7 @@ from puzzleq.api_cli.client.wait import progress_of, wait_for, within
 from puzzleq.api_cli.input.hints import ReadOptions, Warn
 from puzzleq.api_cli.input.sources import Puzzles, sort_input
 from puzzleq.api_cli.output.files import (
+    COMPARISON_EXTENSIONS,
     REPORT_EXTENSIONS,
     Out,
     as_target,
@@ -44,6 +44,7 @@ from puzzleq.models.options import (
 from puzzleq.models.progress import OnProgress, Progress
 from puzzleq.models.records import Batch, Job, NewJob, Worker
 from puzzleq.models.row_ranges import RowRanges
+from puzzleq.models.settings import Remote, Settings
 
 if TYPE_CHECKING:
     from puzzleq.api_cli.client.documents import Report
@@ -69,7 +70,18 @@ class Client(Operations):
         url: str | None = None,
         token: str | None = None,
     ) -> None:
-        self._backend = open_backend(home, database_url, broker_url, url, token)
+        # Arguments take precedence over variables, and PUZZLEQ_URL over the other variables.
+        is_local = home or database_url or broker_url
+        if is_local and (url or token):
+            raise UsageError("Give a server's `url` and `token`, or a database, not both.")
+        if not is_local and (remote := Remote.load(url, token)):
+            from puzzleq.api_cli.client.remote_backend import RemoteBackend
+
+            self._backend = RemoteBackend(remote)
+        else:
+            from puzzleq.api_cli.client.local_backend import LocalBackend
+
+            self._backend = LocalBackend(Settings.load(home, database_url, broker_url))
 
     def __enter__(self) -> Self:
         return self
@@ -211,11 +223,7 @@ class Client(Operations):
         return list(map(asdict, self._kinds()))
 
     @takes(JobFilter)
-    def results(
-        self,
-        batch: BatchKey = "last",
-        **filters: Any,
-    ) -> Iterator[Job]:
+    def results(self, batch: BatchKey = "last", **filters: Any) -> Iterator[Job]:
         """Stream the jobs in input order, finished or not. Each filter that is given must match."""
         wanted = JobFilter.of(**filters)
         return self._jobs(self.status(batch).id, wanted)
@@ -267,7 +275,7 @@ class Client(Operations):
         """Summarise a batch, and write that to `out` if it is given. `str` gives `format`."""
         from puzzleq.api_cli.client import documents
 
-        format = _report_format(out, format)
+        format = _choose_format(out, format, REPORT_EXTENSIONS)
         (found,) = self._batches_for(out, batch)
         with listener(progress) as tell:
             return _saved(documents.report(found, self._read(found, tell), format), out, format)
@@ -287,7 +295,7 @@ class Client(Operations):
         """
         from puzzleq.api_cli.client import documents
 
-        format = documents.choose_format(out, format)
+        format = _choose_format(out, format, COMPARISON_EXTENSIONS)
         batches = self._batches_for(out, a, b, *others)
         with listener(progress) as tell:
             made = documents.compare([(one, self._read(one, tell)) for one in batches], format)
@@ -332,8 +340,9 @@ class Client(Operations):
         return reading(batch, self._jobs(batch.id, wanted or JobFilter()), tell)
 
 
-def _report_format(out: Out | None, format: str | None) -> str:
-    return format_for(as_target("-" if out is None else out), format, REPORT_EXTENSIONS)
+def _choose_format(out: Out | None, format: str | None, extensions: Mapping[str, str]) -> str:
+    """The format to write. A bad `out` is refused now, before any work."""
+    return format_for(as_target("-" if out is None else out), format, extensions)
 
 
 def _saved(report: "Report", out: Out | None, format: str) -> "Report":

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 import httpx
 import orjson
 
-from puzzleq.api_cli.client.backend import API
+from puzzleq.api_cli.client.operations import API
 from puzzleq.api_cli.output.phrases import printable
 from puzzleq.models import __version__
 from puzzleq.models.errors import InputError, NotFound, PuzzleqError, Unreachable, UsageError

@@ -30,7 +30,6 @@ from puzzleq.models.records import Batch, Job, blocks
 
 _FRAME_STYLE = "width: 100%; height: 720px; border: 0; resize: vertical"
 
-
 Export: TypeAlias = Callable[[Batch, Iterable[Job]], int]
 
 
@@ -128,11 +127,6 @@ def report(
     if export:
         export(batch, counted())
     return Report(partial(render, summary), format)
-
-
-def choose_format(out: Out | None, format: str | None) -> str:
-    """The format to write. A bad `out` is refused now, before any work."""
-    return format_for(as_target("-" if out is None else out), format, COMPARISON_EXTENSIONS)
 
 
 def compare(runs: Sequence[tuple[Batch, Iterable[Job]]], format: str) -> Report:

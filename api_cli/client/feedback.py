@@ -24,14 +24,10 @@ def listener(progress: bool | OnProgress) -> AbstractContextManager[OnProgress]:
     if callable(progress):
         return nullcontext(progress)
     if not progress:
-        return nullcontext(_ignore)
+        return nullcontext(lambda _: None)
     from puzzleq.api_cli.output.progress_bar import ProgressBar
 
     return ProgressBar()
-
-
-def _ignore(progress: Progress) -> None:
-    pass
 
 
 def reading(batch: Batch, jobs: Iterable[Job], tell: OnProgress) -> Iterator[Job]:

@@ -5,8 +5,8 @@ import threading
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from puzzleq.api_cli.client.backend import Operation
 from puzzleq.api_cli.client.local_worker import LocalWorker
+from puzzleq.api_cli.client.operations import Operation
 from puzzleq.models.abilities import first_of_each, kind_abilities, solver_abilities
 from puzzleq.models.errors import UsageError
 from puzzleq.models.messages import option

@@ -4,12 +4,13 @@ Each body works on the database, and imports the store itself, so that a client 
 loads SQLAlchemy. A name that starts with _ is not public in Python, though its route is.
 """
 
-from collections.abc import Iterable, Iterator
+import inspect
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias, cast
+from functools import wraps
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar, cast
 
-from puzzleq.api_cli.client.backend import Operation, operation
 from puzzleq.api_cli.client.kinds import KindEntry, list_kinds
 from puzzleq.api_cli.input.hints import Warn
 from puzzleq.models.abilities import first_of_each, needs_of, require_algorithm
@@ -25,7 +26,41 @@ if TYPE_CHECKING:
     from puzzleq.api_cli.client.local_backend import LocalBackend
     from puzzleq.api_cli.client.remote_backend import RemoteBackend
 
+F = TypeVar("F", bound=Callable[..., Any])
 BatchKey: TypeAlias = int | str | Batch
+
+API = "/api/v1"
+
+
+class Operation(NamedTuple):
+    """A method that works on the database, and the route that does the same on a server."""
+
+    method: Callable[..., Any]
+    verb: str
+    path: str  # Under `API`. Arguments fill its {names}, and the other arguments go in the query.
+    answer: str = ""  # The key of the route's JSON that holds the result, if not all of it does.
+    has_body: bool = False  # The arguments go in a JSON body, as they may be too long for a query.
+    is_repeatable: bool = False  # It is safe to send again if the answer is lost, as any GET is.
+
+
+def operation(route: str, **how: Any) -> Callable[[F], F]:
+    """Make a method an `Operation`. A client of a server calls `route` in place of its body."""
+
+    def declare(method: F) -> F:
+        verb, path = route.split()
+        declared, signature = Operation(method, verb, path, **how), inspect.signature(method)
+
+        @wraps(method)
+        def perform(*given: Any, **keywords: Any) -> Any:
+            bound = signature.bind(*given, **keywords)
+            bound.apply_defaults()
+            client = bound.arguments.pop("self")
+            arguments = {k: v.id if isinstance(v, Batch) else v for k, v in bound.arguments.items()}
+            return client._perform(declared, arguments)
+
+        return cast(F, perform)
+
+    return declare
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import re
 import secrets
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from functools import cache
 from itertools import chain, islice
 from typing import Any, get_args, get_origin, get_type_hints
@@ -13,28 +13,20 @@ import httpx
 import orjson
 from pydantic import TypeAdapter, ValidationError
 
-from puzzleq.api_cli.client.backend import Operation
 from puzzleq.api_cli.client.connection import Connection, Interrupted, as_error, repeatable
-from puzzleq.api_cli.client.operations import Operations
+from puzzleq.api_cli.client.operations import Operation, Operations
 from puzzleq.api_cli.input.hints import Warn
 from puzzleq.api_cli.output.json import as_lines
 from puzzleq.models.messages import Message
 from puzzleq.models.options import Group
 from puzzleq.models.progress import OnProgress, Progress
 from puzzleq.models.records import Batch, Job, NewJob
-from puzzleq.models.settings import Remote
 
 _PROGRESS_ROWS = 10_000
 _adapter = cache(TypeAdapter[Any])
 
 
-class RemoteBackend:
-    def __init__(self, remote: Remote) -> None:
-        self._server = Connection(remote)
-
-    def close(self) -> None:
-        self._server.close()
-
+class RemoteBackend(Connection):
     def local_worker(self, concurrency: int | None) -> AbstractContextManager[None]:
         return nullcontext()
 
@@ -50,10 +42,10 @@ class RemoteBackend:
         request = {"json" if operation.has_body else "params": _parameters(arguments)}
 
         def ask() -> Any:
-            return self._server.ask(operation.verb, path, **request)
+            return self.ask(operation.verb, path, **request)
 
         is_repeatable = operation.is_repeatable or operation.verb == "GET"
-        answer = self._server.retrying(ask) if is_repeatable else ask()
+        answer = self.retrying(ask) if is_repeatable else ask()
         return self._read(result_type, answer[operation.answer] if operation.answer else answer)
 
     def _read(self, result_type: Any, value: Any) -> Any:
@@ -65,7 +57,7 @@ class RemoteBackend:
         try:
             return _adapter(result_type).validate_python(value)
         except ValidationError:
-            raise self._server.not_puzzleq("its JSON has other keys or types") from None
+            raise self.not_puzzleq("its JSON has other keys or types") from None
 
     def _upload(
         self, path: str, new_jobs: Iterable[NewJob], tell: OnProgress, on_warning: Warn, **rest: Any
@@ -74,9 +66,7 @@ class RemoteBackend:
         key = {"Idempotency-Key": secrets.token_hex(16)}
         request = {"params": _parameters(rest), "headers": key}
         with repeatable(as_lines(chain.from_iterable(_counted(new_jobs, tell)))) as body:
-            answer = self._server.retrying(
-                lambda: self._server.ask("POST", path, content=body(), **request)
-            )
+            answer = self.retrying(lambda: self.ask("POST", path, content=body(), **request))
         batch: Batch = self._read(Batch, answer)
         tell(Progress("storing", batch.total, batch.total, batch=batch))
         for parts in answer.get("warning_parts", ()):
@@ -90,24 +80,23 @@ class RemoteBackend:
         """
         known = len(Job._fields)  # A later release may send more.
 
-        def start() -> tuple[list[Any], Iterator[list[Any]]]:
+        def start() -> Iterator[list[Any]]:
             blocks = self._blocks(path, params)
-            return next(blocks, []), blocks
+            first = list(islice(blocks, 1))  # Reading it sends the request.
+            return chain(first, blocks)
 
         while True:
-            first, others = self._server.retrying(start)
-            try:
-                for block in chain([first], others) if first else ():
+            blocks = self.retrying(start)
+            with suppress(Interrupted):
+                for block in blocks:
                     yield from [Job(*values[:known]) for values in block]
                     params["cursor"] = block[-1][0]
-            except Interrupted:
-                continue
-            return
+                return
 
     def _blocks(self, path: str, params: dict[str, Any]) -> Iterator[list[Any]]:
         """Each line is an array of jobs. The last is an empty one, or else a problem document."""
         rest = b""
-        with closing(self._server.send("GET", path, stream=True, params=params)) as response:
+        with closing(self.send("GET", path, stream=True, params=params)) as response:
             try:
                 for piece in response.iter_bytes():
                     *lines, rest = (rest + piece).split(b"\n")
@@ -118,8 +107,8 @@ class RemoteBackend:
                             return
                         yield block
             except httpx.RequestError as error:
-                raise self._server.interrupted(error) from error
-        raise self._server.interrupted("its answer was cut short")
+                raise self.interrupted(error) from error
+        raise self.interrupted("its answer was cut short")
 
 
 def _parameters(arguments: dict[str, Any]) -> dict[str, Any]:

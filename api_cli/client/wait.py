@@ -13,12 +13,10 @@ from puzzleq.models.errors import DatabaseGone, Unreachable, WaitTimeout
 from puzzleq.models.progress import OnProgress, Phase, Progress
 from puzzleq.models.records import Batch, Worker
 
-_LONGEST_POLL_SECONDS = 0.2
-_SLEEP_PER_POLL = 10  # A slow poll, as through a server, is made less often.
-
-
 T = TypeVar("T")
 
+_LONGEST_POLL_SECONDS = 0.2
+_SLEEP_PER_POLL = 10  # A slow poll, as through a server, is made less often.
 _LEAST_SECONDS = 2.0  # Even with no time left, a healthy server gets to answer.
 
 

@@ -9,9 +9,8 @@ from starlette.authentication import AuthCredentials, AuthenticationBackend, Bas
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import HTTPConnection
 
-from puzzleq.api_cli.client.backend import Operation
 from puzzleq.api_cli.client.client import Client
-from puzzleq.api_cli.client.operations import BatchKey
+from puzzleq.api_cli.client.operations import BatchKey, Operation
 from puzzleq.api_cli.server.problems import STOPPING, Refusal
 from puzzleq.api_cli.server.service import Service
 from puzzleq.api_cli.server.veil import Veil, veiled_errors
@@ -40,7 +39,7 @@ class Caller(Client, BaseUser):
 
     def __init__(self, service: Service, token: Token, secret: str, key: str | None) -> None:
         self.service, self.token, self.secret = service, token, secret
-        self._backend, self._token, self._idempotency_key = service.backend, token, key
+        self._backend, self._token, self._idempotency_key = service, token, key
         self._trusted_until = time.monotonic() + _TRUSTED_SECONDS
 
     def _perform(self, operation: Operation, arguments: dict[str, Any]) -> Any:

@@ -1,9 +1,5 @@
 """The application: its middleware, routes and pages."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-
-from anyio import to_thread
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
@@ -12,14 +8,11 @@ from starlette.middleware.authentication import AuthenticationMiddleware
 
 from puzzleq.api_cli.server.access import BearerTokens
 from puzzleq.api_cli.server.gate import Envelope, Gate, error_response
-from puzzleq.api_cli.server.limits import TRANSFERS
-from puzzleq.api_cli.server.pages import batch, job, site, submit
+from puzzleq.api_cli.server.pages import batch, site, submit
 from puzzleq.api_cli.server.routes import batches, deployment, jobs
 from puzzleq.api_cli.server.schemas import PROBLEM
 from puzzleq.api_cli.server.service import Service
 from puzzleq.models import __version__
-
-_QUICK_THREADS = 16
 
 
 def create_app(service: Service) -> FastAPI:
@@ -27,7 +20,6 @@ def create_app(service: Service) -> FastAPI:
         title="puzzleq",
         version=__version__,
         openapi_url=None,  # It is one of our routes. FastAPI's pages of docs would use a CDN.
-        lifespan=_with_threads,
         responses=PROBLEM,
         middleware=[
             Middleware(Envelope),
@@ -38,15 +30,8 @@ def create_app(service: Service) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service, app.state.rules = service, {}
-    for module in (batches, jobs, deployment, site, batch, job, submit):
+    for module in (batches, jobs, deployment, site, batch, submit):
         module.route.add_to(app)
     deployment.root_route.add_to(app)
     app.openapi()["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     return app
-
-
-@asynccontextmanager
-async def _with_threads(app: FastAPI) -> AsyncIterator[None]:
-    """Each upload and download holds a thread, and the other requests must still find one."""
-    to_thread.current_default_thread_limiter().total_tokens = 2 * TRANSFERS + _QUICK_THREADS
-    yield

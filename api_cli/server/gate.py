@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Match
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from puzzleq.api_cli.client.backend import API
+from puzzleq.api_cli.client.operations import API
 from puzzleq.api_cli.output.phrases import clip
 from puzzleq.api_cli.server import limits
 from puzzleq.api_cli.server.access import READER, caller_of, require
@@ -42,8 +42,6 @@ class Gate:
     app: ASGIApp
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan":
-            return await self.app(scope, receive, send)
         request = Request(scope)
         if found := _route_for(request, request.method):
             path, path_params = found
@@ -53,7 +51,7 @@ class Gate:
             rule, path_params = Rule(READER), {}
         await require(rule.permission, request, path_params)
         mb = request.app.state.service.options.max_body_mb if rule.is_upload else limits.BODY_MB
-        return await self.app(scope, _limited(request, receive, mb), send)
+        await self.app(scope, _limited(request, receive, mb), send)
 
 
 def _route_for(request: Request, method: str) -> tuple[str, dict[str, Any]] | None:
@@ -98,8 +96,6 @@ class Envelope:
     app: ASGIApp
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan":
-            return await self.app(scope, receive, send)
         is_head = scope["method"] == "HEAD"
         if is_head:  # Not every FastAPI routes it. Uvicorn keeps its own scope, and drops the body.
             scope = {**scope, "method": "GET"}
@@ -126,7 +122,6 @@ class Envelope:
         is_navigation = _wants_page(request) and "Authorization" not in request.headers
         if request.method != "GET" or (status >= 400 and not (status == 401 and is_navigation)):
             _log(request, status, time.monotonic() - started)
-        return None
 
 
 async def error_response(request: Request, error: BaseException) -> Response:

@@ -1,27 +1,34 @@
-"""`serve`: the listening socket, the web server and the first token."""
+"""`serve`: the listening socket, the web server, the first token and the server's own worker."""
 
 import ipaddress
 import os
 import resource
 import socket
-from collections.abc import Callable
-from contextlib import closing, nullcontext, suppress
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from typing import Any
 
 import uvicorn
+from anyio import to_thread
 
 from puzzleq.api_cli.server.app import create_app
-from puzzleq.api_cli.server.own_worker import keeping_a_worker
+from puzzleq.api_cli.server.limits import TRANSFERS
 from puzzleq.api_cli.server.problems import log
 from puzzleq.api_cli.server.service import Service
-from puzzleq.models.errors import UsageError
+from puzzleq.models.abilities import local_abilities
+from puzzleq.models.errors import PuzzleqError, UsageError
 from puzzleq.models.messages import option
 from puzzleq.models.options import ServerOptions, WorkerOptions, refuse_others, takes
 from puzzleq.models.settings import Settings
 from puzzleq.models.store.tokens import create_token, list_tokens
 
 _STOP_SECONDS = 2
+_WATCH_SECONDS = 1.0
+_CATCHING_UP_SECONDS = 5.0  # For the live workers to notice a change in the file of solvers.
+_QUICK_THREADS = 16
 _OTHER_FILES = 768  # Open beside the waiting requests: transfers, the database and quick requests.
 
 
@@ -44,7 +51,7 @@ def serve(
     with listen(own.host, own.port) as listener, closing(service := Service(settings, own)):
         server = Server(service)
         _announce(service, listener, None if own.no_link else on_link)
-        with nullcontext() if own.no_worker else keeping_a_worker(service, worker.concurrency):
+        with nullcontext() if own.no_worker else _keeping_a_worker(service, worker.concurrency):
             server.run([listener])
 
 
@@ -56,11 +63,17 @@ class Server(uvicorn.Server):
             access_log=False,  # `Envelope` keeps the log, without the queries.
             server_header=False,
             ws="none",
+            lifespan="off",  # With no WebSockets either, the middleware gets only HTTP requests.
             timeout_keep_alive=75,  # Longer than its clients and proxies keep a connection.
             timeout_graceful_shutdown=_STOP_SECONDS,
         )
         super().__init__(config)
         self._service = service
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        # Each upload and download holds a thread, and the other requests must still find one.
+        to_thread.current_default_thread_limiter().total_tokens = 2 * TRANSFERS + _QUICK_THREADS
+        await super().startup(sockets)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._service.stopping.set()
@@ -108,6 +121,36 @@ def _announce(
             secret = create_token(service.database, "admin", "admin")
             log.info("Made the first token, `admin`. This link signs in, and is shown only once:")
             on_link(f"{url}/sign-in#token={secret}")
+
+
+@contextmanager
+def _keeping_a_worker(service: Service, concurrency: int | None) -> Iterator[None]:
+    """Run a worker whenever no other has all of this machine's kinds and solvers."""
+    thread = threading.Thread(target=_watch, args=(service, concurrency), daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        service.stopping.set()
+        thread.join()
+
+
+def _watch(service: Service, concurrency: int | None) -> None:
+    said, earlier, start_from = None, None, 0.0
+    with service.local_worker(concurrency) as worker:
+        while not service.stopping.is_set():
+            try:
+                wanted = set(local_abilities("auto", service.settings.home))
+                if earlier not in (None, wanted):
+                    start_from = time.monotonic() + _CATCHING_UP_SECONDS
+                earlier, alive = wanted, [one for one in service.workers() if one.slots]
+                is_served = any(wanted.issubset(one.abilities) for one in alive)
+                if not is_served and (not alive or time.monotonic() > start_from):
+                    worker.ensure_running()
+            except PuzzleqError as error:
+                if str(error) != said:
+                    log.warning("%s", said := str(error))
+            service.stopping.wait(_WATCH_SECONDS)
 
 
 def _within_open_files(limits: ServerOptions) -> ServerOptions:

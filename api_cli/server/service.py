@@ -30,10 +30,9 @@ class Room:
             self._places.release()
 
 
-class Service:
+class Service(LocalBackend):
     def __init__(self, settings: Settings, options: ServerOptions) -> None:
-        self.backend = LocalBackend(settings, options.max_time_limit)
-        self.database = self.backend.database
+        super().__init__(settings, options.max_time_limit)
         self.options = options
         self.waiting = Room(options.max_waiting, "waiting requests")
         self.uploads = Room(TRANSFERS, "uploads")
@@ -44,6 +43,3 @@ class Service:
     def salted_digest(self, text: str) -> str:
         """A digest that is the same on each server of the database, and can't reveal `text`."""
         return hmac.new(self._salt, text.encode(errors="replace"), "sha256").hexdigest()[:12]
-
-    def close(self) -> None:
-        self.backend.close()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from puzzleq.api_cli.client.backend import operation
+from puzzleq.api_cli.client.operations import operation
 from puzzleq.api_cli.server.access import READER, Caller, Who
 from puzzleq.api_cli.server.router import Router
 from tests.acceptance.test_service import problem

@@ -152,7 +152,7 @@ def test_the_warnings_of_an_upload_carry_their_options_as_data(site, monkeypatch
     def fail():
         raise Unreachable(f"Use {option('kind', 'zuma')}.")
 
-    monkeypatch.setattr(site.service.backend, "publish", fail)
+    monkeypatch.setattr(site.service, "publish", fail)
     made = site.http("lab").post("/batches", content="secret,guess\n12,21\n").json()
     assert made["warnings"][0].startswith("Use kind=zuma.")
     assert made["warning_parts"][0][:2] == ["Use ", {"option": "kind", "value": "zuma"}]

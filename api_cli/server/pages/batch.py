@@ -1,10 +1,12 @@
-"""One batch: its report, its jobs and its controls."""
+"""One batch: its report, its jobs with their solutions, and its controls."""
 
 from importlib.util import find_spec
 from typing import Any
 
 from fastapi import Request, Response
 
+from puzzleq.api_cli.output import drawings
+from puzzleq.api_cli.output.export.table import as_text
 from puzzleq.api_cli.output.files import EXPORT_FORMATS
 from puzzleq.api_cli.server.access import OWNER, READER, Who
 from puzzleq.api_cli.server.pages.page import Posted, checked, go_to, page, typed
@@ -15,6 +17,7 @@ from puzzleq.models.progress import Progress
 route = Router(include_in_schema=False)
 
 _JOBS_A_PAGE = "50"
+_SCALE = 1.75  # The player draws larger than a file does, where the screen has room.
 _FORMATS = [name for name in EXPORT_FORMATS if name != "parquet" or find_spec("pyarrow")]
 
 
@@ -37,6 +40,24 @@ def jobs(caller: Who, request: Request, batch: str) -> Response:
 def _tab(request: Request, template: str, progress: Progress, **shown: Any) -> Response:
     shown |= {"batch": progress.batch, "progress": progress, "formats": _FORMATS}
     return page(request, template, **shown)
+
+
+@route("GET /batches/{batch}/jobs/{row}", READER)
+def job(caller: Who, request: Request, batch: str, row: int) -> Response:
+    found = caller.status(batch)
+    shown = caller.job(found, row)
+    frames, is_cut = drawings.first_steps(shown)
+    return page(
+        request,
+        "job.html",
+        batch=found,
+        job=shown,
+        cells={name: as_text(value) for name, value in shown.input.items()},
+        attempts=caller.attempts(found, row),
+        frames=frames,
+        pictures=drawings.pictures(frames, _SCALE),
+        is_cut=is_cut,
+    )
 
 
 @route("GET /batches/{batch}/delete", OWNER)

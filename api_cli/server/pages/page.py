@@ -10,7 +10,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from pydantic import BaseModel, ValidationError
 from starlette.datastructures import FormData
 
-from puzzleq.api_cli.client.backend import API
+from puzzleq.api_cli.client.operations import API
 from puzzleq.api_cli.output.templates import environment
 from puzzleq.api_cli.server.access import Who, caller_of
 from puzzleq.api_cli.server.limits import PASTED_BYTES

@@ -2,7 +2,7 @@
 
 from fastapi import Depends
 
-from puzzleq.api_cli.client.backend import API
+from puzzleq.api_cli.client.operations import API
 from puzzleq.api_cli.server.parameters import refuse_strays
 from puzzleq.api_cli.server.router import Router
 

@@ -9,7 +9,7 @@ from fastapi.responses import JSONResponse
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
-from puzzleq.api_cli.client.backend import API
+from puzzleq.api_cli.client.operations import API
 from puzzleq.api_cli.output.json import batch_as_json
 from puzzleq.api_cli.output.phrases import clip
 from puzzleq.api_cli.server import schemas
