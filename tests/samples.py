@@ -3,9 +3,9 @@
 import random
 from collections import Counter
 
-from puzzleq.models.options import Options
-from puzzleq.models.records import Batch, Job
+from puzzleq import Batch, Job
 from puzzleq.models.search import STATUSES
+from puzzleq.search import Options
 
 START = 1_700_000_000.0
 

@@ -2,13 +2,14 @@
 
 import itertools
 
+from puzzleq import Worker
 from puzzleq.models.abilities import profile_of
-from puzzleq.models.options import Options
-from puzzleq.models.records import NewJob, Order, Worker
+from puzzleq.models.records import NewJob, Order
 from puzzleq.models.store import leases, shares, workers
 from puzzleq.models.store.dispatch import dispatch
 from puzzleq.models.store.leases import Lease
 from puzzleq.models.store.submission import store_batch
+from puzzleq.search import Options
 
 PUZZLES = {"bulls": "1|1", "sliding": "1 2/0 3|1 2/3 0"}
 _tokens = itertools.count(1)

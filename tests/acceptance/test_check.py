@@ -7,11 +7,10 @@ import pytest
 from click.testing import CliRunner
 
 import puzzleq
-from puzzleq.api_cli.cli.main import cli
 from puzzleq.api_cli.client import searches
 from puzzleq.api_cli.output import export
-from puzzleq.api_cli.output.files import EXPORT_FORMATS
 from tests import samples
+from tests.doors import EXPORT_FORMATS, cli
 
 BOARD = {"board": "1 2 3/4 0 5/7 8 6"}
 ZUMA = {"board": "WWRRBBWW", "hand": "WRBRW"}

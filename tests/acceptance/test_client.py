@@ -16,11 +16,11 @@ import pytest
 
 import puzzleq
 from puzzleq import Client, InputError, NotFound, Unreachable, UsageError, WaitTimeout, Worker
-from puzzleq.api_cli.cli.main import cli
 from puzzleq.api_cli.client.wait import progress_of
 from puzzleq.models.kinds import optional_fields
 from puzzleq.models.records import RunningChunk
 from tests.batches import quick
+from tests.doors import cli
 from tests.samples import batch_of, not_done
 from tests.shared import ROOT
 

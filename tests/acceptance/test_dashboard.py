@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 import puzzleq
-from puzzleq.models.kinds import all_kinds
 from tests.acceptance.test_report_pages import DESKTOP, MARKUP, PHONE
 from tests.batches import ENDLESS, quick
+from tests.doors import KINDS
 from tests.service import Site
 
 pytestmark = pytest.mark.slow
@@ -186,7 +186,7 @@ def test_every_kind_is_drawn_and_every_page_fits_a_phone_and_keeps_text_as_text(
     site.deployment.start_worker(1)
     rows = [
         puzzleq.generate(kind.name, count=1, seed=1)[0] | {"id": MARKUP, MARKUP: MARKUP * 9}
-        for kind in all_kinds()
+        for kind in KINDS.values()
     ]
     for name in (MARKUP, "x" * 200):
         client.wait(client.submit([*rows, {"board": MARKUP}], name=name, keep_going=True))

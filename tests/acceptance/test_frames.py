@@ -10,7 +10,7 @@ import pyarrow as pa
 import pytest
 
 import puzzleq
-from puzzleq.models.records import RESULT_COLUMNS
+from tests.doors import RESULT_COLUMNS
 from tests.shared import case_file
 
 BOARD = [[1, 2, 3], [4, 0, 5], [7, 8, 6]]

@@ -4,11 +4,10 @@ import pytest
 from click.testing import CliRunner
 
 import puzzleq
-from puzzleq.api_cli.cli.main import cli
 from puzzleq.api_cli.input.hints import ReadOptions
 from puzzleq.api_cli.input.jobs import read_input
 from puzzleq.api_cli.input.sources import Input
-from puzzleq.models.kinds import kind_names
+from tests.doors import KINDS, cli
 
 
 def generate(*arguments, code=0):
@@ -38,7 +37,7 @@ def test_a_seed_gives_the_same_file_on_any_machine(kind, fields, second):
     assert (header, row, end) == (f"id,kind,{fields}", f"{kind}-2,{kind},{second}", "")
 
 
-@pytest.mark.parametrize("kind", kind_names())
+@pytest.mark.parametrize("kind", tuple(KINDS))
 def test_the_file_is_valid_input(kind, tmp_path):
     out = tmp_path / "puzzles.csv"
     assert generate(kind, "--count", 1500, "--seed", 1, "-o", out).stdout == ""

@@ -13,9 +13,8 @@ import pandas as pd
 import pytest
 
 import puzzleq
-from puzzleq.models.kinds import kind_names
-from puzzleq.models.records import RESULT_COLUMNS
 from tests.batches import ENDLESS
+from tests.doors import KINDS, RESULT_COLUMNS
 
 BOARD = [[1, 2, 3], [4, 0, 5], [7, 8, 6]]
 
@@ -44,7 +43,7 @@ def test_a_board_may_come_in_any_usual_form(puzzle):
 
 
 def test_a_result_has_the_columns_that_the_queue_gives(default):
-    rows = [row for kind in kind_names() for row in puzzleq.generate(kind, count=3, seed=1)]
+    rows = [row for kind in KINDS for row in puzzleq.generate(kind, count=3, seed=1)]
     rows.append({"board": BOARD, "expected": 4, "note": "kept"})
     default.client.run(rows)
     names = {"id", "kind", "input", *RESULT_COLUMNS} - {"seconds", "worker"}
@@ -124,7 +123,7 @@ def test_draw_shows_each_step():
 @pytest.fixture(scope="module")
 def mixed():
     rows = puzzleq.generate("sliding", count=60, seed=1, shape="4x4")
-    rows += [row for kind in kind_names() for row in puzzleq.generate(kind, count=40, seed=2)]
+    rows += [row for kind in KINDS for row in puzzleq.generate(kind, count=40, seed=2)]
     rows.sort(key=lambda row: row["id"][::-1])
     return rows, [found(puzzleq.solve(row)) for row in rows]
 

@@ -11,9 +11,8 @@ import pytest
 from click.testing import CliRunner
 
 import puzzleq
-from puzzleq.api_cli.cli.main import cli
-from puzzleq.api_cli.output.files import EXPORT_FORMATS
 from tests.deployment import PUZZLEQ
+from tests.doors import EXPORT_FORMATS, cli
 
 ROWS = "id,secret,guess,answer\na,1807,7810,1A3B\n"
 

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from puzzleq import InputError
-from puzzleq.api_cli.output.files import EXPORT_FORMATS
+from tests.doors import EXPORT_FORMATS
 
 COLUMNS = {
     "signed": [2**53 + 1, -(2**63), None],

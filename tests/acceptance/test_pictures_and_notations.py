@@ -5,12 +5,11 @@ import pytest
 from click.testing import CliRunner
 
 import puzzleq
-from puzzleq.api_cli.cli.main import cli
 from puzzleq.api_cli.client.documents import plan_export
 from puzzleq.api_cli.output.drawings import as_svg
-from puzzleq.models.kinds import kind_named, kind_names
-from puzzleq.models.kinds.kind import Cell, Frame
+from puzzleq.kinds import Cell, Frame
 from tests import samples
+from tests.doors import KINDS, cli
 
 BOARD = "1 2 3/0 4 6/7 5 8"
 
@@ -44,11 +43,11 @@ def test_an_export_respells_only_the_kinds_that_have_the_notation(tmp_path):
     assert [json.loads(line)["solution"] for line in lines] == ["LUL", None, jobs[2].solution]
 
 
-@pytest.mark.parametrize("name", kind_names())
+@pytest.mark.parametrize("name", tuple(KINDS))
 def test_a_picture_holds_what_its_kind_renders(name, tmp_path):
     job = puzzleq.solve(puzzleq.generate(name, count=1, seed=2)[0])
     puzzleq.draw(job, out=tmp_path / "steps.svg")
-    kind = kind_named(name)
+    kind = KINDS[name]
     assert texts_by_frame((tmp_path / "steps.svg").read_text()) == [
         [frame.caption, *(cell.text for row in frame.rows for cell in row if cell.text.strip())]
         for frame in kind.render(kind.decode(job.puzzle), job.solution)

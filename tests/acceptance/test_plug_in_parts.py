@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from puzzleq.models.kinds import kind_names
+from tests.doors import KINDS
 from tests.packages import install_coins, install_steps
 from tests.shared import ROOT
 
@@ -56,7 +56,7 @@ def test_the_search_for_names_reads_code_and_skips_prose(source, is_named):
 @pytest.mark.parametrize("folder", ["api_cli", "models", "search", "worker"])
 def test_no_code_outside_a_kinds_folder_names_it(folder):
     named = {
-        p: words_in_code(p.read_text()) & {*kind_names()} for p in (ROOT / folder).rglob("*.py")
+        p: words_in_code(p.read_text()) & {*tuple(KINDS)} for p in (ROOT / folder).rglob("*.py")
     }
     assert named
     assert {str(path): names for path, names in named.items() if names} == {}

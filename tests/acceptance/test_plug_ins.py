@@ -9,14 +9,12 @@ from dataclasses import replace
 import pytest
 
 from puzzleq import kinds, search
-from puzzleq.api_cli.cli.main import _COMMANDS, cli
-from puzzleq.api_cli.output.files import EXPORT_FORMATS
+from puzzleq.api_cli.cli.main import _COMMANDS
 from puzzleq.kinds import Field, Notation, Replay, check_kind
-from puzzleq.models.kinds import all_kinds
 from puzzleq.models.kinds.plug_ins import require_usable_names
-from puzzleq.models.options import Options
-from puzzleq.models.records import RESULT_COLUMNS
+from puzzleq.search import Options
 from puzzleq.worker.runner import Runner
+from tests.doors import EXPORT_FORMATS, KINDS, RESULT_COLUMNS, cli
 from tests.packages import install
 from tests.servers import eventually
 from tests.shared import ROOT
@@ -46,7 +44,7 @@ def test_the_page_names_all_that_is_public():
     assert [name for name in kinds.__all__ + search.__all__ if f"`{name}" not in PAGE] == []
 
 
-@pytest.mark.parametrize("kind", all_kinds(), ids=lambda kind: kind.name)
+@pytest.mark.parametrize("kind", tuple(KINDS.values()), ids=lambda kind: kind.name)
 def test_our_kinds_pass_the_test_that_authors_get(kind):
     check_kind(kind)
 

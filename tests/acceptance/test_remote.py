@@ -12,7 +12,7 @@ import pytest
 from puzzleq import Client, InputError, NotFound, Unreachable, UsageError
 from puzzleq.api_cli.client.connection import Connection
 from puzzleq.api_cli.server.serve import exposure_warning
-from puzzleq.models.messages import option
+from puzzleq.kinds import option
 from tests.batches import quick
 from tests.servers import eventually, free_port
 from tests.service import Site

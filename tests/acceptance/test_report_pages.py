@@ -5,8 +5,8 @@ import random
 import pytest
 
 from puzzleq.api_cli.client import documents
-from puzzleq.models.kinds import all_kinds
-from puzzleq.models.kinds.dice import Dice
+from puzzleq.kinds import Dice
+from tests.doors import KINDS
 from tests.samples import at_limit, batch_of, found, job, mismatch, not_done, random_jobs, unproved
 
 MARKUP = '"><img src=x><script>document.title="run"</script>$\\frac$ {{ 7 * 7 }}'
@@ -119,7 +119,7 @@ def test_a_report_of_an_unfinished_batch_says_so(show):
 def test_a_report_with_every_chart_and_list_full_stays_under_two_megabytes():
     """Each part has a cap, so a million jobs would add nothing."""
     dice, long, jobs = random.Random(0), "<&>" * 200, []
-    for kind in all_kinds():
+    for kind in KINDS.values():
         puzzle = kind.encode(
             next(kind.generate(Dice(0), **{d.name: d.default for d in kind.dials}))
         )

@@ -5,8 +5,8 @@ import json
 import numpy as np
 import pytest
 
-from puzzleq.api_cli.output.files import EXPORT_FORMATS
 from tests.deployment import Deployment
+from tests.doors import EXPORT_FORMATS
 
 ROWS = [
     {"id": "=2+2", "board": "8 6 7/2 5 4/3 0 1", "expected": 31, "=note": "-x"},

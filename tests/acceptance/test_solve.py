@@ -3,8 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from puzzleq.api_cli.cli.main import cli
-from puzzleq.models.kinds import kind_named, kind_names
+from tests.doors import KINDS, cli
 
 
 def solve(*arguments, code=0):
@@ -87,10 +86,10 @@ def test_bad_usage_exits_with_2_and_names_the_fix(arguments, message):
     assert done.stdout == ""
 
 
-@pytest.mark.parametrize("name", kind_names())
+@pytest.mark.parametrize("name", tuple(KINDS))
 def test_the_help_names_each_field(name):
     text = solve(name, "--help").stdout
-    for field in kind_named(name).fields:
+    for field in KINDS[name].fields:
         assert (field.name.upper() if field.required else f"--{field.name}") in text
 
 

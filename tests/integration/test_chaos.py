@@ -15,13 +15,13 @@ import psutil
 import pytest
 from sqlalchemy import select
 
-from puzzleq.models.kinds import all_kinds
-from puzzleq.models.kinds.dice import Dice
+from puzzleq.kinds import Dice
 from puzzleq.models.store.schema import queue_name
 from puzzleq.models.store.submission import PART_ROWS
 from puzzleq.models.store.tables import chunks
 from puzzleq.worker.broker import Broker
 from tests.batches import ENDLESS, messages, quick
+from tests.doors import KINDS
 from tests.servers import eventually, kill_all
 
 LEASE_SECONDS = 2
@@ -31,7 +31,7 @@ VARYING = ("seconds", "worker", "attempts")
 
 def mixed_rows(seed):
     rows = [*quick(1500, seed), *[ENDLESS] * 12]
-    for kind in all_kinds():
+    for kind in KINDS.values():
         puzzles = kind.generate(Dice(seed), **{dial.name: dial.default for dial in kind.dials})
         for _ in range(10):
             texts = zip(kind.fields, kind.write(next(puzzles)), strict=True)

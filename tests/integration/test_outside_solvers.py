@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 import puzzleq
-from puzzleq.models.errors import SolverFailed
+from puzzleq import SolverFailed
 from puzzleq.worker.outside import keepers
 from tests.servers import eventually
 from tests.shared import ROOT

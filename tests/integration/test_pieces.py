@@ -6,9 +6,9 @@ from collections import Counter
 import pytest
 from sqlalchemy import update
 
-from puzzleq.models.records import Job
-from puzzleq.models.search import Handover, Piece, Result
+from puzzleq import Job
 from puzzleq.models.store import control, leases, rescue, tables
+from puzzleq.search import Handover, Piece, Result
 from tests.simulation import PUZZLES, Slots, submit
 
 UNITS = 12  # Of work in an iteration. A piece is some of them.

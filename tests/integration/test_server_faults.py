@@ -8,12 +8,12 @@ import psutil
 import pytest
 from sqlalchemy import select
 
-from puzzleq.models.options import Options
 from puzzleq.models.records import NewJob, Order
 from puzzleq.models.store.database import Now
 from puzzleq.models.store.schema import queue_name
 from puzzleq.models.store.submission import store_batch
 from puzzleq.models.store.tables import batches, chunks
+from puzzleq.search import Options
 from puzzleq.worker.broker import Broker
 from tests.batches import (
     ENDLESS,

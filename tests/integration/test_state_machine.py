@@ -16,9 +16,9 @@ from hypothesis.stateful import (
 )
 from sqlalchemy import delete, select, update
 
+from puzzleq import Job, Worker
 from puzzleq.models.abilities import profile_of
-from puzzleq.models.options import Options
-from puzzleq.models.records import Job, NewJob, Order, Worker
+from puzzleq.models.records import NewJob, Order
 from puzzleq.models.search import STATUSES
 from puzzleq.models.store import control, leases, rescue, submission, tables, workers
 from puzzleq.models.store import dispatch as dispatching
@@ -27,6 +27,7 @@ from puzzleq.models.store.chunks import rows_of
 from puzzleq.models.store.deletion import delete_batch
 from puzzleq.models.store.jobs import JobFilter, read_jobs
 from puzzleq.models.store.leases import Lease
+from puzzleq.search import Options
 
 RESULTS = {
     "right": {"status": "done", "outcome": "solved", "matches": True},

@@ -12,8 +12,8 @@ import pytest
 from sqlalchemy import update
 
 from puzzleq import Client, Tokens
-from puzzleq.models.options import Options
 from puzzleq.models.store.tables import batches
+from puzzleq.search import Options
 from tests.batches import ENDLESS, assert_all_right, quick
 from tests.released import surface
 from tests.released.record import contents, restore

@@ -3,16 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import puzzleq
-from puzzleq.models.errors import PuzzleError
-from puzzleq.models.kinds.dice import Dice
-from puzzleq.models.kinds.kind import IllegalMove
-from puzzleq.models.options import Options
+from puzzleq.kinds import Dice, IllegalMove, PuzzleError
 from puzzleq.puzzles.bulls import KIND
-from puzzleq.worker.runner import Runner
+from tests.doors import result_of
 
 
 def solve(secret, guess):
-    return Runner(Options()).solve(KIND, KIND.parse(secret, guess))[0]
+    return result_of(KIND, KIND.parse(secret, guess))
 
 
 def score_by_crossing_out(secret, guess):

@@ -6,18 +6,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import puzzleq
-from puzzleq.models.errors import PuzzleError
-from puzzleq.models.kinds.dice import Dice
-from puzzleq.models.kinds.kind import GoalNotReached, IllegalMove
-from puzzleq.models.options import Options
+from puzzleq.kinds import Dice, GoalNotReached, IllegalMove, PuzzleError
 from puzzleq.puzzles.bulls.rules import score
 from puzzleq.puzzles.codebreaker import KIND
 from puzzleq.puzzles.codebreaker.rules import Clue, Game
-from puzzleq.worker.runner import Runner
+from tests.doors import result_of
 
 
 def solve(game, **options):
-    return Runner(Options(**options)).solve(KIND, game)[0]
+    return result_of(KIND, game, **options)
 
 
 def codes_of(game):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from puzzleq.api_cli.client import documents
-from puzzleq.api_cli.output.files import COMPARISON_FORMATS
+from tests.doors import COMPARISON_FORMATS
 from tests.samples import at_limit, batch_of, found, job, not_done, random_jobs, unproved
 from tests.shared import ROOT
 

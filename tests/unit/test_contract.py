@@ -8,24 +8,22 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from puzzleq.api_cli.output.drawings import as_lines
-from puzzleq.models.errors import PuzzleError
-from puzzleq.models.kinds import all_kinds, kind_names
-from puzzleq.models.kinds.dice import Dice
+from puzzleq.kinds import Dice, PuzzleError
 from puzzleq.models.kinds.kind import BadSolution
-from puzzleq.models.options import Options
-from puzzleq.models.records import RESULT_COLUMNS
+from puzzleq.search import Options
 from puzzleq.search.budget import Budget, Interrupted
 from puzzleq.worker.runner import Runner
+from tests.doors import KINDS, RESULT_COLUMNS, result_of
 
 NODES = 200_000  # Enough for most puzzles, and a stop for the slow algorithms.
 FEW = 100
 
-every_kind = pytest.mark.parametrize("kind", all_kinds(), ids=kind_names())
+every_kind = pytest.mark.parametrize("kind", tuple(KINDS.values()), ids=tuple(KINDS))
 every_algorithm = pytest.mark.parametrize(
     ("kind", "algorithm"),
     [
         pytest.param(kind, algorithm, id=f"{kind.name}-{algorithm}")
-        for kind in all_kinds()
+        for kind in KINDS.values()
         for algorithm in ("auto", *kind.algorithms)
     ],
 )
@@ -37,7 +35,7 @@ def puzzles(kind, count, seed=1, **dials):
 
 
 def solve(kind, puzzle, algorithm="auto", **limits):
-    return Runner(Options(algorithm, **limits)).solve(kind, puzzle)[0]
+    return result_of(kind, puzzle, algorithm, **limits)
 
 
 def solved(kind, count=20):
@@ -70,11 +68,11 @@ def tiny_slices(monkeypatch):
 
 
 def test_each_of_our_kinds_loads():
-    assert kind_names() == ("zuma", "sliding", "bulls", "tilt", "codebreaker")
+    assert tuple(KINDS) == ("zuma", "sliding", "bulls", "tilt", "codebreaker")
 
 
 def test_no_two_kinds_have_an_optional_field_of_one_name():
-    names = [field.name for kind in all_kinds() for field in kind.fields if not field.required]
+    names = [field.name for kind in KINDS.values() for field in kind.fields if not field.required]
     assert len(set(names)) == len(names)
 
 

@@ -9,10 +9,10 @@ import puzzleq
 from puzzleq.api_cli.cli.show import result_facts
 from puzzleq.api_cli.client import documents
 from puzzleq.api_cli.output.compare import Comparison
-from puzzleq.api_cli.output.files import COMPARISON_FORMATS
 from puzzleq.models.findings import improved
-from puzzleq.models.options import Options
 from puzzleq.models.store.results import failure
+from puzzleq.search import Options
+from tests.doors import COMPARISON_FORMATS
 from tests.samples import at_limit, batch_of, found, job, unproved
 
 BOARD = "8 6 7/2 5 4/3 0 1"

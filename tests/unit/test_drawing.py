@@ -1,6 +1,6 @@
 from puzzleq.api_cli.output import drawings
 from puzzleq.api_cli.output.terminal import show
-from puzzleq.models.kinds.kind import Cell, Frame
+from puzzleq.kinds import Cell, Frame
 
 
 def draw(frames, **options):

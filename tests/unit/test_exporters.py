@@ -10,12 +10,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from puzzleq import UsageError
 from puzzleq.api_cli.output.export import choose_format, export, parquet, xlsx
 from puzzleq.api_cli.output.export.dataframe import as_frame
 from puzzleq.api_cli.output.files import EXPORT_FORMATS as FORMATS
 from puzzleq.api_cli.output.formulas import unguard
-from puzzleq.models.errors import UsageError
-from puzzleq.models.records import RESULT_COLUMNS
+from tests.doors import RESULT_COLUMNS
 from tests.samples import at_limit, batch_of, job, not_done, random_jobs
 
 BULLS = job(2, kind="bulls", answer="1A3B", optimal=None, input={"secret": "0123"})

@@ -1,7 +1,7 @@
 import pytest
 
 from puzzleq.api_cli.check.extraction import extract_answer, extract_solution
-from puzzleq.models.kinds import kind_named
+from tests.doors import KINDS
 
 GRID = "1 2 3\n4 5 6\n7 8 0"
 
@@ -91,7 +91,7 @@ GRID = "1 2 3\n4 5 6\n7 8 0"
     ],
 )
 def test_the_final_moves_are_found(reply, found):
-    assert extract_solution(kind_named("sliding"), reply) == found
+    assert extract_solution(KINDS["sliding"], reply) == found
 
 
 @pytest.mark.parametrize(
@@ -109,7 +109,7 @@ def test_the_final_moves_are_found(reply, found):
     ],
 )
 def test_every_kind_has_its_moves(kind, reply, found):
-    assert extract_solution(kind_named(kind), reply) == found
+    assert extract_solution(KINDS[kind], reply) == found
 
 
 @pytest.mark.parametrize(
@@ -136,12 +136,12 @@ def test_every_kind_has_its_moves(kind, reply, found):
     ],
 )
 def test_the_final_answer_is_found(kind, reply, found):
-    assert extract_answer(kind_named(kind), reply) == found
+    assert extract_answer(KINDS[kind], reply) == found
 
 
 @pytest.mark.parametrize(
     "unit", ["R ", "1. ", "4\n", "Answer: ", "\\boxed{", "```", " ", "impossible ", "Moves: ", "("]
 )
 def test_a_reply_that_repeats_itself_without_end_is_read(unit):
-    found = extract_solution(kind_named("sliding"), f"{unit * 5_000}\n\nSo: U U")
+    found = extract_solution(KINDS["sliding"], f"{unit * 5_000}\n\nSo: U U")
     assert found == "U U"

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from puzzleq import UsageError
 from puzzleq.api_cli.output import export
 from puzzleq.api_cli.output.export import choose_format
 from puzzleq.api_cli.output.files import writing
-from puzzleq.models.errors import UsageError
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from puzzleq.models.errors import UsageError
+from puzzleq import UsageError
 from puzzleq.models.settings import Settings, without_password
 
 

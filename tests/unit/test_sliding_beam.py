@@ -9,8 +9,7 @@ import pytest
 from hypothesis import given, settings
 
 from benchmarks import tune_beam
-from puzzleq.models.kinds.dice import Dice
-from puzzleq.models.options import Options
+from puzzleq.kinds import Dice
 from puzzleq.puzzles.sliding import KIND, Puzzle, is_solvable, solver
 from puzzleq.puzzles.sliding.board import shape_of
 from puzzleq.puzzles.sliding.fallback import quick_path, spell
@@ -19,6 +18,7 @@ from puzzleq.puzzles.sliding.solver.beam import layers, widths
 from puzzleq.puzzles.sliding.solver.beam.score import UNIT
 from puzzleq.puzzles.sliding.solver.beam.weights import Weights, weights_for
 from puzzleq.puzzles.sliding.solver.slices import ENDLESS, EXHAUSTED, FOUND
+from puzzleq.search import Options
 from puzzleq.search.budget import Budget
 from puzzleq.worker.runner import Runner
 from tests.shared import case_rows

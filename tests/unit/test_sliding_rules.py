@@ -6,9 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from puzzleq.models.errors import PuzzleError
-from puzzleq.models.kinds.dice import Dice
-from puzzleq.models.kinds.kind import GoalNotReached, IllegalMove
+from puzzleq.kinds import Dice, GoalNotReached, IllegalMove, PuzzleError
 from puzzleq.puzzles.sliding import KIND, Puzzle, is_solvable
 from tests.unit.sliding_oracle import distances, goal_with_blank_at, puzzles
 

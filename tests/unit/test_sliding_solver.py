@@ -4,14 +4,15 @@ import random
 import pytest
 from hypothesis import given, settings
 
-from puzzleq.models.kinds.dice import Dice
-from puzzleq.models.options import Options
+from puzzleq.kinds import Dice
 from puzzleq.puzzles.sliding import KIND, Puzzle, is_solvable, solver
 from puzzleq.puzzles.sliding.fallback import quick_solution
 from puzzleq.puzzles.sliding.solver import best_first, patterns
 from puzzleq.puzzles.sliding.solver.patterns.layouts import PatternLayout
+from puzzleq.search import Options
 from puzzleq.search.budget import Budget, Interrupted
 from puzzleq.worker.runner import Runner
+from tests.doors import result_of
 from tests.shared import case_rows
 from tests.unit.sliding_oracle import distances, goal_with_blank_at, puzzles
 
@@ -21,8 +22,7 @@ EIGHTY_MOVES = KIND.parse("0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1")
 
 
 def solve(puzzle, algorithm="auto", **limits):
-    """`Runner` replays every solution, and holds its length to the answer and the bound."""
-    return Runner(Options(algorithm, **limits)).solve(KIND, puzzle)[0]
+    return result_of(KIND, puzzle, algorithm, **limits)
 
 
 def scrambled(shape, moves, goal="last", count=1):

@@ -11,14 +11,13 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from puzzleq.models.options import Options
-from puzzleq.models.progress import Activity
 from puzzleq.puzzles.sliding import KIND, solver
 from puzzleq.puzzles.sliding.solver import lookup, patterns
 from puzzleq.puzzles.sliding.solver.patterns.layouts import PatternLayout
+from puzzleq.search import Activity, Options
 from puzzleq.search.budget import Budget, Interrupted
 from puzzleq.search.tables import open_table, table_path
-from puzzleq.worker.runner import Runner
+from tests.doors import result_of
 
 PUZZLE = KIND.parse("8 6 7/2 5 4/3 0 1")
 WORDS = [1, 2, 3]
@@ -49,7 +48,7 @@ class Sample:
 
 
 def solve(algorithm="ida-pdb", puzzle=PUZZLE):
-    return Runner(Options(algorithm)).solve(KIND, puzzle)[0]
+    return result_of(KIND, puzzle, algorithm)
 
 
 def overwrite(path):

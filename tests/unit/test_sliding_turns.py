@@ -6,13 +6,12 @@ from itertools import islice
 
 import pytest
 
-from puzzleq.models.kinds.dice import Dice
-from puzzleq.models.options import Options
-from puzzleq.models.search import Finding, Piece, Result, Turn
+from puzzleq.kinds import Dice
 from puzzleq.puzzles.sliding import KIND, solver
 from puzzleq.puzzles.sliding.solver import anytime, patterns
 from puzzleq.puzzles.sliding.solver.beam import widths
 from puzzleq.puzzles.sliding.solver.patterns.layouts import PatternLayout
+from puzzleq.search import Finding, Options, Piece, Result, Turn
 from puzzleq.search.budget import Budget
 from puzzleq.worker.runner import Runner
 

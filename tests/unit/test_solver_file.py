@@ -1,6 +1,6 @@
 import pytest
 
-from puzzleq.models.errors import UsageError
+from puzzleq import UsageError
 from puzzleq.models.solver_file import load_solvers
 from tests.shared import ROOT
 

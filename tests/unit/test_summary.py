@@ -11,8 +11,8 @@ from puzzleq.api_cli.output.report import json as json_report
 from puzzleq.api_cli.output.report.problems import MAX_EXAMPLES, MAX_REASONS
 from puzzleq.api_cli.output.report.sentences import next_step
 from puzzleq.api_cli.output.report.summary import MAX_ANSWERS
-from puzzleq.models.options import Options
 from puzzleq.models.records import blocks
+from puzzleq.search import Options
 from tests.samples import START, at_limit, batch_of, found, job, mismatch, not_done, random_jobs
 from tests.shared import ROOT
 

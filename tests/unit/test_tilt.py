@@ -6,18 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from puzzleq.models.errors import PuzzleError
-from puzzleq.models.kinds.dice import Dice
-from puzzleq.models.kinds.kind import BadSolution, GoalNotReached, IllegalMove
-from puzzleq.models.options import Options
+from puzzleq.kinds import Dice, GoalNotReached, IllegalMove, PuzzleError
+from puzzleq.models.kinds.kind import BadSolution
 from puzzleq.puzzles.tilt import KIND
 from puzzleq.puzzles.tilt.rules import STEPS, Maze, write_for_contest
 from puzzleq.puzzles.tilt.solver import grow_outward
-from puzzleq.worker.runner import Runner
+from tests.doors import result_of
 
 
 def solve(tilts, **options):
-    return Runner(Options(**options)).solve(KIND, tilts)[0]
+    return result_of(KIND, tilts, **options)
 
 
 def random_tilts(count, length):

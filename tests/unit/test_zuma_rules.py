@@ -2,9 +2,7 @@ from itertools import islice, product
 
 import pytest
 
-from puzzleq.models.errors import PuzzleError
-from puzzleq.models.kinds.dice import Dice
-from puzzleq.models.kinds.kind import GoalNotReached, IllegalMove
+from puzzleq.kinds import Dice, GoalNotReached, IllegalMove, PuzzleError
 from puzzleq.puzzles.zuma import KIND, Zuma
 from tests.unit.zuma_oracle import fewest, has_long_run
 

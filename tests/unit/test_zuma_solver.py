@@ -4,14 +4,14 @@ from itertools import islice, product
 
 import pytest
 
-from puzzleq.models.kinds.dice import Dice
-from puzzleq.models.options import Options
+from puzzleq.kinds import Dice
 from puzzleq.puzzles.zuma import KIND, Zuma, solver
 from puzzleq.puzzles.zuma.solver import chart, ida, seen
 from puzzleq.puzzles.zuma.solver.game import NEVER, new_path, new_tally
 from puzzleq.puzzles.zuma.solver.grammars import group_grammar, wall_grammar
+from puzzleq.search import Options
 from puzzleq.search.budget import Budget
-from puzzleq.worker.runner import Runner
+from tests.doors import result_of
 from tests.shared import case_rows
 from tests.unit.zuma_oracle import fewest, successors
 
@@ -22,7 +22,7 @@ HARD = Zuma("RBYBBBYYYWYBYRYB", "BBBGGGRRRWWYYYYY", "contact")
 
 
 def solve(puzzle, algorithm="auto", **limits):
-    return Runner(Options(algorithm, **limits)).solve(KIND, puzzle)[0]
+    return result_of(KIND, puzzle, algorithm, **limits)
 
 
 def bound(name, row, hand):

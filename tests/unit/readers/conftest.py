@@ -1,9 +1,9 @@
 import pytest
 
+from puzzleq import InputError
 from puzzleq.api_cli.input.hints import ReadOptions
 from puzzleq.api_cli.input.jobs import read_input
 from puzzleq.api_cli.input.sources import Input
-from puzzleq.models.errors import InputError
 from puzzleq.models.messages import Message, as_flag
 
 

@@ -4,10 +4,10 @@ import json
 import numpy as np
 import pytest
 
+from puzzleq import InputError
 from puzzleq.api_cli.input.hints import ReadOptions
 from puzzleq.api_cli.input.jobs import read_input
 from puzzleq.api_cli.input.sources import Input
-from puzzleq.models.errors import InputError
 
 A = '{"id": "a", "board": [[1, 2], [0, 3]], "expected": 1.0}'
 B = '{"ID": "b", "secret": "0123", "guess": 1230}'

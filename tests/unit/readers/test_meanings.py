@@ -7,8 +7,8 @@ import shlex
 import pytest
 
 import puzzleq
+from puzzleq import InputError, UsageError
 from puzzleq.api_cli.cli.check import check
-from puzzleq.models.errors import InputError, UsageError
 from puzzleq.models.messages import as_flag
 from tests.shared import case_file, case_rows
 

@@ -10,13 +10,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from puzzleq import InputError
 from puzzleq.api_cli.output import export
-from puzzleq.api_cli.output.files import EXPORT_FORMATS
-from puzzleq.models.errors import InputError
-from puzzleq.models.kinds import kind_named, kind_names
-from puzzleq.models.kinds.dice import Dice
-from puzzleq.models.options import INPUT_FORMATS
+from puzzleq.kinds import Dice
 from tests import samples
+from tests.doors import EXPORT_FORMATS, INPUT_FORMATS, KINDS
 
 SIDES = st.integers(2, 10)
 
@@ -24,7 +22,7 @@ SIDES = st.integers(2, 10)
 @st.composite
 def puzzles(draw):
     """A kind, and a few of its puzzles as the texts of their required fields."""
-    kind = kind_named(draw(st.sampled_from(kind_names())))
+    kind = KINDS[draw(st.sampled_from(tuple(KINDS)))]
     dials = {dial.name: dial.default for dial in kind.dials}
     made = kind.generate(Dice(draw(st.integers(0, 999))), **dials)
     count = len(kind.required)
@@ -135,7 +133,7 @@ junk = st.one_of(
     junk,
     st.sampled_from(["in", "in.csv", "in.json"]),
     st.none() | st.none() | st.sampled_from(INPUT_FORMATS),
-    st.none() | st.sampled_from(kind_names()),
+    st.none() | st.sampled_from(tuple(KINDS)),
 )
 def test_arbitrary_bytes_give_puzzles_or_a_clear_error(files, content, name, input_format, kind):
     with suppress(InputError):
@@ -145,7 +143,7 @@ def test_arbitrary_bytes_give_puzzles_or_a_clear_error(files, content, name, inp
             if job.problem:
                 assert job.problem.startswith(f"{name}:")
             else:
-                rules = kind_named(job.kind)
+                rules = KINDS[job.kind]
                 assert rules.encode(rules.decode(job.puzzle)) == job.puzzle
 
 

@@ -11,8 +11,8 @@ import pyarrow.parquet
 import pytest
 import xlsxwriter
 
+from puzzleq import InputError
 from puzzleq.api_cli.input.limits import MAX_COLUMNS, MAX_RECORD
-from puzzleq.models.errors import InputError
 from tests.shared import case_file
 
 TABLE = b"id,moves\na,LU\nb,LD\n"

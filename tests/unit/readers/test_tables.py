@@ -1,6 +1,6 @@
 import pytest
 
-from puzzleq.models.errors import UsageError
+from puzzleq import UsageError
 from puzzleq.models.records import NewJob
 
 TABLE = "id,board,hand,note\nété,WWRR,RW,a b\nb,G,GG,\n"
