@@ -42,7 +42,8 @@ TYPES = {str: "text", int: "whole number", float: "number", bool: "true or false
 
 
 def sections(command: click.Command, name: str, parent: click.Context | None) -> Iterator[str]:
-    context = click.Context(command, parent, info_name=name, terminal_width=96)
+    settings = command.context_settings | {"terminal_width": 96}
+    context = click.Context(command, parent, info_name=name, **settings)
     level = "###" if parent and parent.parent else "##"
     yield f"{level} {context.command_path}\n\n```text\n{command.get_help(context)}\n```"
     if isinstance(command, click.Group):

@@ -6,11 +6,12 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, cast, get_type_hints
 
 from puzzleq.models.errors import SolverFailed
 from puzzleq.models.kinds.guard import as_answer, as_integer, described, in_plug_in
 from puzzleq.models.kinds.kind import Kind
+from puzzleq.models.messages import Message, as_flag
 from puzzleq.models.search import OUTCOMES
 from puzzleq.search import Activity, Budget, Handover, Notify, Piece, Result, Search, Solver
 from puzzleq.search.locks import no_fork
@@ -18,7 +19,7 @@ from puzzleq.search.locks import no_fork
 T = TypeVar("T")
 
 _DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)  # A worker waits and retries.
-_COUNTS = ("lower_bound", "nodes_expanded", "nodes_generated")
+_COUNTS = [name for name, hint in get_type_hints(Result).items() if hint in (int, int | None)]
 
 
 class _Guard:
@@ -111,6 +112,7 @@ def _result(kind: Kind[Any], result: object) -> Result:
     return result._replace(
         answer=None if result.answer is None else as_answer(kind, result.answer),
         optimal=None if result.optimal is None else bool(result.optimal),
+        reason=result.reason and Message(result.reason).spelled(as_flag),
         **counts,
     )
 

@@ -23,7 +23,7 @@ from puzzleq.models.records import Batch
 
 # How a report or a comparison starts, in the formats that an input's name may have too.
 _REPORT_START = re.compile(
-    rb'(A: )?Batch \d|run[ ,]+puzzles[ ,]+solutions|\{\n  "(batch|a|disagree)": \{'
+    rb'(A: )?Batch \d|run[ ,]+puzzles[ ,]+solutions|\{\n  "(batch|a|disagree|pairs)": [{\[]'
 )
 _VERDICT_COLUMNS = ("verdict", "detail", "cost", "best")
 _OUR_SHEETS = {b"Results", b"Summary"}

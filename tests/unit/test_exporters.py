@@ -80,11 +80,13 @@ def test_rows_stay_whole_and_in_order_across_blocks(exported, format, monkeypatc
 
 def test_csv_spells_booleans_and_seconds_plainly_and_guards_formulas(exported):
     unsolvable = job(id="=2+2", answer=-1, seconds=1e-6, matches=True, input={"@x": "a,b"})
+    later = "," * list(RESULT_COLUMNS)[::-1].index("solution_cost")  # Newer columns are empty.
     assert exported([unsolvable, at_limit(2, input={})], "csv").read_text().split("\n") == [
         "row,id,kind,'@x," + ",".join(RESULT_COLUMNS),
-        """1,'=2+2,sliding,"a,b",done,solved,-1,5 6,true,2,true,,ida-pdb,2,7,0.000001,w1,1,2""",
+        """1,'=2+2,sliding,"a,b",done,solved,-1,5 6,true,2,true,,ida-pdb,2,7,0.000001,w1,1,2"""
+        + later,
         "2,,sliding,,done,limit,,,false,2,,the time limit of 60 s ran out,"
-        "ida-pdb,2,7,60.001000,w1,1,",
+        "ida-pdb,2,7,60.001000,w1,1," + later,
         "",
     ]
 
@@ -136,7 +138,7 @@ def test_a_workbook_has_a_frozen_header_filters_and_a_summary(exported):
     book = openpyxl.load_workbook(exported([job(), BULLS, at_limit(3)], "xlsx", "--status done"))
     assert book.sheetnames == ["Results", "Summary"]
     assert book["Results"].freeze_panes == "A2"
-    assert book["Results"].auto_filter.ref == "A1:T4"
+    assert book["Results"].auto_filter.ref == book["Results"].dimensions
     summary = {name: values for name, *values in book["Summary"].values}
     assert summary["filters"][0] == "--status done"
     assert summary["kind"] == ["sliding", "bulls"]

@@ -101,9 +101,7 @@ def _csv_row(run: Run, common: int) -> dict[str, object]:
         "common": common,
         "batch": batch.id,
         "finished": str(batch.finished).lower(),
-        "algorithm": "; ".join(finders or [options.algorithm]),
-        "time_limit": options.time_limit,
-        "node_limit": options.node_limit,
+        **vars(options) | {"algorithm": "; ".join(finders or [options.algorithm])},
         **{key: "; ".join(values) for key, values in phrases.setup_values(batch).items()},
         "left_out": run.left_out,
     }

@@ -10,6 +10,7 @@ from puzzleq.api_cli.output.report.costs import Costs, Gap
 from puzzleq.api_cli.output.report.problems import Trouble
 from puzzleq.api_cli.output.report.summary import Counts, Summary, elapsed
 from puzzleq.models.kinds import kind_names
+from puzzleq.models.messages import Mention, as_flag
 from puzzleq.models.options import MAX_NODE_LIMIT, Options
 from puzzleq.models.records import Batch
 
@@ -132,8 +133,8 @@ def listing_command(batch: Batch, trouble: Trouble, kind: str | None = None) -> 
 
 
 def as_flags(options: Options) -> str:
-    flags = f"--algorithm {options.algorithm} --time-limit {options.time_limit:.12g}"
-    return f"{flags} --node-limit {options.node_limit}" if options.node_limit else flags
+    values = {name: f"{v:.12g}" if type(v) is float else v for name, v in vars(options).items()}
+    return " ".join(as_flag(Mention(name, str(v))) for name, v in values.items() if v is not None)
 
 
 def _wider_search(summary: Summary) -> str:
