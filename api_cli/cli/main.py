@@ -17,8 +17,6 @@ from puzzleq.api_cli.cli.streams import (
     reopen_closed_streams,
     silence,
 )
-from puzzleq.api_cli.output.terminal import say
-from puzzleq.models.kinds import broken_kinds, has_plug_ins
 
 UNSETTLED, BAD_USAGE, NO_ANSWER, INTERRUPTED = 1, 2, 3, 130
 
@@ -74,6 +72,9 @@ class _Commands(click.Group):
             formatter.write_dl([(name, summary) for name, (_, summary) in _COMMANDS.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
+        from puzzleq.api_cli.output.terminal import say  # `--help` has no time for these.
+        from puzzleq.models.kinds import has_plug_ins
+
         try:
             try:
                 if has_plug_ins():
@@ -107,7 +108,9 @@ def cli() -> None:
 
     Start with `puzzleq run FILE`. A BATCH is an id, a name, or `last` for your own newest.
     """
-    from puzzleq.models.solver_file import load_solvers  # `--help` has no time for it.
+    from puzzleq.api_cli.output.terminal import say  # `--help` has no time for these.
+    from puzzleq.models.kinds import broken_kinds
+    from puzzleq.models.solver_file import load_solvers
 
     for warning in [*(f"{fault}." for fault in broken_kinds()), *load_solvers().warnings()]:
         say(f"Warning: {warning}")

@@ -8,8 +8,6 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any, TextIO
 
-from puzzleq.models.kinds.guard import in_plug_in
-
 
 def reopen_closed_streams() -> None:
     """Fill the place of each that was closed, as by `2>&-`, or the next file opened would take it.
@@ -49,6 +47,8 @@ class _OurOutput:
         return getattr(self._stream(), name)
 
     def _stream(self) -> TextIO:
+        from puzzleq.models.kinds.guard import in_plug_in  # `--help` has no time for the kinds.
+
         is_ours = threading.current_thread() is threading.main_thread() and not in_plug_in.get()
         return self._ours if is_ours else sys.stderr
 

@@ -16,8 +16,6 @@ from puzzleq.models.errors import (
     UsageError,
     WaitTimeout,
 )
-from puzzleq.models.progress import Progress
-from puzzleq.models.records import Attempt, Batch, Job, Worker
 
 if TYPE_CHECKING:
     from puzzleq.api_cli.check.check import Verdict, check
@@ -28,6 +26,8 @@ if TYPE_CHECKING:
     from puzzleq.api_cli.client.solve import build_tables, solve
     from puzzleq.api_cli.output.drawings import draw
     from puzzleq.api_cli.server.serve import serve
+    from puzzleq.models.progress import Progress
+    from puzzleq.models.records import Attempt, Batch, Job, Worker
 
 __all__ = [
     "Attempt",
@@ -55,20 +55,25 @@ __all__ = [
     "work",
 ]
 
-# These names are imported on first use, each from its module of `api_cli`. A program that only
-# solves has no time for SQLAlchemy, nor one that only submits for Numba.
+# These names are imported on first use, each from its module. A program that only solves has no
+# time for SQLAlchemy, nor one that only submits for Numba.
 _MODULES = {
-    "Client": "client.client",
-    "Report": "client.documents",
-    "Tokens": "client.admin",
-    "Verdict": "check.check",
-    "build_tables": "client.solve",
-    "check": "check.check",
-    "draw": "output.drawings",
-    "generate": "client.generate",
-    "serve": "server.serve",
-    "solve": "client.solve",
-    "work": "client.admin",
+    "Attempt": "models.records",
+    "Batch": "models.records",
+    "Client": "api_cli.client.client",
+    "Job": "models.records",
+    "Progress": "models.progress",
+    "Report": "api_cli.client.documents",
+    "Tokens": "api_cli.client.admin",
+    "Verdict": "api_cli.check.check",
+    "Worker": "models.records",
+    "build_tables": "api_cli.client.solve",
+    "check": "api_cli.check.check",
+    "draw": "api_cli.output.drawings",
+    "generate": "api_cli.client.generate",
+    "serve": "api_cli.server.serve",
+    "solve": "api_cli.client.solve",
+    "work": "api_cli.client.admin",
 }
 
 if not TYPE_CHECKING:  # A type checker would take any mistyped name for one of these.
@@ -76,7 +81,7 @@ if not TYPE_CHECKING:  # A type checker would take any mistyped name for one of 
     def __getattr__(name: str) -> Any:
         if name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        globals()[name] = getattr(import_module(f"puzzleq.api_cli.{_MODULES[name]}"), name)
+        globals()[name] = getattr(import_module(f"puzzleq.{_MODULES[name]}"), name)
         return globals()[name]
 
 
