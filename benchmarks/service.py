@@ -75,7 +75,7 @@ class Site:
         ):
             seconds = way("all.csv")
             yield name, f"{seconds:.1f} s (×{seconds / local:.2f})"
-        self.command(self.local, "export", "-o", "check.csv")
+        self.command(self.local, "export", self._downloaded_batch, "-o", "check.csv")
         if not filecmp.cmp(self.folder / "out.csv", self.folder / "check.csv", shallow=False):
             raise RuntimeError("the download differs from the local export")
         peaks = f"{before:.0f} → {self._megabytes():.0f} MB"
@@ -141,6 +141,7 @@ class Site:
         started = time.perf_counter()
         with self.http() as http, (self.folder / file).open("rb") as body:
             place = http.post("/api/v1/batches", content=body).headers["Location"]
+            self._downloaded_batch = place.rpartition("/")[2]
             while not http.get(place, params={"wait": 60}).json()["finished"]:
                 pass
             with (
