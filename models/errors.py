@@ -1,9 +1,13 @@
 """Errors that a user can act on. Each message names the cause and, where there is one, the fix."""
 
+import errno
 from collections.abc import Sequence
 from typing import Any
 
 from puzzleq.models.messages import Message, marked
+
+# These are the fault of no job or plug-in, so a worker waits and tries again.
+DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
 class PuzzleqError(Exception):

@@ -1,6 +1,5 @@
 """Solving one chunk, from claim to save."""
 
-import errno
 import logging
 import time
 from collections.abc import Callable, Sequence
@@ -8,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NoReturn, TypeVar
 
-from puzzleq.models.errors import SolverFailed, Unreachable
+from puzzleq.models.errors import DISK_FAULTS, SolverFailed, Unreachable
 from puzzleq.models.kinds.guard import described
 from puzzleq.models.progress import Activity
 from puzzleq.models.records import Job
@@ -32,7 +31,6 @@ T = TypeVar("T")
 _HAND_BACK_SECONDS = 2 * CHUNK_SECONDS
 _GRACE_SECONDS = 0.4  # For a search to hand over, once its worker stops or its batch is held.
 _RETRY_SECONDS = 0.25
-_DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 log = logging.getLogger("puzzleq")
 
@@ -131,7 +129,7 @@ class ChunkRun:
         except SolverFailed as error:
             reason = str(error)
         except BaseException as error:
-            if isinstance(error, OSError) and error.errno in _DISK_FAULTS:
+            if isinstance(error, OSError) and error.errno in DISK_FAULTS:
                 raise Unreachable(
                     f"Can't write to the cache {cache_folder()}: {error.strerror}. "
                     "Free some space there, or set PUZZLEQ_CACHE to another folder."

@@ -1,6 +1,5 @@
 """Calling a plug-in's solver module so that a fault in it fails one job at most."""
 
-import errno
 import json
 import sys
 from collections.abc import Callable
@@ -8,7 +7,7 @@ from functools import partial
 from importlib import import_module
 from typing import Any, TypeVar, cast, get_type_hints
 
-from puzzleq.models.errors import SolverFailed
+from puzzleq.models.errors import DISK_FAULTS, SolverFailed
 from puzzleq.models.kinds.guard import as_answer, as_integer, described, in_plug_in
 from puzzleq.models.kinds.kind import Kind
 from puzzleq.models.messages import Message, as_flag
@@ -18,7 +17,6 @@ from puzzleq.search.locks import no_fork
 
 T = TypeVar("T")
 
-_DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)  # A worker waits and retries.
 _COUNTS = [name for name, hint in get_type_hints(Result).items() if hint in (int, int | None)]
 
 
@@ -33,7 +31,7 @@ class _Guard:
         try:
             return function(*given)
         except BaseException as error:
-            is_disk_fault = isinstance(error, OSError) and error.errno in _DISK_FAULTS
+            is_disk_fault = isinstance(error, OSError) and error.errno in DISK_FAULTS
             if error is self._ours or is_disk_fault or isinstance(error, KeyboardInterrupt):
                 raise
             raise SolverFailed(f"the solver raised {described(error)}") from error
