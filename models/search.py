@@ -69,3 +69,16 @@ class Handover(NamedTuple):
     pieces: Sequence[Piece] = ()  # All that is left of this piece, or that the whole leaves.
     proves: int | None = None  # From the whole search: the bound if no piece finds a solution.
     memo: Any = None  # From the whole search: what its next turn needs to go on.
+
+
+def time_ran_out(time_limit: float) -> str:
+    """The `reason` of a result at this limit. Reports group jobs by it, whichever solver ran."""
+    return f"the time limit of {time_limit:g} s ran out"
+
+
+def wall_time_ran_out(wall_limit: float) -> str:
+    return f"the wall time limit of {wall_limit:g} s ran out"
+
+
+def nodes_ran_out(node_limit: int) -> str:
+    return f"the node limit of {node_limit:,} ran out"

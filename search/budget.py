@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from time import thread_time
 
 from puzzleq.models.options import Options
-from puzzleq.models.search import Turn
+from puzzleq.models.search import Turn, nodes_ran_out, time_ran_out
 
 SLICE_SECONDS = 0.02
 LOAD_SECONDS = 600  # How long other people's code may take to load, which is not timed.
@@ -94,7 +94,7 @@ class Budget:
             self._started += now - paused  # A pulse may save results, which is not search time.
             time_left = self.time_limit - self.turn.seconds - (now - self._started)
             if time_left <= 0:
-                self.reason = f"the time limit of {self.time_limit:g} s ran out"
+                self.reason = time_ran_out(self.time_limit)
                 return 0
             spent = generated - self._generated
             if not 0 < spent < self._quota:
@@ -109,6 +109,6 @@ class Budget:
             return self._quota
         nodes_left = self.node_limit - self.turn.generated - generated
         if nodes_left <= 0:
-            self.reason = f"the node limit of {self.node_limit:,} ran out"
+            self.reason = nodes_ran_out(self.node_limit)
             return 0
         return min(self._quota, nodes_left)

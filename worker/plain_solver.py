@@ -17,7 +17,7 @@ from typing import Any
 from puzzleq.models.errors import SolverFailed
 from puzzleq.models.kinds.guard import described
 from puzzleq.models.kinds.kind import Kind, Solve
-from puzzleq.models.search import Result
+from puzzleq.models.search import Result, nodes_ran_out, time_ran_out, wall_time_ran_out
 from puzzleq.search.budget import LOAD_SECONDS, SLICE_SECONDS, Budget, wall_limit
 
 _GRACE_SECONDS = 0.25  # For a function to reach its next `step`, once it must end.
@@ -117,7 +117,7 @@ def search(kind: Kind[Any], solve: Solve[Any], puzzle: Any, budget: Budget) -> R
             helper.abandon()
             budget.has_spoilt_process = True
     if limit or isinstance(call.error, _Spent):
-        reason = limit or f"the node limit of {budget.node_limit:,} ran out"
+        reason = limit or nodes_ran_out(budget.node_limit or call.nodes)
         result = Result("limit", kind.name, reason=reason)
     elif call.error is not None:
         raise SolverFailed(f"the solver raised {described(call.error)}") from call.error
@@ -146,9 +146,9 @@ def _watch(call: _Call, helper: _Helper, budget: Budget) -> tuple[str | None, fl
             silence = silence + SLICE_SECONDS if call.nodes == nodes else 0.0
         before, nodes = now, call.nodes
         if used > budget.time_limit:
-            return f"the time limit of {budget.time_limit:g} s ran out", used
+            return time_ran_out(budget.time_limit), used
         if silence > (wall := wall_limit(budget.time_limit)):
-            return f"the wall time limit of {wall:g} s ran out", used
+            return wall_time_ran_out(wall), used
     return None, max(call.seconds - loading, 0)
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import psutil
 
+from puzzleq.models.search import time_ran_out, wall_time_ran_out
 from puzzleq.models.store import leases
 from puzzleq.models.store.database import Database
 from puzzleq.models.store.leases import Lease
@@ -58,9 +59,9 @@ class Watchdog:
         row, time_limit = self._note.row[0], self._note.time_limit[0]
         seconds, wall = self._cpu_seconds() - self._cpu_before, wall_limit(time_limit)
         if seconds > time_limit + _SPARE_SECONDS:
-            self._kill(Overrun(lease, row, f"the time limit of {time_limit:g} s ran out", seconds))
+            self._kill(Overrun(lease, row, time_ran_out(time_limit), seconds))
         elif self._silence > wall + _SPARE_SECONDS:
-            self._kill(Overrun(lease, row, f"the wall time limit of {wall:g} s ran out", seconds))
+            self._kill(Overrun(lease, row, wall_time_ran_out(wall), seconds))
         elif not leases.renew(database, lease) or leases.must_stop(database, lease):
             self._kill(None)
 

@@ -14,8 +14,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from puzzleq.models.kinds.kind import Kind, StateSpace
+from puzzleq.models.search import nodes_ran_out, time_ran_out
 from puzzleq.models.solver_file import OutsideSolver
-from puzzleq.worker.outside.messages import UNSOLVABLE, Reply, Task, time_ran_out
+from puzzleq.worker.outside.messages import UNSOLVABLE, Reply, Task
 
 _Step: TypeAlias = tuple[int, Any, Any]  # A state's depth, the move that led to it and its parent.
 
@@ -101,7 +102,7 @@ class _GuidedSearch:
     def _expand(self, states: list[Any], keep_all: bool) -> dict[Any, _Step]:
         """The children that are new or now less deep. `keep_all` records them as reached."""
         if process_time() > self._last_second:
-            raise _Limit(time_ran_out(self._task))
+            raise _Limit(time_ran_out(self._task.time_limit))
         reached, successors = self._reached, self._space.successors
         generated, node_limit = self.generated, self._task.node_limit
         children: dict[Any, _Step] = {}
@@ -112,7 +113,7 @@ class _GuidedSearch:
             for move, child in successors(state, last_move):
                 if generated == node_limit:
                     self.generated = generated
-                    raise _Limit(f"the node limit of {generated:,} ran out")
+                    raise _Limit(nodes_ran_out(generated))
                 generated += 1
                 if (known := reached.get(child)) is None or depth < known[0]:
                     children[child] = step = depth, move, state

@@ -17,6 +17,7 @@ from multiprocessing.connection import Connection
 
 import psutil
 
+from puzzleq.models.search import time_ran_out, wall_time_ran_out
 from puzzleq.models.solver_file import OutsideSolver
 from puzzleq.search.budget import LOAD_SECONDS, is_exhaustion, wall_limit
 from puzzleq.worker.outside import messages
@@ -56,7 +57,7 @@ class Keeper:
             self.end()
             return Reply(failure=f"can't be started: {error.filename}: {error.strerror}")
         if reply.seconds > task.time_limit and not (reply.limit or reply.failure):
-            return reply._replace(limit=messages.time_ran_out(task))
+            return reply._replace(limit=time_ran_out(task.time_limit))
         return reply
 
     def end(self) -> None:
@@ -168,9 +169,9 @@ class Keeper:
             is_late = waited > LOAD_SECONDS
             return Reply(failure=f"did not load in {LOAD_SECONDS} s") if is_late else None
         if self._tree.seconds() > last_second:
-            return Reply(limit=messages.time_ran_out(task))
+            return Reply(limit=time_ran_out(task.time_limit))
         if waited > (wall := wall_limit(task.time_limit)):
-            return Reply(limit=f"the wall time limit of {wall:g} s ran out")
+            return Reply(limit=wall_time_ran_out(wall))
         return None
 
     def _crash(self, code: int) -> Reply:

@@ -27,10 +27,6 @@ class Reply(NamedTuple):
     seconds: float = 0.0
 
 
-def time_ran_out(task: Task) -> str:
-    return f"the time limit of {task.time_limit:g} s ran out"
-
-
 def read_command(output: bytes) -> Reply:
     """The statistics that a command printed, and its last other line."""
     solution, line, counts = "", "", {}
